@@ -1,0 +1,123 @@
+/* What every kind of path implements.
+ *
+ * A session is a path with state, as in a running program. Requests never change that state: each
+ * starts from it and leaves no trace, so a check can try a case in as many ways as it likes. Only
+ * a commit moves the state on, and it is needed only for a call that said it `changes_state`. */
+#ifndef LS_PATH_SESSION_H
+#define LS_PATH_SESSION_H
+
+#include "base/memory.h"
+#include <lockstep/path.h>
+
+typedef struct ls_trace ls_trace;
+
+typedef enum ls_rounding {
+    LS_ROUND_NEAREST,
+    LS_ROUND_UP,
+    LS_ROUND_DOWN,
+    LS_ROUND_TO_ZERO
+} ls_rounding;
+
+/* Where buffers lie. Canaries cover the side that no guard page touches. */
+typedef enum ls_placement {
+    LS_PLACE_AT_END,    /* The last byte touches a guard page. */
+    LS_PLACE_AT_START,  /* The first byte does. */
+    LS_PLACE_UNALIGNED, /* With the alignment of their type, and no more. */
+} ls_placement;
+
+typedef struct ls_request {
+    const ls_value *call; /* Bound, if the session has a signature. Never changed. */
+    double timeout;
+    ls_rounding rounding;
+    ls_placement placement;
+    bool trace;
+    /* If set, the backward pass follows the forward one. A tuple of the result's gradient and a
+     * tuple of those of the positional arguments afterwards, with null where there is none. */
+    const ls_value *output_gradients;
+} ls_request;
+
+/* Values here may share parts with the request's call, and must not be changed. */
+struct ls_outcome {
+    ls_ending ending;
+    ls_value *result;
+    ls_value *after;     /* A call: arguments and globals afterwards. */
+    ls_value *gradients; /* Shaped as the call, with null where there is none; if asked for. */
+    ls_trace *trace;     /* If asked for. */
+    char *error_kind;
+    /* Of an error, its message. Of other endings, a phrase that follows the path's name, as in
+     * "crashed with SIGSEGV" or "read x[8], past its 8 elements". */
+    char *message;
+    char *at;      /* The buffer that was left. */
+    char *printed; /* The end of what a call that did not return wrote; or NULL. */
+    char *fp_env;  /* What it left changed, as "rounding mode from nearest to down"; or NULL. */
+    int errno_after;
+    bool overflowed; /* FE_OVERFLOW was raised. */
+    bool changes_state;
+};
+
+enum {
+    LS_CAN_PLACE = 1 << 0, /* Honours placement. */
+    LS_CAN_ROUND = 1 << 1, /* Honours rounding, and sees overflow. */
+    LS_CAN_BACKWARD = 1 << 2,
+    LS_CAN_TRACE = 1 << 3,
+    LS_CAN_ERRNO = 1 << 4,
+    LS_IS_PROGRAM = 1 << 5, /* Takes no arguments, so a search is one empty call. */
+};
+
+typedef struct ls_session ls_session;
+
+typedef struct ls_path_kind {
+    /* Opens a session in the path's initial state. `signature` is the check's, which may be NULL
+     * and outlives the session; it names the parameters and gives their directions. */
+    ls_status (*open)(ls_session **out, const ls_path *path, const ls_signature *signature,
+                      ls_error *error);
+    /* Runs requests in order and stores one new outcome for each. It may stop early, after an
+     * outcome that neither returned nor raised, and leaves the rest NULL. What the code under test
+     * does is an outcome; a status other than LS_OK means that the path itself is unusable. */
+    ls_status (*run)(ls_session *session, const ls_request *requests, size_t count,
+                     ls_outcome **outcomes, ls_error *error);
+    /* Optional. Moves the state on by a request, for which run() has just given this outcome. */
+    ls_status (*commit)(ls_session *session, const ls_request *request, const ls_outcome *outcome,
+                        ls_error *error);
+    /* Optional. Returns to the initial state. */
+    ls_status (*reset)(ls_session *session, ls_error *error);
+    void (*close)(ls_session *session);
+    /* Frees what the kind added to the path, but not the path's own fields or memory. */
+    void (*release)(ls_path *path);
+} ls_path_kind;
+
+/* Each kind embeds these two as the first member of its own structs. */
+struct ls_path {
+    const ls_path_kind *kind;
+    char *name;
+    ls_signature *signature; /* Or NULL. */
+    unsigned abilities;
+    char *origin; /* For reports: the compiler command and version, library or interpreter. */
+};
+
+struct ls_session {
+    const ls_path *path;
+    const ls_signature *signature;
+    unsigned abilities; /* The path's, and any that show only once it is open. */
+};
+
+/* A zeroed path of `size` bytes with its kind and name set, or NULL. */
+void *ls_path_new(size_t size, const ls_path_kind *kind, const char *name);
+ls_outcome *ls_outcome_new(ls_ending ending); /* Or NULL. */
+
+/* These call the kind's functions. Opening fills in the session's own fields; running sets all
+ * outcomes to NULL first, and frees them on failure. */
+ls_status ls_session_open(ls_session **out, const ls_path *path, const ls_signature *signature,
+                          ls_error *error);
+ls_status ls_session_run(ls_session *session, const ls_request *requests, size_t count,
+                         ls_outcome **outcomes, ls_error *error);
+ls_status ls_session_commit(ls_session *session, const ls_request *request,
+                            const ls_outcome *outcome, ls_error *error);
+ls_status ls_session_reset(ls_session *session, ls_error *error);
+void ls_session_close(ls_session *session);
+
+LS_DEFINE_AUTO(ls_path, ls_path_free)
+LS_DEFINE_AUTO(ls_outcome, ls_outcome_free)
+LS_DEFINE_AUTO(ls_session, ls_session_close)
+
+#endif

@@ -1,0 +1,136 @@
+/* Signatures as the rest of the library reads them.
+ *
+ * A call that is bound to a signature has one positional argument for each parameter, and no
+ * keyword arguments. C types and values correspond as follows.
+ *
+ *   _Bool; other integers, enums         bool; int
+ *   float, _Float16, complex             a tensor of rank 0
+ *   vector, fixed array of numbers       a tensor
+ *   struct                               a dict of its fields, in order
+ *   pointer to numbers or vectors        a row-major tensor with the parameter's dimensions, then
+ *                                        those of its element; `void *` counts as u8
+ *   pointer to structs                   a dict without dimensions, else nested lists of dicts
+ *   string                               a string
+ *   a null pointer, a void result        null
+ *
+ * Two aliased parameters are tensors with the same data pointer. */
+#ifndef LS_SIGNATURE_MODEL_H
+#define LS_SIGNATURE_MODEL_H
+
+#include "base/memory.h"
+#include "base/text.h"
+#include <lockstep/signature.h>
+
+typedef enum ls_type_kind {
+    LS_TYPE_VOID,
+    LS_TYPE_NUMBER, /* Enums too. */
+    LS_TYPE_STRING,
+    LS_TYPE_POINTER, /* Arrays that are parameters too, with their bounds as dimensions. */
+    LS_TYPE_ARRAY,
+    LS_TYPE_VECTOR,
+    LS_TYPE_STRUCT,
+    LS_TYPE_UNSUPPORTED,
+} ls_type_kind;
+
+typedef struct ls_type ls_type;
+
+typedef struct ls_member {
+    char *name;
+    ls_type *type;
+    size_t bit_offset;
+    unsigned bit_width; /* 0 unless it is a bit-field. */
+} ls_member;
+
+struct ls_type {
+    ls_type_kind kind;
+    char *spelling; /* As C writes it after typedefs, where it has such a name. */
+    size_t size, alignment;
+    ls_dtype dtype;       /* Of a number. */
+    ls_type *element;     /* Of a pointer, array or vector. */
+    size_t count;         /* Elements of an array or vector, members, or enumerators. */
+    ls_member *members;   /* Of a struct. */
+    int64_t *enumerators; /* Of an enum; NULL for other numbers. */
+};
+
+/* Wide enough for the bounds of both int64_t and uint64_t. */
+__extension__ typedef __int128 ls_wide;
+
+/* An expression over numbers and integer parameters. */
+typedef struct ls_expr ls_expr;
+
+/* `args` is a tuple in which at least the parameters that the expression names are set. False on
+ * overflow and on division by zero. */
+bool ls_expr_integer(ls_wide *out, const ls_expr *expr, const ls_value *args);
+bool ls_expr_real(double *out, const ls_expr *expr, const ls_value *args);
+bool ls_expr_uses(const ls_expr *expr, size_t parameter);
+bool ls_expr_is_parameter(const ls_expr *expr, size_t *parameter); /* That name, and no more. */
+const char *ls_expr_text(const ls_expr *expr);
+
+/* One alternative of a domain, bounds included. A single value has `high` NULL. */
+typedef struct ls_range {
+    ls_expr *low, *high;
+} ls_range;
+
+typedef enum ls_direction { LS_IN, LS_INOUT, LS_OUT } ls_direction;
+
+typedef struct ls_parameter {
+    char *name;
+    ls_type *type;
+    ls_direction direction; /* LS_IN for all that is passed by value. */
+    size_t rank;
+    ls_expr **dimensions;
+    size_t range_count; /* 0: the whole type. Of a buffer, ranges bound the elements. */
+    ls_range *ranges;
+    /* The next three are set by ls_signature_complete(). */
+    bool is_size;    /* An integer on which a dimension depends, directly or through a domain. */
+    bool assumed;    /* Its dimensions are a guess. */
+    size_t multiple; /* A size is generated in multiples of this, if it is above 1. */
+} ls_parameter;
+
+typedef struct ls_alias {
+    size_t first, second;
+} ls_alias;
+
+struct ls_signature {
+    char *function; /* NULL for a description. */
+    bool from_c;
+    ls_type *result; /* NULL for a description. */
+    size_t count;
+    ls_parameter *parameters;
+    size_t alias_count;
+    ls_alias *aliases;
+    size_t *order; /* Once complete: the parameters, each after all that it depends on. */
+};
+
+LS_DEFINE_AUTO(ls_signature, ls_signature_free)
+
+/* Leading underscores may be left out. */
+bool ls_signature_find(size_t *out, const ls_signature *signature, const char *name);
+
+/* A copy with the assumptions made, and checked so that cases can be generated from it. An error
+ * names the parameter, and prints the --arg to add where one would help. */
+ls_status ls_signature_complete(ls_signature **out, const ls_signature *signature, ls_error *error);
+/* What a complete signature assumed, such as "x[n], y[n] in/out"; nothing if it assumed nothing. */
+void ls_text_add_assumptions(ls_text *text, const ls_signature *signature);
+/* The --arg that describes a parameter as it stands, without the option's name. */
+void ls_text_add_arg(ls_text *text, const ls_signature *signature, size_t parameter);
+/* Names and types, with fields, but no lengths or domains. Equal for equal prototypes. */
+void ls_text_add_prototype(ls_text *text, const ls_signature *signature);
+
+/* LS_E_SIGNATURE, naming the parameter, unless count and types agree. */
+ls_status ls_signature_match(const ls_signature *reference, const ls_signature *candidate,
+                             ls_error *error);
+
+/* Binds a call, keeping its globals and aliasing: keyword arguments go by name, numbers and lists
+ * become the parameter's type, missing sizes follow from shapes, and missing `out` buffers are
+ * made. A buffer shorter than its known dimensions is an error; domains are not enforced. The
+ * signature need not be complete. A call that is already bound is shared, not copied. */
+ls_status ls_signature_bind(ls_value **out, const ls_signature *signature, const ls_value *call,
+                            ls_error *error);
+/* Zeroes for one parameter, with its dimensions evaluated over `args`. */
+ls_status ls_parameter_zeroes(ls_value **out, const ls_parameter *parameter, const ls_value *args,
+                              ls_error *error);
+/* Whether a bound call has the signature's dimensions and lies within its domains. */
+bool ls_signature_admits(const ls_signature *signature, const ls_value *call);
+
+#endif

@@ -1,0 +1,41 @@
+/* The declarations of a C file. libclang reads them in a helper program, lockstep-parse, so that
+ * it is never loaded here and so that what it prints can be cached. */
+#ifndef LS_SIGNATURE_UNIT_H
+#define LS_SIGNATURE_UNIT_H
+
+#include "signature/model.h"
+
+typedef struct ls_function {
+    char *name, *symbol;
+    bool is_static, is_defined;
+    ls_signature *signature; /* Its types may be unsupported; completing it says so. */
+} ls_function;
+
+typedef struct ls_variable {
+    char *name;
+    bool is_static, is_const, is_thread_local;
+    ls_type *type;
+} ls_variable;
+
+typedef struct ls_unit {
+    size_t function_count, variable_count;
+    ls_function *functions;
+    ls_variable *variables; /* Defined at file scope. */
+    ls_words includes;      /* Every file that was read. */
+} ls_unit;
+
+/* Runs the parser in `folder` (or NULL) and gives its output. It covers what the file and its own
+ * headers declare, and from system headers only the function `wanted` (or NULL). `flags` are
+ * compiler arguments, of which those that libclang shares with gcc are used. Errors in function
+ * bodies are left to the real compiler; those in declarations are LS_E_BUILD. */
+ls_status ls_unit_parse(ls_text *out, const char *file, const char *wanted,
+                        const char *const *flags, const char *folder, ls_error *error);
+ls_status ls_unit_read(ls_unit **out, const char *parser_output, ls_error *error);
+/* A name that is not there is LS_E_SIGNATURE, with a list of those that are. */
+ls_status ls_unit_function(const ls_function **out, const ls_unit *unit, const char *name,
+                           ls_error *error);
+void ls_unit_free(ls_unit *unit);
+
+LS_DEFINE_AUTO(ls_unit, ls_unit_free)
+
+#endif
