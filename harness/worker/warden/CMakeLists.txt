@@ -1,0 +1,1 @@
+lockstep_helper(lockstep-warden warden.c)

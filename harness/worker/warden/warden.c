@@ -1,0 +1,98 @@
+/* Runs one program and sees to it that neither the program nor its group outlives lockstep. */
+#include "worker/warden/protocol.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool tell(int word) {
+    return send(LS_WARDEN_LIFELINE, &word, sizeof word, MSG_NOSIGNAL) == sizeof word;
+}
+
+/* Returns an errno value. */
+static int start(pid_t *out, const char *folder, char **words) {
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (putenv(*words) != 0) return errno;
+    if (!*words || !words[1]) return EINVAL;
+    if (*folder && chdir(folder) != 0) return errno;
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                              POSIX_SPAWN_SETSIGDEF);
+    return posix_spawnp(out, words[1], NULL, &attributes, words + 1, environ);
+}
+
+/* Leaves the program unreaped, so that no other group can take its number before the kill. */
+static void wait_for_end_or_stop(pid_t program, int signals) {
+    struct pollfd watched[] = {{LS_WARDEN_LIFELINE, POLLIN, 0}, {signals, POLLIN, 0}};
+    for (bool stopping = false; !stopping;) {
+        for (;;) {
+            siginfo_t ended = {0};
+            if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) != 0) return;
+            if (ended.si_pid == program) return;
+            if (ended.si_pid == 0) break;
+            waitpid(ended.si_pid, NULL, 0);
+        }
+        if (poll(watched, 2, -1) < 0) continue;
+        struct signalfd_siginfo received;
+        stopping = watched[0].revents || read(signals, &received, sizeof received) < 0 ||
+                   received.ssi_signo != SIGCHLD;
+    }
+}
+
+static int remove_entry(const char *name, const struct stat *found, int type, struct FTW *walk) {
+    (void)found, (void)type, (void)walk;
+    remove(name);
+    return 0;
+}
+
+int main(int count, char **words) {
+    if (count < 5 || fcntl(LS_WARDEN_LIFELINE, F_SETFD, FD_CLOEXEC) != 0) {
+        fputs("lockstep-warden is started by the lockstep library\n", stderr);
+        return 2;
+    }
+    /* Crashes are expected, and their core files are litter. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    sigset_t awaited;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    sigaddset(&awaited, SIGTERM);
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &awaited, NULL);
+    const int signals = signalfd(-1, &awaited, SFD_CLOEXEC);
+    pid_t program = 0;
+    const int problem = signals < 0 ? errno : start(&program, words[1], words + 3);
+    /* The library must see the program's pipes close when the program closes them. */
+    for (int descriptor = 0; descriptor < LS_WARDEN_LIFELINE; descriptor++)
+        if (descriptor != signals) close(descriptor);
+    tell(problem);
+    if (problem || !program) return 1;
+
+    wait_for_end_or_stop(program, signals);
+    kill(-program, SIGKILL);
+    kill(program, SIGKILL);
+    int wait_status = SIGKILL;
+    waitpid(program, &wait_status, 0);
+    while (waitpid(-program, NULL, 0) > 0) continue;
+    if (!tell(wait_status) && *words[2]) nftw(words[2], remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    return 0;
+}
