@@ -41,10 +41,9 @@ typedef struct ls_graph {
 struct ls_result {
     char *name; /* "sum.c:sum_avx2" */
     ls_verdict verdict;
-    char
-        *summary; /* "sum_avx2 differs from sum_ref (case 3, shrunk in 11 steps)"; may span lines */
-    char *file;   /* Where the check was written, */
-    size_t line;  /* or 0. */
+    char *summary;               /* "sum_avx2 differs from sum_ref (case 3)"; may span lines. */
+    char *file;                  /* Where the check was written, */
+    size_t line;                 /* or 0. */
     char *reference, *candidate; /* Each side's origin: compiler command and version. */
     char *group;                 /* Results of one group are builds judged against one reference. */
     uint64_t cases, skipped, seed;
@@ -79,6 +78,10 @@ struct ls_report {
     size_t run_checks;         /* In all shards together. */
     char *run;                 /* Equal in the shards of one run; NULL for a whole run. */
 };
+
+size_t ls_report_count_of(const ls_report *report, ls_verdict verdict);
+/* Whether a whole run has no check that was not skipped. A single shard may be empty. */
+bool ls_report_compared_nothing(const ls_report *report);
 
 LS_DEFINE_AUTO(ls_result, ls_result_free)
 LS_DEFINE_AUTO(ls_report, ls_report_free)

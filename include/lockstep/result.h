@@ -24,7 +24,7 @@ LS_API ls_verdict ls_result_verdict(const ls_result *result);  /* LS_UNDECIDED f
 LS_API const char *ls_result_summary(const ls_result *result); /* The verdict's reason, in words. */
 LS_API uint64_t ls_result_cases(const ls_result *result);
 LS_API uint64_t ls_result_skipped(const ls_result *result);    /* Cases that proved nothing. */
-LS_API const ls_diff *ls_result_diff(const ls_result *result); /* Never NULL. */
+LS_API const ls_diff *ls_result_diff(const ls_result *result); /* NULL only for NULL. */
 /* A list of the calls that reproduce a failure, the failing one last; or NULL. */
 LS_API const ls_value *ls_result_calls(const ls_result *result);
 /* The text of the report's first line with this label, such as "sizes"; or NULL. */
