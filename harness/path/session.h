@@ -47,9 +47,10 @@ struct ls_outcome {
     /* Of an error, its message. Of other endings, a phrase that follows the path's name, as in
      * "crashed with SIGSEGV" or "read x[8], past its 8 elements". */
     char *message;
-    char *at;      /* The buffer that was left. */
-    char *printed; /* The end of what a call that did not return wrote; or NULL. */
-    char *fp_env;  /* What it left changed, as "rounding mode from nearest to down"; or NULL. */
+    char *at;        /* The buffer that was left. */
+    char *printed;   /* The end of what a call that did not return wrote; or NULL. */
+    char *fp_env;    /* What it left changed, as "rounding mode from nearest to down"; or NULL. */
+    ls_value *noise; /* From a recording: what ls_noise_measure() gave. */
     int errno_after;
     bool overflowed; /* FE_OVERFLOW was raised. */
     bool changes_state;
@@ -62,6 +63,10 @@ enum {
     LS_CAN_TRACE = 1 << 3,
     LS_CAN_ERRNO = 1 << 4,
     LS_IS_PROGRAM = 1 << 5, /* Takes no arguments, so a search is one empty call. */
+    /* Has no globals but those of its frame, so that one which the other side lacks is its doing.
+     */
+    LS_HAS_FRAME_GLOBALS = 1 << 6,
+    LS_IS_RECORDING = 1 << 7, /* Answers only the requests that were recorded. */
 };
 
 typedef struct ls_session ls_session;
@@ -104,6 +109,13 @@ struct ls_session {
 /* A zeroed path of `size` bytes with its kind and name set, or NULL. */
 void *ls_path_new(size_t size, const ls_path_kind *kind, const char *name);
 ls_outcome *ls_outcome_new(ls_ending ending); /* Or NULL. */
+/* Whether it returned or raised, so that `after` is set. */
+bool ls_outcome_finished(const ls_outcome *outcome);
+/* A call that shares its parts with `call`, and has `globals` (or NULL) where it sets none. */
+ls_value *ls_call_over_globals(const ls_value *call, const ls_value *globals);
+/* An outcome as a dict, for storing or sending, and back. */
+ls_value *ls_outcome_to_value(const ls_outcome *outcome);
+ls_status ls_outcome_from_value(ls_outcome **out, const ls_value *value, ls_error *error);
 
 /* These call the kind's functions. Opening fills in the session's own fields; running sets all
  * outcomes to NULL first, and frees them on failure. */
