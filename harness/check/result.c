@@ -45,6 +45,7 @@ void ls_result_free(ls_result *result) {
     free(result->candidate);
     free(result->group);
     free(result->saved);
+    free(result->input_text);
     ls_diff_free(result->diff);
     ls_value_free(result->input);
     ls_value_free(result->calls);

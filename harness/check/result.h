@@ -49,8 +49,9 @@ struct ls_result {
     uint64_t cases, skipped, seed;
     double seconds;
     ls_diff *diff;
-    ls_value *input; /* A dict of the failing call's inputs, by name. */
-    ls_value *calls; /* Not part of any report. */
+    ls_value *input;  /* A dict of the failing call's inputs, by name. */
+    char *input_text; /* Set only in a result read from a report, whose input has lost its types. */
+    ls_value *calls;  /* Not part of any report. */
     char *saved;
     ls_note *notes;
     size_t note_count, note_capacity;

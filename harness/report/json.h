@@ -1,0 +1,14 @@
+/* What writing and reading the JSON report share. docs/report.schema.json describes it. */
+#ifndef LS_REPORT_JSON_H
+#define LS_REPORT_JSON_H
+
+#include "check/result.h"
+
+enum { LS_REPORT_VERSION = 1 };
+
+/* False for the name of a detail. */
+bool ls_is_standard_check_field(const char *name);
+
+ls_status ls_report_from_json(ls_report **out, const char *json, ls_error *error);
+
+#endif
