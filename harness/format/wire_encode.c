@@ -90,7 +90,7 @@ static void add_afresh(encoder *walk, const ls_value *value) {
 
 static void add_numbered(encoder *walk, const ls_value *value) {
     const bool shared = ls_value_is_shared(value);
-    ls_note *note = shared ? ls_memo_find(walk->written, value, NULL) : NULL;
+    ls_memo_note *note = shared ? ls_memo_find(walk->written, value, NULL) : NULL;
     if (note) {
         add_tagged(walk->out, LS_WIRE_AGAIN, note->number);
         return;

@@ -61,7 +61,7 @@ static ls_status copy_value(ls_value **out, const copier *walk, const ls_value *
         return LS_OK;
     }
     if (!ls_value_is_shared(value)) return copy_afresh(out, walk, value);
-    ls_note *note = ls_memo_find(walk->copies, value, NULL);
+    ls_memo_note *note = ls_memo_find(walk->copies, value, NULL);
     if (!note) {
         LS_AUTO(ls_value) *copy = NULL;
         LS_TRY(copy_afresh(&copy, walk, value));

@@ -79,7 +79,7 @@ static ls_status hash_value(uint64_t *out, ls_memo *memo, const ls_value *key, s
     }
     LS_TRY(ls_check_depth(depth, NULL));
     if (depth == 0 || !ls_value_is_shared(key)) return hash_parts(out, memo, key, depth);
-    ls_note *note = ls_memo_find(memo, key, NULL);
+    ls_memo_note *note = ls_memo_find(memo, key, NULL);
     if (!note) {
         LS_TRY(hash_parts(out, memo, key, depth));
         if (!(note = ls_memo_add(memo, key, NULL))) return LS_E_MEMORY;

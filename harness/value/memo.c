@@ -5,10 +5,11 @@
 enum { FIRST_CAPACITY = 16 };
 
 /* The key's slot, or the empty one where it belongs. */
-static ls_note *slot_for(const ls_memo *memo, const ls_value *subject, const ls_value *partner) {
+static ls_memo_note *slot_for(const ls_memo *memo, const ls_value *subject,
+                              const ls_value *partner) {
     const ls_value *const key[] = {subject, partner};
     for (size_t slot = (size_t)XXH3_64bits(key, sizeof key);; slot++) {
-        ls_note *note = &memo->slots[slot & (memo->capacity - 1)];
+        ls_memo_note *note = &memo->slots[slot & (memo->capacity - 1)];
         if (!note->subject || (note->subject == subject && note->partner == partner)) return note;
     }
 }
@@ -19,7 +20,7 @@ static bool grow(ls_memo *memo) {
     grown.slots = calloc(grown.capacity, sizeof *grown.slots);
     if (!grown.slots) return false;
     for (size_t i = 0; i < memo->capacity; i++) {
-        const ls_note *note = &memo->slots[i];
+        const ls_memo_note *note = &memo->slots[i];
         if (note->subject) *slot_for(&grown, note->subject, note->partner) = *note;
     }
     free(memo->slots);
@@ -27,14 +28,14 @@ static bool grow(ls_memo *memo) {
     return true;
 }
 
-ls_note *ls_memo_find(const ls_memo *memo, const ls_value *subject, const ls_value *partner) {
-    ls_note *note = memo->count ? slot_for(memo, subject, partner) : NULL;
+ls_memo_note *ls_memo_find(const ls_memo *memo, const ls_value *subject, const ls_value *partner) {
+    ls_memo_note *note = memo->count ? slot_for(memo, subject, partner) : NULL;
     return note && note->subject ? note : NULL;
 }
 
-ls_note *ls_memo_add(ls_memo *memo, const ls_value *subject, const ls_value *partner) {
+ls_memo_note *ls_memo_add(ls_memo *memo, const ls_value *subject, const ls_value *partner) {
     if (memo->count >= memo->capacity / 2 && !grow(memo)) return NULL;
-    ls_note *note = slot_for(memo, subject, partner);
+    ls_memo_note *note = slot_for(memo, subject, partner);
     if (!note->subject) {
         note->subject = ls_value_ref(subject);
         note->partner = ls_value_ref(partner);

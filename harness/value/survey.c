@@ -25,7 +25,7 @@ static ls_status look_inside(ls_survey *survey, const ls_value *value, size_t de
     if (value->kind == LS_TENSOR) return add_tensor(survey, value, error);
     LS_TRY(ls_check_depth(depth, error));
     if (value->kind == LS_CUSTOM) {
-        ls_note *note = ls_memo_find(&survey->seen, value, NULL);
+        ls_memo_note *note = ls_memo_find(&survey->seen, value, NULL);
         LS_TRY(ls_custom_parts(&note->value, value, error));
         return visit(survey, note->value, depth + 1, error);
     }
@@ -41,7 +41,7 @@ static ls_status visit(ls_survey *survey, const ls_value *value, size_t depth, l
     if (is_custom ? !survey->open_customs : value->kind != LS_TENSOR && !ls_is_container(value))
         return LS_OK;
     if (!is_custom && !ls_value_is_shared(value)) return look_inside(survey, value, depth, error);
-    const ls_note *note = ls_memo_find(&survey->seen, value, NULL);
+    const ls_memo_note *note = ls_memo_find(&survey->seen, value, NULL);
     if (note && note->number == FINISHED) return LS_OK;
     if (note)
         return ls_fail(error, LS_E_LIMIT, "the value has a cycle: a %s contains itself",
