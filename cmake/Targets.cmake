@@ -24,12 +24,16 @@ function(lockstep_helper name)
   set_target_properties(${name} PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${LOCKSTEP_HELPERS}>)
   add_dependencies(lockstep_helpers ${name})
-  install(TARGETS ${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${LOCKSTEP_HELPERS})
+  if(LOCKSTEP_INSTALL)
+    install(TARGETS ${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${LOCKSTEP_HELPERS})
+  endif()
 endfunction()
 
 # A file that the library needs at run time, kept with the helpers.
 function(lockstep_helper_file file)
   get_filename_component(name ${file} NAME)
   configure_file(${file} ${PROJECT_BINARY_DIR}/${LOCKSTEP_HELPERS}/${name} COPYONLY)
-  install(FILES ${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${LOCKSTEP_HELPERS})
+  if(LOCKSTEP_INSTALL)
+    install(FILES ${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${LOCKSTEP_HELPERS})
+  endif()
 endfunction()

@@ -33,6 +33,10 @@ foreach(folder ${entries})
                          FAIL_REGULAR_EXPRESSION "Tested: 0 ")
   endif()
   file(GLOB python_tests CONFIGURE_DEPENDS ${folder}/test_*.py)
+  if(LOCKSTEP_SANITIZE)
+    # What these build, or start, runs outside the sanitizers or cannot link with them.
+    list(FILTER python_tests EXCLUDE REGEX "/(install|docs)/test_[^/]*$")
+  endif()
   foreach(python_test ${python_tests})
     get_filename_component(name ${python_test} NAME_WE)
     add_test(NAME ${folder}/${name}
