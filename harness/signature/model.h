@@ -45,17 +45,21 @@ struct ls_type {
     ls_type_kind kind;
     char *spelling; /* As C writes it after typedefs, where it has such a name. */
     size_t size, alignment;
-    ls_dtype dtype;       /* Of a number. */
-    ls_type *element;     /* Of a pointer, array or vector. */
-    size_t count;         /* Elements of an array or vector, members, or enumerators. */
+    ls_dtype dtype;   /* Of a number. */
+    ls_type *element; /* Of a pointer, string, array or vector. That of `void *` is a u8. */
+    /* Elements of an array or vector, members, or enumerators. Of a pointer to rows of a fixed
+     * length, that length. */
+    size_t count;
     ls_member *members;   /* Of a struct. */
     int64_t *enumerators; /* Of an enum; NULL for other numbers. */
+    ls_words enumerator_names;
+    char *obstacle; /* What an unsupported type is, such as "a union". */
 };
 
 /* Wide enough for the bounds of both int64_t and uint64_t. */
 __extension__ typedef __int128 ls_wide;
 
-/* An expression over numbers and integer parameters. */
+/* An expression over numbers and integer parameters; in a domain of floats, float ones too. */
 typedef struct ls_expr ls_expr;
 
 /* `args` is a tuple in which at least the parameters that the expression names are set. False on
@@ -81,6 +85,11 @@ typedef struct ls_parameter {
     ls_expr **dimensions;
     size_t range_count; /* 0: the whole type. Of a buffer, ranges bound the elements. */
     ls_range *ranges;
+    /* What the prototype says, for ls_signature_complete() to go by. */
+    bool is_const, is_size_t;
+    bool has_rows;      /* It points to arrays, whose bounds are the last dimensions. */
+    bool lacks_outer;   /* As in `float (*c)[n]`: one more dimension belongs before these. */
+    char *unread_bound; /* A bound that is no expression of ours. */
     /* The next three are set by ls_signature_complete(). */
     bool is_size;    /* An integer on which a dimension depends, directly or through a domain. */
     bool assumed;    /* Its dimensions are a guess. */
@@ -95,6 +104,7 @@ struct ls_signature {
     char *function; /* NULL for a description. */
     bool from_c;
     ls_type *result; /* NULL for a description. */
+    char *obstacle;  /* Why it cannot be called, such as "takes a variable number of arguments". */
     size_t count;
     ls_parameter *parameters;
     size_t alias_count;
@@ -104,7 +114,7 @@ struct ls_signature {
 
 LS_DEFINE_AUTO(ls_signature, ls_signature_free)
 
-/* Leading underscores may be left out. */
+/* Leading underscores may be left out, and case is ignored, where that leaves no doubt. */
 bool ls_signature_find(size_t *out, const ls_signature *signature, const char *name);
 
 /* A copy with the assumptions made, and checked so that cases can be generated from it. An error

@@ -7,7 +7,7 @@
 
 typedef struct ls_function {
     char *name, *symbol;
-    bool is_static, is_defined;
+    bool is_static, is_defined, is_inline;
     ls_signature *signature; /* Its types may be unsupported; completing it says so. */
 } ls_function;
 
@@ -22,6 +22,7 @@ typedef struct ls_unit {
     ls_function *functions;
     ls_variable *variables; /* Defined at file scope. */
     ls_words includes;      /* Every file that was read. */
+    ls_words other_names;   /* The system headers' functions, if the wanted one is missing. */
 } ls_unit;
 
 /* Runs the parser in `folder` (or NULL) and gives its output. It covers what the file and its own

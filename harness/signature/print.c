@@ -1,0 +1,76 @@
+/* Signatures as text. */
+#include "signature/type.h"
+
+static void add_name_and_dimensions(ls_text *text, const ls_parameter *parameter) {
+    ls_text_add(text, parameter->name);
+    for (size_t i = 0; i < parameter->rank; i++)
+        ls_text_printf(text, "[%s]", ls_expr_text(parameter->dimensions[i]));
+}
+
+void ls_text_add_assumptions(ls_text *text, const ls_signature *signature) {
+    const char *separator = "";
+    for (size_t i = 0; i < signature->count; i++) {
+        const ls_parameter *parameter = &signature->parameters[i];
+        if (!parameter->assumed) continue;
+        ls_text_add(text, separator);
+        separator = ", ";
+        add_name_and_dimensions(text, parameter);
+        if (parameter->type->kind == LS_TYPE_STRING)
+            ls_text_add(text, " (a string)");
+        else if (!parameter->rank)
+            ls_text_add(text, " (one struct)");
+        if (parameter->direction == LS_INOUT) ls_text_add(text, " in/out");
+    }
+}
+
+void ls_text_add_arg(ls_text *text, const ls_signature *signature, size_t parameter) {
+    const ls_parameter *described = &signature->parameters[parameter];
+    if (described->direction == LS_OUT) ls_text_add(text, "out ");
+    if (described->type->kind == LS_TYPE_STRING) ls_text_add(text, "string ");
+    add_name_and_dimensions(text, described);
+    for (size_t i = 0; i < described->range_count; i++) {
+        const ls_range *range = &described->ranges[i];
+        ls_text_printf(text, "%c%s", i ? '|' : '=', ls_expr_text(range->low));
+        if (range->high) ls_text_printf(text, "..%s", ls_expr_text(range->high));
+    }
+}
+
+static void add_type(ls_text *text, const ls_type *type);
+
+static void add_members(ls_text *text, const ls_type *type) {
+    ls_text_add(text, "{");
+    for (size_t i = 0; i < type->count; i++) {
+        const ls_member *member = &type->members[i];
+        if (i) ls_text_add(text, ", ");
+        add_type(text, member->type);
+        ls_text_printf(text, " %s", member->name);
+        if (member->bit_width) ls_text_printf(text, ":%u", member->bit_width);
+    }
+    ls_text_add(text, "}");
+}
+
+static void add_type(ls_text *text, const ls_type *type) {
+    if (type->element) add_type(text, type->element);
+    switch (type->kind) {
+    case LS_TYPE_NUMBER: ls_text_add(text, ls_dtype_name(type->dtype)); break;
+    case LS_TYPE_STRING:
+    case LS_TYPE_POINTER: ls_text_add(text, "*"); break;
+    case LS_TYPE_ARRAY: ls_text_printf(text, "[%zu]", type->count); break;
+    case LS_TYPE_VECTOR: ls_text_printf(text, "x%zu", type->count); break;
+    case LS_TYPE_STRUCT: add_members(text, type); break;
+    default: ls_text_add(text, type->spelling); break;
+    }
+}
+
+void ls_text_add_prototype(ls_text *text, const ls_signature *signature) {
+    ls_text_add(text, "(");
+    for (size_t i = 0; i < signature->count; i++) {
+        if (i) ls_text_add(text, ", ");
+        add_type(text, signature->parameters[i].type);
+        ls_text_printf(text, " %s", signature->parameters[i].name);
+    }
+    ls_text_add(text, ")");
+    if (!signature->result) return;
+    ls_text_add(text, " -> ");
+    add_type(text, signature->result);
+}

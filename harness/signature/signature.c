@@ -1,0 +1,141 @@
+/* A signature's lifetime, and finding its parameters. */
+#include "base/error.h"
+#include "signature/expr.h"
+#include "signature/parameter.h"
+#include <string.h>
+#include <strings.h>
+
+size_t ls_signature_count(const ls_signature *signature) {
+    return signature ? signature->count : 0;
+}
+
+const char *ls_signature_name(const ls_signature *signature, size_t position) {
+    return position < ls_signature_count(signature) ? signature->parameters[position].name : NULL;
+}
+
+ls_status ls_signature_add(ls_signature *signature, const char *name, ls_type *type,
+                           ls_error *error) {
+    LS_AUTO(ls_type) *owned = type;
+    if (signature->count == LS_MAX_PARAMETERS)
+        return ls_fail(error, LS_E_LIMIT, "a signature may have %d parameters", LS_MAX_PARAMETERS);
+    LS_AUTO(char) *copy = owned ? strdup(name) : NULL;
+    ls_parameter *parameters =
+        copy ? reallocarray(signature->parameters, signature->count + 1, sizeof *parameters) : NULL;
+    if (!parameters) return ls_fail_memory(error);
+    signature->parameters = parameters;
+    parameters[signature->count++] = (ls_parameter){.name = LS_TAKE(copy), .type = LS_TAKE(owned)};
+    return LS_OK;
+}
+
+static const char *bare(const char *name) { return name + strspn(name, "_"); }
+static int compare_bare(const char *a, const char *b) { return strcmp(bare(a), bare(b)); }
+static int compare_caseless(const char *a, const char *b) { return strcasecmp(bare(a), bare(b)); }
+
+bool ls_signature_find(size_t *out, const ls_signature *signature, const char *name) {
+    int (*const comparers[])(const char *, const char *) = {strcmp, compare_bare, compare_caseless};
+    for (size_t way = 0; way < LS_LENGTH_OF(comparers); way++) {
+        size_t matches = 0, found = 0;
+        for (size_t i = 0; i < signature->count; i++) {
+            if (comparers[way](signature->parameters[i].name, name) != 0) continue;
+            matches++;
+            found = i;
+        }
+        if (matches == 1) *out = found;
+        if (matches) return matches == 1;
+    }
+    return false;
+}
+
+ls_status ls_signature_unknown(const ls_signature *signature, const char *name, ls_error *error) {
+    LS_AUTO_TEXT names = {0};
+    LS_AUTO_WORDS enumerators = {0};
+    for (size_t i = 0; i < signature->count; i++) {
+        ls_text_printf(&names, "%s%s", i ? ", " : "", signature->parameters[i].name);
+        const ls_words *own = &ls_type_leaf(signature->parameters[i].type)->enumerator_names;
+        if (own->count && !ls_list_contains(ls_words_list(&enumerators), own->items[0]))
+            ls_words_add_all(&enumerators, ls_words_list(own));
+    }
+    for (size_t i = 0; i < enumerators.count; i++)
+        ls_text_printf(&names, "%s%s", i ? ", " : ", and the enumerators ", enumerators.items[i]);
+    return ls_fail(error, LS_E_SIGNATURE, "%s has no parameter %.200s; it has %s",
+                   signature->function ? signature->function : "the signature", name,
+                   signature->count ? ls_text_string(&names) : "none");
+}
+
+bool ls_signature_has_length_using(const ls_signature *signature, size_t parameter) {
+    for (size_t i = 0; i < signature->count; i++)
+        if (ls_parameter_length_uses(&signature->parameters[i], parameter)) return true;
+    return false;
+}
+
+static bool copy_string(char **out, const char *string) {
+    *out = string ? strdup(string) : NULL;
+    return *out || !string;
+}
+
+/* `copy` has its name and type already. */
+static ls_status copy_parameter(ls_parameter *copy, const ls_parameter *source, ls_error *error) {
+    copy->direction = source->direction;
+    copy->is_const = source->is_const;
+    copy->is_size_t = source->is_size_t;
+    copy->has_rows = source->has_rows;
+    copy->lacks_outer = source->lacks_outer;
+    copy->is_size = source->is_size;
+    copy->assumed = source->assumed;
+    copy->multiple = source->multiple;
+    if (!copy_string(&copy->unread_bound, source->unread_bound)) return ls_fail_memory(error);
+    for (size_t i = 0; i < source->rank; i++)
+        LS_TRY(ls_parameter_insert_dimension(copy, i, ls_expr_copy(source->dimensions[i]), error));
+    for (size_t i = 0; i < source->range_count; i++) {
+        const ls_range *range = &source->ranges[i];
+        const ls_range own = {ls_expr_copy(range->low),
+                              range->high ? ls_expr_copy(range->high) : NULL};
+        LS_TRY(ls_parameter_add_range(copy, own, error));
+        if (!own.low || (range->high && !own.high)) return ls_fail_memory(error);
+    }
+    return LS_OK;
+}
+
+static void *copy_array(const void *items, size_t count, size_t item_size) {
+    void *copy = calloc(count + 1, item_size);
+    return copy ? memcpy(copy, items, count * item_size) : NULL;
+}
+
+ls_status ls_signature_copy(ls_signature **out, const ls_signature *signature, ls_error *error) {
+    if (out) *out = NULL;
+    if (!out || !signature) return ls_fail(error, LS_E_ARGUMENT, "there is no signature to copy");
+    LS_AUTO(ls_signature) *copy = calloc(1, sizeof *copy);
+    if (!copy || !copy_string(&copy->function, signature->function) ||
+        !copy_string(&copy->obstacle, signature->obstacle))
+        return ls_fail_memory(error);
+    copy->from_c = signature->from_c;
+    copy->alias_count = signature->alias_count;
+    if (signature->result) copy->result = ls_type_copy(signature->result);
+    if (signature->aliases)
+        copy->aliases = copy_array(signature->aliases, copy->alias_count, sizeof *copy->aliases);
+    if (signature->order)
+        copy->order = copy_array(signature->order, signature->count, sizeof *copy->order);
+    if (!copy->result != !signature->result || !copy->aliases != !signature->aliases ||
+        !copy->order != !signature->order)
+        return ls_fail_memory(error);
+
+    for (size_t i = 0; i < signature->count; i++) {
+        const ls_parameter *source = &signature->parameters[i];
+        LS_TRY(ls_signature_add(copy, source->name, ls_type_copy(source->type), error));
+        LS_TRY(copy_parameter(&copy->parameters[i], source, error));
+    }
+    *out = LS_TAKE(copy);
+    return LS_OK;
+}
+
+void ls_signature_free(ls_signature *signature) {
+    if (!signature) return;
+    for (size_t i = 0; i < signature->count; i++) ls_parameter_clear(&signature->parameters[i]);
+    ls_type_free(signature->result);
+    free(signature->parameters);
+    free(signature->function);
+    free(signature->obstacle);
+    free(signature->aliases);
+    free(signature->order);
+    free(signature);
+}
