@@ -1,0 +1,72 @@
+/* Finding a function in a unit, and naming the likeliest ones when it is not there. */
+#include "base/error.h"
+#include "signature/unit.h"
+#include <string.h>
+
+enum { MAX_NAMES_SHOWN = 30, MAX_COMPARED_LETTERS = 64 };
+
+typedef struct suggestion {
+    const char *name;
+    size_t distance;
+} suggestion;
+
+static size_t least(size_t a, size_t b) { return a < b ? a : b; }
+
+static size_t edit_distance(const char *left, const char *right) {
+    const size_t length = strnlen(right, MAX_COMPARED_LETTERS);
+    size_t row[MAX_COMPARED_LETTERS + 1];
+    for (size_t j = 0; j <= length; j++) row[j] = j;
+    for (size_t i = 0; left[i] && i < MAX_COMPARED_LETTERS; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            const size_t replaced = diagonal + (left[i] != right[j - 1]);
+            diagonal = row[j];
+            row[j] = least(replaced, least(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+static int nearest_first(const void *left, const void *right) {
+    const suggestion *a = left, *b = right;
+    if (a->distance != b->distance) return a->distance < b->distance ? -1 : 1;
+    return strcmp(a->name, b->name);
+}
+
+static ls_status fail_missing(const ls_unit *unit, const char *name, ls_error *error) {
+    /* A source file's own functions are meant, rather than all that its includes declare. */
+    bool has_definitions = false;
+    for (size_t i = 0; i < unit->function_count; i++)
+        has_definitions |= unit->functions[i].is_defined;
+    const size_t count = unit->function_count + (has_definitions ? 0 : unit->other_names.count);
+    if (!count)
+        return ls_fail(error, LS_E_SIGNATURE, "there is no function %s, or any other", name);
+
+    suggestion *suggestions = calloc(count, sizeof *suggestions);
+    if (!suggestions) return ls_fail_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        const char *other = i < unit->function_count
+                                ? unit->functions[i].name
+                                : unit->other_names.items[i - unit->function_count];
+        suggestions[i] = (suggestion){other, edit_distance(name, other)};
+    }
+    qsort(suggestions, count, sizeof *suggestions, nearest_first);
+    LS_AUTO_TEXT names = {0};
+    for (size_t i = 0; i < least(count, MAX_NAMES_SHOWN); i++)
+        ls_text_printf(&names, "%s%s", i ? ", " : "", suggestions[i].name);
+    if (count > MAX_NAMES_SHOWN) ls_text_printf(&names, " and %zu more", count - MAX_NAMES_SHOWN);
+    free(suggestions);
+    return ls_fail(error, LS_E_SIGNATURE, "there is no function %s; those that exist are %s", name,
+                   ls_text_string(&names));
+}
+
+ls_status ls_unit_function(const ls_function **out, const ls_unit *unit, const char *name,
+                           ls_error *error) {
+    *out = NULL;
+    for (size_t i = 0; i < unit->function_count; i++) {
+        if (strcmp(unit->functions[i].name, name) != 0) continue;
+        *out = &unit->functions[i];
+        return LS_OK;
+    }
+    return fail_missing(unit, name, error);
+}

@@ -1,0 +1,264 @@
+/* Reading what lockstep-parse prints. */
+#include "signature/unit.h"
+
+#include "base/error.h"
+#include "signature/expr.h"
+#include "signature/parameter.h"
+#include "worker/parse/protocol.h"
+#include <cJSON.h>
+#include <string.h>
+
+enum { DECIMAL = 10 };
+
+LS_DEFINE_AUTO(cJSON, cJSON_Delete)
+
+static const cJSON *field(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+static const char *string_at(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(field(object, key));
+}
+
+static bool flag_at(const cJSON *object, const char *key) {
+    return cJSON_IsTrue(field(object, key));
+}
+
+static size_t size_at(const cJSON *object, const char *key) {
+    const double number = cJSON_GetNumberValue(field(object, key));
+    return number > 0 && number < (double)INT64_MAX ? (size_t)number : 0;
+}
+
+static size_t count_of(const cJSON *list) { return (size_t)cJSON_GetArraySize(list); }
+
+static ls_status fail_damaged(ls_error *error) {
+    return ls_fail(error, LS_E_FORMAT,
+                   "the output of lockstep-parse is damaged or from another release of lockstep");
+}
+
+static ls_status read_string(char **out, const cJSON *object, const char *key, ls_error *error) {
+    if (!string_at(object, key)) return fail_damaged(error);
+    *out = strdup(string_at(object, key));
+    return *out ? LS_OK : ls_fail_memory(error);
+}
+
+static ls_status read_type(ls_type **out, const cJSON *json, ls_error *error);
+
+static ls_status read_members(ls_type *type, const cJSON *members, ls_error *error) {
+    type->members = calloc(count_of(members) + 1, sizeof *type->members);
+    if (!type->members) return ls_fail_memory(error);
+    const cJSON *json = NULL;
+    cJSON_ArrayForEach(json, members) {
+        ls_member *member = &type->members[type->count++];
+        member->bit_offset = size_at(json, "offset");
+        member->bit_width = (unsigned)size_at(json, "width");
+        LS_TRY(read_string(&member->name, json, "name", error));
+        LS_TRY(read_type(&member->type, field(json, "type"), error));
+    }
+    return LS_OK;
+}
+
+static ls_status read_number(ls_type *type, const cJSON *json, ls_error *error) {
+    const char *dtype = string_at(json, "dtype");
+    if (!dtype || !ls_dtype_from_name(&type->dtype, dtype)) return fail_damaged(error);
+    const cJSON *enumerators = field(json, "enumerators"), *each = NULL;
+    if (!count_of(enumerators)) return LS_OK;
+    type->enumerators = calloc(count_of(enumerators), sizeof *type->enumerators);
+    if (!type->enumerators) return ls_fail_memory(error);
+    /* libclang extends the sign of unsigned enumerators too. */
+    const uint64_t most = (uint64_t)ls_integer_limits(type->dtype, 0).most;
+    const uint64_t mask = ls_integer_limits(type->dtype, 0).least < 0 ? UINT64_MAX : most;
+    cJSON_ArrayForEach(each, enumerators) {
+        if (!each->string || !cJSON_IsString(each)) return fail_damaged(error);
+        const uint64_t bits = (uint64_t)strtoll(each->valuestring, NULL, DECIMAL);
+        type->enumerators[type->count++] = (int64_t)(bits & mask);
+        ls_words_add(&type->enumerator_names, each->string);
+    }
+    return type->enumerator_names.failed ? ls_fail_memory(error) : LS_OK;
+}
+
+static ls_status read_pointer(ls_type *type, const cJSON *json, ls_error *error) {
+    type->size = sizeof(void *);
+    type->alignment = _Alignof(void *);
+    LS_TRY(read_type(&type->element, field(json, "element"), error));
+    if (type->element->kind != LS_TYPE_VOID) return LS_OK;
+    ls_type_free(type->element);
+    type->element = ls_type_number(LS_U8, "void");
+    return type->element ? LS_OK : ls_fail_memory(error);
+}
+
+static bool read_kind(ls_type_kind *out, const char *name) {
+    static const char *const names[] = {[LS_TYPE_VOID] = "void",
+                                        [LS_TYPE_NUMBER] = "number",
+                                        [LS_TYPE_POINTER] = "pointer",
+                                        [LS_TYPE_ARRAY] = "array",
+                                        [LS_TYPE_VECTOR] = "vector",
+                                        [LS_TYPE_STRUCT] = "struct",
+                                        [LS_TYPE_UNSUPPORTED] = "unsupported"};
+    for (size_t i = 0; name && i < LS_LENGTH_OF(names); i++) {
+        if (!names[i] || strcmp(names[i], name) != 0) continue;
+        *out = (ls_type_kind)i;
+        return true;
+    }
+    return false;
+}
+
+/* Here and below, what was read before a failure stays in place, for its owner to free. */
+static ls_status read_type(ls_type **out, const cJSON *json, ls_error *error) {
+    ls_type *type = *out = calloc(1, sizeof *type);
+    if (!type) return ls_fail_memory(error);
+    if (!read_kind(&type->kind, string_at(json, "kind"))) return fail_damaged(error);
+    LS_TRY(read_string(&type->spelling, json, "spelling", error));
+    type->size = size_at(json, "size");
+    type->alignment = size_at(json, "alignment");
+    switch (type->kind) {
+    case LS_TYPE_NUMBER: return read_number(type, json, error);
+    case LS_TYPE_POINTER: return read_pointer(type, json, error);
+    case LS_TYPE_ARRAY:
+    case LS_TYPE_VECTOR:
+        type->count = size_at(json, "count");
+        return read_type(&type->element, field(json, "element"), error);
+    case LS_TYPE_STRUCT: return read_members(type, field(json, "members"), error);
+    case LS_TYPE_UNSUPPORTED: return read_string(&type->obstacle, json, "obstacle", error);
+    default: return LS_OK;
+    }
+}
+
+static size_t fixed_row_length(const ls_parameter *parameter) {
+    ls_wide length = 0;
+    if (!parameter->has_rows) return 0;
+    return ls_expr_integer(&length, parameter->dimensions[parameter->rank - 1], NULL)
+               ? (size_t)length
+               : 0;
+}
+
+static ls_status read_bounds(ls_parameter *parameter, const cJSON *bounds, ls_signature *signature,
+                             ls_error *error) {
+    const cJSON *bound = NULL;
+    cJSON_ArrayForEach(bound, bounds) {
+        const char *text = cJSON_GetStringValue(bound);
+        if (!text && bound == bounds->child) {
+            parameter->lacks_outer = bound->next != NULL;
+            continue;
+        }
+        ls_expr *dimension = NULL;
+        ls_status status =
+            text ? ls_expr_from_text(&dimension, text, signature, NULL) : LS_E_FORMAT;
+        if (status == LS_OK)
+            status = ls_parameter_insert_dimension(parameter, parameter->rank, dimension, NULL);
+        if (status == LS_OK) continue;
+        /* Not an error yet: an --arg may give the length. */
+        ls_parameter_clear_dimensions(parameter);
+        parameter->unread_bound = status == LS_E_MEMORY ? NULL : strdup(text ? text : "*");
+        return parameter->unread_bound ? LS_OK : ls_fail_memory(error);
+    }
+    parameter->has_rows = count_of(bounds) > 1;
+    if (parameter->has_rows) parameter->type->count = fixed_row_length(parameter);
+    return LS_OK;
+}
+
+static ls_status read_parameter(ls_signature *signature, const cJSON *json, ls_error *error) {
+    const char *name = string_at(json, "name");
+    LS_AUTO(char) *own = name && *name ? strdup(name) : ls_format("arg%zu", signature->count + 1);
+    if (!own) return ls_fail_memory(error);
+    LS_AUTO(ls_type) *type = NULL;
+    LS_TRY(read_type(&type, field(json, "type"), error));
+    LS_TRY(ls_signature_add(signature, own, LS_TAKE(type), error));
+    ls_parameter *parameter = &signature->parameters[signature->count - 1];
+    parameter->is_const = flag_at(json, "const");
+    parameter->is_size_t = flag_at(json, "size_t");
+    if (parameter->type->kind == LS_TYPE_POINTER && !parameter->is_const)
+        parameter->direction = LS_INOUT;
+    return LS_OK;
+}
+
+static ls_status read_signature(ls_signature **out, const cJSON *json, ls_error *error) {
+    ls_signature *signature = *out = calloc(1, sizeof *signature);
+    if (!signature) return ls_fail_memory(error);
+    signature->from_c = true;
+    LS_TRY(read_string(&signature->function, json, "name", error));
+    LS_TRY(read_type(&signature->result, field(json, "result"), error));
+    if (field(json, "obstacle")) LS_TRY(read_string(&signature->obstacle, json, "obstacle", error));
+    const cJSON *parameters = field(json, "parameters"), *each = NULL;
+    cJSON_ArrayForEach(each, parameters) { LS_TRY(read_parameter(signature, each, error)); }
+    ls_parameter *parameter = signature->parameters;
+    cJSON_ArrayForEach(each, parameters) {
+        if (parameter->type->kind == LS_TYPE_POINTER)
+            LS_TRY(read_bounds(parameter, field(each, "bounds"), signature, error));
+        parameter++;
+    }
+    ls_signature_assume_strings(signature);
+    return LS_OK;
+}
+
+static ls_status read_functions(ls_unit *unit, const cJSON *functions, ls_error *error) {
+    unit->functions = calloc(count_of(functions) + 1, sizeof *unit->functions);
+    if (!unit->functions) return ls_fail_memory(error);
+    const cJSON *json = NULL;
+    cJSON_ArrayForEach(json, functions) {
+        ls_function *function = &unit->functions[unit->function_count++];
+        function->is_static = flag_at(json, "static");
+        function->is_defined = flag_at(json, "defined");
+        function->is_inline = flag_at(json, "inline");
+        LS_TRY(read_string(&function->name, json, "name", error));
+        LS_TRY(read_string(&function->symbol, json, "symbol", error));
+        LS_TRY(read_signature(&function->signature, json, error));
+    }
+    return LS_OK;
+}
+
+static ls_status read_variables(ls_unit *unit, const cJSON *variables, ls_error *error) {
+    unit->variables = calloc(count_of(variables) + 1, sizeof *unit->variables);
+    if (!unit->variables) return ls_fail_memory(error);
+    const cJSON *json = NULL;
+    cJSON_ArrayForEach(json, variables) {
+        ls_variable *variable = &unit->variables[unit->variable_count++];
+        variable->is_static = flag_at(json, "static");
+        variable->is_const = flag_at(json, "const");
+        variable->is_thread_local = flag_at(json, "thread_local");
+        LS_TRY(read_string(&variable->name, json, "name", error));
+        LS_TRY(read_type(&variable->type, field(json, "type"), error));
+    }
+    return LS_OK;
+}
+
+static ls_status read_words(ls_words *words, const cJSON *list, ls_error *error) {
+    const cJSON *json = NULL;
+    cJSON_ArrayForEach(json, list) {
+        if (!cJSON_IsString(json)) return fail_damaged(error);
+        ls_words_add(words, json->valuestring);
+    }
+    return words->failed ? ls_fail_memory(error) : LS_OK;
+}
+
+ls_status ls_unit_read(ls_unit **out, const char *parser_output, ls_error *error) {
+    *out = NULL;
+    LS_AUTO(cJSON) *root = cJSON_Parse(parser_output);
+    if (size_at(root, "format") != LS_PARSE_FORMAT) return fail_damaged(error);
+    LS_AUTO(ls_unit) *unit = calloc(1, sizeof *unit);
+    if (!unit) return ls_fail_memory(error);
+    LS_TRY(read_functions(unit, field(root, "functions"), error));
+    LS_TRY(read_variables(unit, field(root, "variables"), error));
+    LS_TRY(read_words(&unit->includes, field(root, "includes"), error));
+    LS_TRY(read_words(&unit->other_names, field(root, "other_names"), error));
+    *out = LS_TAKE(unit);
+    return LS_OK;
+}
+
+void ls_unit_free(ls_unit *unit) {
+    if (!unit) return;
+    for (size_t i = 0; i < unit->function_count; i++) {
+        free(unit->functions[i].name);
+        free(unit->functions[i].symbol);
+        ls_signature_free(unit->functions[i].signature);
+    }
+    for (size_t i = 0; i < unit->variable_count; i++) {
+        free(unit->variables[i].name);
+        ls_type_free(unit->variables[i].type);
+    }
+    free(unit->functions);
+    free(unit->variables);
+    ls_words_clear(&unit->includes);
+    ls_words_clear(&unit->other_names);
+    free(unit);
+}

@@ -1,0 +1,177 @@
+/* The functions and variables of a translation unit, as JSON. They are found through the indexer,
+ * which, unlike clang_isCursorDefinition(), knows a definition whose body was skipped. */
+#include "worker/parse/parse.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Of several declarations, the one that says most is described. */
+typedef enum detail { BARE, PROTOTYPE, NAMED_PARAMETERS, DEFINITION } detail;
+
+typedef struct entity {
+    char *name;
+    CXCursor cursor;
+    detail known;
+    bool is_reported;
+    struct entity *next;
+} entity;
+
+typedef struct collection {
+    const char *wanted;
+    bool has_wanted;
+    void *by_name; /* For tsearch(). */
+    entity *first, **end;
+} collection;
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(((const entity *)left)->name, ((const entity *)right)->name);
+}
+
+static detail detail_of(const CXIdxDeclInfo *info) {
+    if (info->isDefinition) return DEFINITION;
+    if (clang_getCanonicalType(clang_getCursorType(info->cursor)).kind != CXType_FunctionProto)
+        return BARE;
+    char *name = ls_take_string(clang_getCursorSpelling(clang_Cursor_getArgument(info->cursor, 0)));
+    const bool is_named = *name;
+    free(name);
+    return is_named ? NAMED_PARAMETERS : PROTOTYPE;
+}
+
+static entity *find_or_add(collection *all, const char *name) {
+    entity *added = ls_allocate(sizeof *added);
+    added->name = ls_checked(strdup(name));
+    entity *found = *(entity **)ls_checked(tsearch(added, &all->by_name, compare_names));
+    if (found == added) {
+        *all->end = added;
+        all->end = &added->next;
+    } else {
+        free(added->name);
+        free(added);
+    }
+    return found;
+}
+
+static void collect(CXClientData data, const CXIdxDeclInfo *info) {
+    collection *all = data;
+    const CXCursor cursor = info->cursor;
+    const char *name = info->entityInfo->name;
+    const bool is_function = cursor.kind == CXCursor_FunctionDecl;
+    if (!name || (!is_function && (cursor.kind != CXCursor_VarDecl || !info->isDefinition))) return;
+
+    entity *found = find_or_add(all, name);
+    const bool is_wanted = is_function && strcmp(name, all->wanted) == 0;
+    all->has_wanted |= is_wanted;
+    found->is_reported |=
+        is_wanted || !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
+    const detail known = found->is_reported ? detail_of(info) : BARE;
+    if (known < found->known) return;
+    found->known = known;
+    found->cursor = cursor;
+}
+
+static bool is_size_t(CXType type) {
+    while (type.kind == CXType_Typedef || type.kind == CXType_Elaborated) {
+        char *name = ls_take_string(clang_getTypedefName(type));
+        const bool found = strcmp(name, "size_t") == 0;
+        free(name);
+        if (found) return true;
+        type = clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(type));
+    }
+    return false;
+}
+
+/* Arrays become a pointer to their innermost element, with a list of bounds. */
+static void add_pointer(cJSON *json, CXType type, CXCursor parameter) {
+    cJSON *bounds = cJSON_AddArrayToObject(json, "bounds");
+    CXType element = type;
+    if (type.kind == CXType_Pointer) {
+        element = clang_getPointeeType(type);
+        cJSON_AddItemToArray(bounds, cJSON_CreateNull());
+    }
+    cJSON_AddBoolToObject(json, "const", ls_is_constant(element));
+    for (; ls_is_array(element); element = clang_getArrayElementType(element))
+        cJSON_AddItemToArray(bounds, ls_describe_bound(element, parameter));
+    cJSON_AddItemToObject(json, "type", ls_describe_pointer(type, element));
+}
+
+static cJSON *describe_parameter(CXCursor parameter) {
+    cJSON *json = cJSON_CreateObject();
+    ls_add_clang_string(json, "name", clang_getCursorSpelling(parameter));
+    /* From the cursor: in the function's type, arrays have decayed. */
+    const CXType written = clang_getCursorType(parameter), type = clang_getCanonicalType(written);
+    if (type.kind == CXType_Pointer || ls_is_array(type)) {
+        add_pointer(json, type, parameter);
+    } else if (type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto) {
+        cJSON_AddItemToObject(json, "type", ls_describe_pointer(type, type));
+    } else {
+        cJSON_AddBoolToObject(json, "size_t", is_size_t(written));
+        cJSON_AddItemToObject(json, "type", ls_describe_type(type));
+    }
+    return json;
+}
+
+static cJSON *describe_entity(const entity *described) {
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "name", described->name);
+    cJSON_AddBoolToObject(json, "static",
+                          clang_getCursorLinkage(described->cursor) == CXLinkage_Internal);
+    return json;
+}
+
+static cJSON *describe_function(const entity *function) {
+    const CXCursor cursor = function->cursor;
+    const CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    cJSON *json = describe_entity(function);
+    ls_add_clang_string(json, "symbol", clang_Cursor_getMangling(cursor));
+    cJSON_AddBoolToObject(json, "defined", function->known == DEFINITION);
+    cJSON_AddBoolToObject(json, "inline", (cJSON_bool)clang_Cursor_isFunctionInlined(cursor));
+    if (function->known == BARE)
+        cJSON_AddStringToObject(json, "obstacle", "is declared without its parameters");
+    else if (type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type))
+        cJSON_AddStringToObject(json, "obstacle", "takes a variable number of arguments");
+    cJSON_AddItemToObject(json, "result", ls_describe_type(clang_getResultType(type)));
+    cJSON *parameters = cJSON_AddArrayToObject(json, "parameters");
+    for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++)
+        cJSON_AddItemToArray(parameters,
+                             describe_parameter(clang_Cursor_getArgument(cursor, (unsigned)i)));
+    return json;
+}
+
+static cJSON *describe_variable(const entity *variable) {
+    const CXType type = clang_getCanonicalType(clang_getCursorType(variable->cursor));
+    cJSON *json = describe_entity(variable);
+    cJSON_AddBoolToObject(json, "const", ls_is_constant(type));
+    cJSON_AddBoolToObject(json, "thread_local",
+                          clang_getCursorTLSKind(variable->cursor) != CXTLS_None);
+    cJSON_AddItemToObject(json, "type", ls_describe_type(type));
+    return json;
+}
+
+static void free_entity(void *data) {
+    free(((entity *)data)->name);
+    free(data);
+}
+
+void ls_add_declarations(cJSON *root, CXIndex index, CXTranslationUnit unit, const char *wanted) {
+    collection all = {.wanted = wanted, .end = &all.first};
+    IndexerCallbacks callbacks = {.indexDeclaration = collect};
+    CXIndexAction action = clang_IndexAction_create(index);
+    clang_indexTranslationUnit(action, &all, &callbacks, sizeof callbacks,
+                               CXIndexOpt_SuppressRedundantRefs, unit);
+    clang_IndexAction_dispose(action);
+
+    cJSON *functions = cJSON_AddArrayToObject(root, "functions");
+    cJSON *variables = cJSON_AddArrayToObject(root, "variables");
+    cJSON *others = cJSON_AddArrayToObject(root, "other_names");
+    for (const entity *each = all.first; each; each = each->next) {
+        const bool is_function = each->cursor.kind == CXCursor_FunctionDecl;
+        if (each->is_reported && is_function)
+            cJSON_AddItemToArray(functions, describe_function(each));
+        else if (each->is_reported)
+            cJSON_AddItemToArray(variables, describe_variable(each));
+        else if (is_function && *wanted && !all.has_wanted && each->name[0] != '_')
+            cJSON_AddItemToArray(others, cJSON_CreateString(each->name));
+    }
+    tdestroy(all.by_name, free_entity);
+}

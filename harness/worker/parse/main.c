@@ -1,0 +1,116 @@
+/* lockstep-parse: reads C declarations with libclang. protocol.h has its command line. */
+#include "worker/parse/parse.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MODE = 1, SOURCE, WANTED, FIRST_FLAG };
+enum { MAX_ERRORS_SHOWN = 8, ROOM_FOR_OWN_FLAGS = 16 };
+
+#define TEXT_NAME "lockstep-input.c"
+/* Where gcc keeps the headers that clang may lack, such as omp.h. */
+#define GCC_HEADERS "/usr/lib/gcc/*/*/include"
+
+static const char *const own_flags[] = {
+    "-xc",
+    "-w",
+    "-ferror-limit=0",
+    "-fno-builtin",
+#if defined(__x86_64__) && CINDEX_VERSION_MINOR <= 62
+    /* Until clang 15, x86 has _Float16 only with AVX512-FP16, whose flag would change the
+     * feature macros. __fp16 has the same layout. */
+    "-D_Float16=__fp16",
+    "-Xclang",
+    "-fallow-half-arguments-and-returns",
+#endif
+};
+
+static CXTranslationUnit parse(CXIndex index, int argc, char **argv, bool with_machine_flags) {
+    const char **flags = ls_allocate(((size_t)argc + ROOM_FOR_OWN_FLAGS) * sizeof *flags);
+    memcpy(flags, own_flags, sizeof own_flags);
+    int count = sizeof own_flags / sizeof *own_flags;
+    for (int i = FIRST_FLAG; i < argc; i++)
+        if (with_machine_flags || strncmp(argv[i], "-m", 2) != 0) flags[count++] = argv[i];
+    glob_t folders = {0};
+    if (glob(GCC_HEADERS, 0, NULL, &folders) == 0) {
+        flags[count++] = "-idirafter";
+        flags[count++] = folders.gl_pathv[folders.gl_pathc - 1];
+    }
+
+    const bool is_text = strcmp(argv[MODE], LS_PARSE_TEXT) == 0;
+    struct CXUnsavedFile text = {TEXT_NAME, argv[SOURCE], strlen(argv[SOURCE])};
+    CXTranslationUnit unit =
+        clang_parseTranslationUnit(index, is_text ? TEXT_NAME : argv[SOURCE], flags, count, &text,
+                                   is_text, CXTranslationUnit_SkipFunctionBodies);
+    globfree(&folders);
+    free(flags);
+    return unit;
+}
+
+/* Errors without a place are about flags that only gcc knows, and those in system headers are
+ * about its extensions. Neither touches the user's declarations. */
+static bool matters(CXDiagnostic diagnostic) {
+    const enum CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic);
+    const CXSourceLocation place = clang_getDiagnosticLocation(diagnostic);
+    if (severity != CXDiagnostic_Error) return severity == CXDiagnostic_Fatal;
+    return !clang_equalLocations(place, clang_getNullLocation()) &&
+           !clang_Location_isInSystemHeader(place);
+}
+
+static void print_error(CXDiagnostic diagnostic) {
+    CXString file;
+    unsigned line = 0, column = 0;
+    clang_getPresumedLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, &column);
+    char *name = ls_take_string(file);
+    char *message = ls_take_string(clang_getDiagnosticSpelling(diagnostic));
+    if (*name && strcmp(name, TEXT_NAME) != 0) fprintf(stderr, "%s:%u:%u: ", name, line, column);
+    fprintf(stderr, "error: %s\n", message);
+    free(name);
+    free(message);
+}
+
+static bool print_errors(CXTranslationUnit unit) {
+    CXDiagnosticSet diagnostics = clang_getDiagnosticSetFromTU(unit);
+    int shown = 0;
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(diagnostics); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(diagnostics, i);
+        if (matters(diagnostic) && shown++ < MAX_ERRORS_SHOWN) print_error(diagnostic);
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return shown > 0;
+}
+
+static void add_include(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData list) {
+    (void)stack;
+    (void)depth;
+    char *name = ls_take_string(clang_getFileName(file));
+    cJSON_AddItemToArray(list, cJSON_CreateString(name));
+    free(name);
+}
+
+int main(int argc, char **argv) {
+    if (argc < FIRST_FLAG) {
+        fputs("usage: lockstep-parse file|text SOURCE WANTED [CLANG FLAG]...\n", stderr);
+        return EXIT_FAILURE;
+    }
+    cJSON_InitHooks(&(cJSON_Hooks){ls_allocate, free});
+    CXIndex index = clang_createIndex(0, 0);
+    CXTranslationUnit unit = parse(index, argc, argv, true);
+    /* gcc knows processors that libclang does not. */
+    if (!unit) unit = parse(index, argc, argv, false);
+    if (!unit) {
+        fputs("error: libclang cannot read the source with these flags\n", stderr);
+        return EXIT_FAILURE;
+    }
+    if (print_errors(unit)) return EXIT_FAILURE;
+
+    cJSON *root = cJSON_CreateObject();
+    cJSON_AddNumberToObject(root, "format", LS_PARSE_FORMAT);
+    ls_add_declarations(root, index, unit, argv[WANTED]);
+    clang_getInclusions(unit, add_include, cJSON_AddArrayToObject(root, "includes"));
+    /* The unit is left to the system, which is quicker than taking it apart. */
+    const bool written = puts(ls_checked(cJSON_PrintUnformatted(root))) >= 0 && fflush(stdout) == 0;
+    return written ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,25 @@
+/* The parts of lockstep-parse. It exits when memory runs out, so allocations need no checks. */
+#ifndef LS_PARSE_PARSE_H
+#define LS_PARSE_PARSE_H
+
+#include "worker/parse/protocol.h"
+#include <cJSON.h>
+#include <clang-c/Index.h>
+#include <stdbool.h>
+
+void *ls_checked(void *allocation);
+void *ls_allocate(size_t size);
+char *ls_take_string(CXString string); /* A copy, for the caller to free. */
+void ls_add_clang_string(cJSON *object, const char *key, CXString string);
+
+bool ls_is_array(CXType canonical);
+/* Whether it, or for an array its element, is const. */
+bool ls_is_constant(CXType canonical);
+cJSON *ls_describe_type(CXType type);
+/* A pointer with the given spelling to `element`. */
+cJSON *ls_describe_pointer(CXType spelled, CXType element);
+/* An array's first bound as text, or null if it has none. */
+cJSON *ls_describe_bound(CXType canonical_array, CXCursor parameter);
+void ls_add_declarations(cJSON *root, CXIndex index, CXTranslationUnit unit, const char *wanted);
+
+#endif

@@ -1,0 +1,18 @@
+/* lockstep-parse file|text SOURCE WANTED [CLANG FLAG]...
+ *
+ * Prints the declarations of a C file, or of the text itself, as JSON; signature/unit.c reads it.
+ * Of what system headers declare, only the function WANTED (which may be empty) is included.
+ * Errors go to standard error, with exit status 1. */
+#ifndef LS_PARSE_PROTOCOL_H
+#define LS_PARSE_PROTOCOL_H
+
+#define LS_PARSE_FILE "file"
+#define LS_PARSE_TEXT "text"
+
+enum {
+    LS_PARSE_FORMAT = 1,
+    LS_PARSE_MAX_DEPTH = 16,   /* Of structs and arrays within each other. */
+    LS_PARSE_MAX_PARTS = 4096, /* Of one type, members of members included. */
+};
+
+#endif

@@ -1,0 +1,224 @@
+/* C types as JSON. */
+#include "worker/parse/parse.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_DTYPE_NAME = 8, MAX_DIGITS = 24 };
+
+typedef struct budget {
+    int depth, parts;
+} budget;
+
+static cJSON *describe(CXType type, budget *spent);
+
+bool ls_is_array(CXType canonical) {
+    return canonical.kind == CXType_ConstantArray || canonical.kind == CXType_IncompleteArray ||
+           canonical.kind == CXType_VariableArray;
+}
+
+bool ls_is_constant(CXType canonical) {
+    return clang_isConstQualifiedType(canonical) ||
+           (ls_is_array(canonical) && ls_is_constant(clang_getArrayElementType(canonical)));
+}
+
+static const char *after(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
+}
+
+static void add_spelling(cJSON *json, CXType type) {
+    char *spelling = ls_take_string(clang_getTypeSpelling(type));
+    /* Undoes the definition that lets libclang read _Float16. */
+    const char *half = strstr(spelling, "__fp16");
+    if (half) {
+        char *restored = NULL;
+        if (asprintf(&restored, "%.*s_Float16%s", (int)(half - spelling), spelling,
+                     half + strlen("__fp16")) < 0)
+            restored = NULL;
+        free(spelling);
+        spelling = ls_checked(restored);
+    }
+    const bool qualifies_pointee = type.kind == CXType_Pointer || ls_is_array(type);
+    cJSON_AddStringToObject(json, "spelling",
+                            qualifies_pointee ? spelling
+                                              : after(after(spelling, "const "), "volatile "));
+    free(spelling);
+}
+
+static cJSON *start(const char *kind, CXType type) {
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "kind", kind);
+    add_spelling(json, type);
+    /* Both are negative for an incomplete type. */
+    const long long size = clang_Type_getSizeOf(type), alignment = clang_Type_getAlignOf(type);
+    cJSON_AddNumberToObject(json, "size", size > 0 ? (double)size : 0);
+    cJSON_AddNumberToObject(json, "alignment", alignment > 0 ? (double)alignment : 1);
+    return json;
+}
+
+static cJSON *unsupported(CXType type, const char *obstacle) {
+    cJSON *json = start("unsupported", type);
+    cJSON_AddStringToObject(json, "obstacle", obstacle);
+    return json;
+}
+
+/* The letters before the width in the name of its dtype, or NULL. */
+static const char *dtype_family(CXType type) {
+    switch (type.kind) {
+    case CXType_Char_U:
+    case CXType_UChar:
+    case CXType_UShort:
+    case CXType_UInt:
+    case CXType_ULong:
+    case CXType_ULongLong: return "u";
+    case CXType_Char_S:
+    case CXType_SChar:
+    case CXType_Short:
+    case CXType_Int:
+    case CXType_Long:
+    case CXType_LongLong: return "i";
+    case CXType_Half:
+    case CXType_Float16:
+    case CXType_Float:
+    case CXType_Double: return "f";
+    case CXType_BFloat16: return "bf";
+    case CXType_Complex: {
+        const enum CXTypeKind part = clang_getElementType(type).kind;
+        return part == CXType_Float || part == CXType_Double ? "c" : NULL;
+    }
+    default: return NULL;
+    }
+}
+
+/* `storage` differs from `type` for an enum. */
+static cJSON *describe_number(CXType type, CXType storage) {
+    const char *family = dtype_family(storage);
+    if (!family && storage.kind != CXType_Bool)
+        return unsupported(type, "a kind of number that lockstep has no dtype for");
+    char dtype[MAX_DIGITS + MAX_DTYPE_NAME] = "bool";
+    if (family)
+        snprintf(dtype, sizeof dtype, "%s%lld", family, clang_Type_getSizeOf(storage) * CHAR_BIT);
+    cJSON *json = start("number", type);
+    cJSON_AddStringToObject(json, "dtype", dtype);
+    return json;
+}
+
+static enum CXChildVisitResult add_enumerator(CXCursor cursor, CXCursor parent, CXClientData list) {
+    (void)parent;
+    if (cursor.kind != CXCursor_EnumConstantDecl) return CXChildVisit_Continue;
+    /* As text, since cJSON's numbers are doubles. The reader cuts it to the enum's width. */
+    char digits[MAX_DIGITS];
+    snprintf(digits, sizeof digits, "%lld", clang_getEnumConstantDeclValue(cursor));
+    char *name = ls_take_string(clang_getCursorSpelling(cursor));
+    cJSON_AddStringToObject(list, name, digits);
+    free(name);
+    return CXChildVisit_Continue;
+}
+
+static cJSON *describe_enum(CXType type) {
+    const CXCursor declaration = clang_getTypeDeclaration(type);
+    cJSON *json =
+        describe_number(type, clang_getCanonicalType(clang_getEnumDeclIntegerType(declaration)));
+    clang_visitChildren(declaration, add_enumerator, cJSON_AddObjectToObject(json, "enumerators"));
+    return json;
+}
+
+typedef struct member_list {
+    cJSON *members;
+    long long base; /* The bit offset of the anonymous struct being visited. */
+    budget *spent;
+} member_list;
+
+static bool is_struct(CXType canonical) {
+    return clang_getTypeDeclaration(canonical).kind == CXCursor_StructDecl;
+}
+
+static enum CXVisitorResult add_member(CXCursor field, CXClientData data) {
+    const member_list *list = data;
+    const CXType type = clang_getCanonicalType(clang_getCursorType(field));
+    const long long offset = list->base + clang_Cursor_getOffsetOfField(field);
+    const bool is_bit_field = clang_Cursor_isBitField(field);
+    char *name = ls_take_string(clang_getCursorSpelling(field));
+    /* Later releases of libclang make up a name that holds the place in the source. */
+    const bool is_unnamed = !*name || strchr(name, '(');
+    if (is_unnamed && is_struct(type)) {
+        clang_Type_visitFields(type, add_member,
+                               &(member_list){list->members, offset, list->spent});
+    } else if (!is_unnamed || !is_bit_field) {
+        cJSON *member = cJSON_CreateObject();
+        cJSON_AddStringToObject(member, "name", name);
+        cJSON_AddNumberToObject(member, "offset", (double)offset);
+        if (is_bit_field)
+            cJSON_AddNumberToObject(member, "width", clang_getFieldDeclBitWidth(field));
+        cJSON_AddItemToObject(member, "type", describe(type, list->spent));
+        cJSON_AddItemToArray(list->members, member);
+    }
+    free(name);
+    return CXVisit_Continue;
+}
+
+static cJSON *describe_record(CXType type, budget *spent) {
+    if (!is_struct(type)) return unsupported(type, "a union");
+    if (clang_Type_getSizeOf(type) < 0) return unsupported(type, "an opaque struct");
+    cJSON *json = start("struct", type);
+    clang_Type_visitFields(type, add_member,
+                           &(member_list){cJSON_AddArrayToObject(json, "members"), 0, spent});
+    return json;
+}
+
+static cJSON *describe_sequence(const char *kind, CXType type, budget *spent) {
+    cJSON *json = start(kind, type);
+    cJSON_AddNumberToObject(json, "count", (double)clang_getNumElements(type));
+    cJSON_AddItemToObject(json, "element", describe(clang_getElementType(type), spent));
+    return json;
+}
+
+static bool is_function(CXType canonical) {
+    return canonical.kind == CXType_FunctionProto || canonical.kind == CXType_FunctionNoProto;
+}
+
+static cJSON *describe_canonical(CXType type, budget *spent) {
+    switch (type.kind) {
+    case CXType_Void: return start("void", type);
+    case CXType_Enum: return describe_enum(type);
+    case CXType_Record: return describe_record(type, spent);
+    case CXType_ConstantArray: return describe_sequence("array", type, spent);
+    case CXType_Vector:
+    case CXType_ExtVector: return describe_sequence("vector", type, spent);
+    case CXType_Atomic: return describe(clang_Type_getValueType(type), spent);
+    case CXType_Pointer:
+        return unsupported(type, is_function(clang_getPointeeType(type)) ? "a function pointer"
+                                                                         : "a pointer");
+    case CXType_IncompleteArray:
+    case CXType_VariableArray: return unsupported(type, "an array of unknown length");
+    default: return describe_number(type, type);
+    }
+}
+
+static cJSON *describe(CXType type, budget *spent) {
+    type = clang_getCanonicalType(type);
+    if (spent->depth == LS_PARSE_MAX_DEPTH || spent->parts >= LS_PARSE_MAX_PARTS)
+        return unsupported(type, "a type with too many parts, or nested too deeply");
+    spent->parts++;
+    spent->depth++;
+    cJSON *json = describe_canonical(type, spent);
+    spent->depth--;
+    return json;
+}
+
+cJSON *ls_describe_pointer(CXType spelled, CXType element) {
+    if (is_function(element)) return unsupported(spelled, "a function pointer");
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "kind", "pointer");
+    add_spelling(json, spelled);
+    cJSON_AddItemToObject(json, "element", describe(element, &(budget){0}));
+    return json;
+}
+
+cJSON *ls_describe_type(CXType type) {
+    type = clang_getCanonicalType(type);
+    if (type.kind == CXType_Pointer) return ls_describe_pointer(type, clang_getPointeeType(type));
+    return describe(type, &(budget){0});
+}
