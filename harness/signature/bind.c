@@ -136,7 +136,7 @@ static ls_status fit(binding *b, size_t position) {
                        parameter->name);
     if (ls_value_kind(value) == LS_NULL) return LS_OK;
     ls_parameter_measure(&found, parameter, value);
-    const size_t count = ls_shape_count(&found), least = ls_shape_count(&needed);
+    const size_t count = ls_shape_elements(&found), least = ls_shape_elements(&needed);
     if (ls_shape_equal(&found, &needed)) return LS_OK;
 
     const bool is_tensor = ls_value_kind(value) == LS_TENSOR;

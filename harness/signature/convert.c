@@ -86,9 +86,9 @@ static ls_status convert_fixed(ls_value **out, const ls_type *type, const ls_val
     if (leaf->kind == LS_TYPE_STRUCT) return convert_structs(out, leaf, value, &shape, 0, error);
     LS_AUTO(ls_value) *tensor = NULL;
     LS_TRY(ls_convert_tensor(&tensor, leaf, value, error));
-    if (ls_tensor_count(tensor) != ls_shape_count(&shape))
+    if (ls_tensor_count(tensor) != ls_shape_elements(&shape))
         return ls_fail(error, LS_E_SIGNATURE, "%zu numbers were given, and %s holds %zu",
-                       ls_tensor_count(tensor), type->spelling, ls_shape_count(&shape));
+                       ls_tensor_count(tensor), type->spelling, ls_shape_elements(&shape));
     *out = ls_reshaped(tensor, &shape);
     return *out ? LS_OK : ls_fail_memory(error);
 }
@@ -105,7 +105,7 @@ static ls_status convert_buffer(ls_value **out, const ls_type *element, const ls
     LS_AUTO(ls_value) *tensor = NULL;
     LS_TRY(ls_convert_tensor(&tensor, ls_type_leaf(element), value, error));
     ls_shape_add_type(&shape, element);
-    const size_t rank = ls_tensor_rank(tensor), lanes = ls_shape_count(&shape);
+    const size_t rank = ls_tensor_rank(tensor), lanes = ls_shape_elements(&shape);
     if (rank >= shape.rank && has_shape(tensor, &shape, rank - shape.rank)) {
         *out = LS_TAKE(tensor);
         return LS_OK;

@@ -18,6 +18,5 @@ ls_status ls_convert_tensor(ls_value **out, const ls_type *leaf, const ls_value 
 ls_value *ls_reshaped(const ls_value *tensor, const ls_shape *shape);
 /* LS_E_SIGNATURE: "VALUE COMPLAINT". */
 ls_status ls_fail_value(const ls_value *value, const char *complaint, ls_error *error);
-bool ls_is_sequence(const ls_value *value); /* A list or a tuple. */
 
 #endif

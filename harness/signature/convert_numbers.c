@@ -20,10 +20,6 @@ ls_status ls_fail_value(const ls_value *value, const char *complaint, ls_error *
     return ls_fail(error, LS_E_SIGNATURE, "%s %s", ls_text_string(&shown), complaint);
 }
 
-bool ls_is_sequence(const ls_value *value) {
-    return ls_value_kind(value) == LS_LIST || ls_value_kind(value) == LS_TUPLE;
-}
-
 static number from_integer(ls_wide integer) {
     return (number){.is_integer = true, .integer = integer, .real = (double)integer};
 }

@@ -157,7 +157,7 @@ static bool has_dimensions(const ls_parameter *parameter, const ls_value *value,
     if (!ls_parameter_shape(&needed, parameter, args)) return false;
     ls_parameter_measure(&found, parameter, value);
     /* An empty list does not show the dimensions inside it. */
-    if (ls_value_kind(value) == LS_LIST && !ls_shape_count(&found) && found.rank < needed.rank)
+    if (ls_value_kind(value) == LS_LIST && !ls_shape_elements(&found) && found.rank < needed.rank)
         needed.rank = found.rank;
     return ls_shape_equal(&needed, &found);
 }

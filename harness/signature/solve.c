@@ -104,7 +104,7 @@ static ls_status from_lengths(solver *s, size_t position) {
     if (!measure(&shape, s, position)) return LS_OK;
     if (shape.rank != buffer->rank)
         return solve_equation(
-            s, &(equation){buffer->dimensions, buffer->rank, ls_shape_count(&shape)});
+            s, &(equation){buffer->dimensions, buffer->rank, ls_shape_elements(&shape)});
     for (size_t i = 0; i < shape.rank; i++)
         LS_TRY(solve_equation(s, &(equation){&buffer->dimensions[i], 1, (size_t)shape.extents[i]}));
     return LS_OK;

@@ -122,7 +122,7 @@ void ls_shape_add_type(ls_shape *shape, const ls_type *type) {
         shape->extents[shape->rank++] = (int64_t)type->count;
 }
 
-size_t ls_shape_count(const ls_shape *shape) {
+size_t ls_shape_elements(const ls_shape *shape) {
     size_t count = 1;
     bool overflowed = false;
     for (size_t i = 0; i < shape->rank; i++) {

@@ -30,7 +30,7 @@ typedef struct ls_shape {
 
 /* Appends the lengths of nested arrays and vectors. */
 void ls_shape_add_type(ls_shape *shape, const ls_type *type);
-size_t ls_shape_count(const ls_shape *shape); /* SIZE_MAX on overflow. */
+size_t ls_shape_elements(const ls_shape *shape); /* SIZE_MAX on overflow. */
 bool ls_shape_equal(const ls_shape *left, const ls_shape *right);
 void ls_text_add_extents(ls_text *text, const ls_shape *shape); /* "[2][3]" */
 

@@ -47,11 +47,11 @@ static ls_value *zero_string(size_t length) {
 
 static bool is_too_large(const ls_type *element, const ls_shape *shape) {
     if (element->kind != LS_TYPE_STRUCT)
-        return element->size && ls_shape_count(shape) > MAX_BUFFER_BYTES / element->size;
+        return element->size && ls_shape_elements(shape) > MAX_BUFFER_BYTES / element->size;
     /* Rows take memory even when they are empty. */
     ls_shape lists = *shape;
     for (; lists.rank; lists.rank--)
-        if (ls_shape_count(&lists) > MAX_STRUCTS) return true;
+        if (ls_shape_elements(&lists) > MAX_STRUCTS) return true;
     return false;
 }
 
