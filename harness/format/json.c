@@ -54,13 +54,13 @@ static ls_status explain(enum json_tokener_error problem, size_t line, ls_error 
                    line, json_tokener_error_desc(problem));
 }
 
-static size_t skip_space(ls_span text, size_t at) {
-    while (at < text.length && text.data[at] && strchr(" \t\r\n", text.data[at])) at++;
+static size_t skip_space(ls_slice text, size_t at) {
+    while (at < text.length && ls_is_space(text.data[at])) at++;
     return at;
 }
 
 /* Parses the value at *at, and moves past it and the space that follows. */
-static ls_status parse_next(ls_value **out, json_tokener *tokener, ls_span text, size_t *at,
+static ls_status parse_next(ls_value **out, json_tokener *tokener, ls_slice text, size_t *at,
                             ls_error *error) {
     json_tokener_reset(tokener);
     LS_AUTO(json_object) *tree =
@@ -70,13 +70,13 @@ static ls_status parse_next(ls_value **out, json_tokener *tokener, ls_span text,
     if (json_tokener_get_error(tokener) == json_tokener_continue)
         tree = json_tokener_parse_ex(tokener, " ", 1);
     const enum json_tokener_error problem = json_tokener_get_error(tokener);
-    if (problem != json_tokener_success) return explain(problem, ls_span_line(text, *at), error);
+    if (problem != json_tokener_success) return explain(problem, ls_slice_line(text, *at), error);
     *at = skip_space(text, *at);
     *out = convert(tree);
     return *out ? LS_OK : ls_fail_memory(error);
 }
 
-static ls_status parse_values(ls_value *list, json_tokener *tokener, ls_span text, bool several,
+static ls_status parse_values(ls_value *list, json_tokener *tokener, ls_slice text, bool several,
                               ls_error *error) {
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
     for (size_t at = skip_space(text, 0); at < text.length;) {
@@ -84,7 +84,7 @@ static ls_status parse_values(ls_value *list, json_tokener *tokener, ls_span tex
             return ls_fail(error, LS_E_FORMAT,
                            "line %zu: text follows the JSON value; a file with a value on each "
                            "line needs the extension .jsonl",
-                           ls_span_line(text, at));
+                           ls_slice_line(text, at));
         ls_value *value;
         LS_TRY(parse_next(&value, tokener, text, &at, error));
         if (ls_append(list, value) != LS_OK) return ls_fail_memory(error);
@@ -92,7 +92,7 @@ static ls_status parse_values(ls_value *list, json_tokener *tokener, ls_span tex
     return ls_json_audit(text, error);
 }
 
-static ls_status parse_list(ls_value **out, ls_span text, bool several, ls_error *error) {
+static ls_status parse_list(ls_value **out, ls_slice text, bool several, ls_error *error) {
     *out = NULL;
     if (text.length > LS_MAX_HELD_BYTES)
         return ls_fail(error, LS_E_LIMIT,
@@ -109,11 +109,11 @@ static ls_status parse_list(ls_value **out, ls_span text, bool several, ls_error
     return status;
 }
 
-ls_status ls_json_parse_lines(ls_value **out, ls_span text, ls_error *error) {
+ls_status ls_json_parse_lines(ls_value **out, ls_slice text, ls_error *error) {
     return parse_list(out, text, true, error);
 }
 
-ls_status ls_json_parse(ls_value **out, ls_span text, ls_error *error) {
+ls_status ls_json_parse(ls_value **out, ls_slice text, ls_error *error) {
     LS_AUTO(ls_value) *list = NULL;
     *out = NULL;
     LS_TRY(parse_list(&list, text, false, error));
@@ -124,5 +124,5 @@ ls_status ls_json_parse(ls_value **out, ls_span text, ls_error *error) {
 ls_status ls_value_from_json(ls_value **out, const char *json, ls_error *error) {
     if (out) *out = NULL;
     if (!out || !json) return ls_fail(error, LS_E_ARGUMENT, "ls_value_from_json was given NULL");
-    return ls_json_parse(out, (ls_span){json, strlen(json)}, error);
+    return ls_json_parse(out, (ls_slice){json, strlen(json)}, error);
 }

@@ -11,20 +11,20 @@ enum { ESCAPE_LENGTH = sizeof "\\u0000" - 1, SURROGATE_BITS = 10 };
 enum { HIGH_SURROGATE = 0xD800 >> SURROGATE_BITS, LOW_SURROGATE = 0xDC00 >> SURROGATE_BITS };
 
 typedef struct auditor {
-    ls_span text;
+    ls_slice text;
     size_t at;
-    ls_span last_string; /* With its quotes. */
+    ls_slice last_string; /* With its quotes. */
     ls_error *error;
 } auditor;
 
-static ls_status refuse(const auditor *audit, ls_span what, const char *cause) {
+static ls_status refuse(const auditor *audit, ls_slice what, const char *cause) {
     return ls_fail(audit->error, LS_E_FORMAT, "line %zu: %.*s %s",
-                   ls_span_line(audit->text, audit->at), LS_EXCERPT(what), cause);
+                   ls_slice_line(audit->text, audit->at), LS_EXCERPT(what), cause);
 }
 
 /* The top bits of the \u escape at an offset, or 0 if there is none. */
-static unsigned long escape_range(ls_span text, size_t at) {
-    if (text.length - at < ESCAPE_LENGTH || !ls_span_starts_with(ls_span_from(text, at), "\\u"))
+static unsigned long escape_range(ls_slice text, size_t at) {
+    if (text.length - at < ESCAPE_LENGTH || !ls_slice_starts_with(ls_slice_from(text, at), "\\u"))
         return 0;
     char digits[ESCAPE_LENGTH - 1] = "";
     memcpy(digits, text.data + at + 2, sizeof digits - 1);
@@ -32,7 +32,7 @@ static unsigned long escape_range(ls_span text, size_t at) {
 }
 
 static ls_status audit_string(auditor *audit) {
-    const ls_span text = audit->text;
+    const ls_slice text = audit->text;
     const size_t start = audit->at++;
     while (audit->at < text.length && text.data[audit->at] != '"') {
         if (text.data[audit->at] != '\\') {
@@ -43,15 +43,15 @@ static ls_status audit_string(auditor *audit) {
         const bool pair = range == HIGH_SURROGATE &&
                           escape_range(text, audit->at + ESCAPE_LENGTH) == LOW_SURROGATE;
         if (!pair && (range == HIGH_SURROGATE || range == LOW_SURROGATE))
-            return refuse(audit, (ls_span){text.data + audit->at, ESCAPE_LENGTH},
+            return refuse(audit, (ls_slice){text.data + audit->at, ESCAPE_LENGTH},
                           "is half of a surrogate pair, which is not a character");
         audit->at += pair ? 2 * ESCAPE_LENGTH : 2;
     }
-    audit->last_string = (ls_span){text.data + start, ++audit->at - start};
+    audit->last_string = (ls_slice){text.data + start, ++audit->at - start};
     return LS_OK;
 }
 
-static ls_value *decode_key(ls_span quoted) {
+static ls_value *decode_key(ls_slice quoted) {
     if (!memchr(quoted.data, '\\', quoted.length))
         return ls_string_n(quoted.data + 1, quoted.length - 2);
     LS_AUTO(char) *copy = strndup(quoted.data, quoted.length);
@@ -75,8 +75,8 @@ static ls_status audit_key(auditor *audit, ls_value *seen) {
 }
 
 static ls_status audit_number(auditor *audit) {
-    ls_span number = {audit->text.data + audit->at, 0};
-    while (!strchr(",]}[{\" \t\r\n", ls_span_at(audit->text, audit->at + number.length)))
+    ls_slice number = {audit->text.data + audit->at, 0};
+    while (!strchr(",]}[{\" \t\r\n", ls_slice_at(audit->text, audit->at + number.length)))
         number.length++;
     if (ls_number_length(number) != number.length) return refuse(audit, number, "is not a number");
     LS_AUTO(ls_value) *value = NULL;
@@ -94,7 +94,7 @@ static ls_status audit_members(auditor *audit) {
     while (audit->at < audit->text.length) {
         const char next = audit->text.data[audit->at];
         if (next == '\'')
-            return refuse(audit, (ls_span){"'", 1}, "is not a JSON quote: use double quotes");
+            return refuse(audit, (ls_slice){"'", 1}, "is not a JSON quote: use double quotes");
         if (next == '"') {
             LS_TRY(audit_string(audit));
         } else if (next == ':') {
@@ -110,6 +110,6 @@ static ls_status audit_members(auditor *audit) {
     return LS_OK;
 }
 
-ls_status ls_json_audit(ls_span text, ls_error *error) {
+ls_status ls_json_audit(ls_slice text, ls_error *error) {
     return audit_members(&(auditor){.text = text, .last_string = {"\"\"", 2}, .error = error});
 }

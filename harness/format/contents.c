@@ -1,0 +1,219 @@
+#include "format/contents.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "format/json.h"
+#include "format/npy.h"
+#include "format/number.h"
+#include <lockstep/format.h>
+#include <string.h>
+#include <sys/param.h>
+
+static bool format_by_extension(ls_file_format *out, const char *file) {
+    static const struct {
+        const char *extension;
+        ls_file_format format;
+    } known[] = {
+        {".npy", LS_FORMAT_NPY},
+        {".npz", LS_FORMAT_ZIP},
+        {".safetensors", LS_FORMAT_SAFETENSORS},
+        {".json", LS_FORMAT_JSON},
+        {".jsonl", LS_FORMAT_JSON_LINES},
+        {".ndjson", LS_FORMAT_JSON_LINES},
+        {".csv", LS_FORMAT_TABLE},
+        {".tsv", LS_FORMAT_TABLE},
+        {".txt", LS_FORMAT_LOG},
+        {".log", LS_FORMAT_LOG},
+    };
+    for (size_t i = 0; i < LS_LENGTH_OF(known); i++) {
+        *out = known[i].format;
+        if (ls_file_has_extension(file, known[i].extension)) return true;
+    }
+    return false;
+}
+
+static bool is_pickle(const ls_contents *contents) {
+    static const char *const extensions[] = {".pt", ".pth", ".ckpt", ".pkl", ".pickle"};
+    static const char old_torch_file[] = "\x80\x02\x8A\x0A\x6C\xFC\x9C\x46";
+    for (size_t i = 0; i < LS_LENGTH_OF(extensions); i++)
+        if (ls_file_has_extension(contents->file, extensions[i])) return true;
+    return ls_slice_starts_with(contents->source.bytes, old_torch_file);
+}
+
+/* The header is JSON after a length of eight bytes, whose last is zero. */
+static bool looks_like_safetensors(ls_slice bytes) {
+    return bytes.length > sizeof(uint64_t) && bytes.data[sizeof(uint64_t) - 1] == '\0' &&
+           ls_slice_starts_with(ls_slice_from(bytes, sizeof(uint64_t)), "{\"");
+}
+
+static ls_file_format detect_format(const ls_contents *contents, bool raw) {
+    const ls_slice bytes = contents->source.bytes;
+    ls_file_format format;
+    if (ls_slice_starts_with(bytes, LS_NPY_MAGIC)) return LS_FORMAT_NPY;
+    if (ls_slice_starts_with(bytes, "PK\3\4")) return LS_FORMAT_ZIP;
+    if (format_by_extension(&format, contents->file)) return format;
+    if (raw) return LS_FORMAT_RAW;
+    return looks_like_safetensors(bytes) ? LS_FORMAT_SAFETENSORS : LS_FORMAT_LOG;
+}
+
+ls_status ls_raw_dtype(ls_dtype *out, const char *name, ls_error *error) {
+    if (ls_dtype_from_name(out, name)) return LS_OK;
+    LS_AUTO_TEXT names = {0};
+    for (ls_dtype dtype = LS_B8; dtype <= LS_F8_E5M2; dtype++)
+        ls_text_printf(&names, " %s", ls_dtype_name(dtype));
+    return ls_fail(error, LS_E_ARGUMENT, "--raw %s: the dtype must be one of%s", name,
+                   ls_text_string(&names));
+}
+
+static ls_status read_raw(ls_contents *contents, const char *dtype, ls_error *error) {
+    ls_array array = {.rank = 1, .file = contents->file, .source = &contents->source};
+    LS_TRY(ls_raw_dtype(&array.dtype, dtype, error));
+    const size_t length = contents->source.bytes.length, size = ls_dtype_size(array.dtype);
+    if (length % size)
+        return ls_fail(error, LS_E_FORMAT,
+                       "%zu bytes are not a whole number of %s elements: it is cut short, or "
+                       "--raw names the wrong dtype",
+                       length, dtype);
+    array.count = length / size;
+    array.shape[0] = (int64_t)array.count;
+    contents->value = ls_array_value(&array);
+    return contents->value ? LS_OK : ls_fail_memory(error);
+}
+
+static bool looks_like_text(ls_slice text) {
+    enum { SAMPLE = 1 << 16 };
+    for (size_t i = 0; i < MIN(text.length, SAMPLE); i++) {
+        const unsigned char c = (unsigned char)text.data[i];
+        if (c < ' ' && (!c || !strchr("\a\b\t\n\v\f\r\x1A\x1B", c))) return false;
+    }
+    return true;
+}
+
+static ls_status read_text(ls_contents *contents, ls_error *error) {
+    const ls_status status =
+        ls_slice_decode(&contents->text, &contents->decoded, contents->source.bytes, error);
+    if (contents->format == LS_FORMAT_LOG && status != LS_E_MEMORY) {
+        if (status != LS_OK || !looks_like_text(contents->text))
+            contents->format = LS_FORMAT_UNKNOWN;
+        return LS_OK;
+    }
+    LS_TRY(status);
+    switch (contents->format) {
+    case LS_FORMAT_JSON: return ls_json_parse(&contents->value, contents->text, error);
+    case LS_FORMAT_JSON_LINES: return ls_json_parse_lines(&contents->value, contents->text, error);
+    default: return ls_table_read(contents, error);
+    }
+}
+
+static ls_status read_any(ls_contents *contents, const char *raw, ls_error *error) {
+    if (ls_slice_starts_with(contents->source.bytes, "version https://git-lfs."))
+        return ls_fail(error, LS_E_FORMAT,
+                       "it is a Git LFS pointer, not the data: run git lfs pull");
+    if (is_pickle(contents))
+        return ls_fail(error, LS_E_FORMAT, "it is a PyTorch file or a pickle; " LS_PYTORCH_ADVICE);
+    contents->format = detect_format(contents, raw);
+    switch (contents->format) {
+    case LS_FORMAT_NPY: return ls_npy_read(contents, error);
+    case LS_FORMAT_ZIP: return ls_npz_read(contents, error);
+    case LS_FORMAT_SAFETENSORS: return ls_safetensors_read(contents, error);
+    case LS_FORMAT_RAW: return read_raw(contents, raw, error);
+    default: return read_text(contents, error);
+    }
+}
+
+static ls_status name_file(const ls_contents *contents, ls_status status, ls_error *error) {
+    if (status != LS_OK) ls_error_prefix(error, "%s", contents->file);
+    return status;
+}
+
+static ls_contents *new_contents(const char *file) {
+    LS_AUTO(ls_contents) *contents = calloc(1, sizeof *contents);
+    if (contents) contents->file = strdup(file);
+    return contents && contents->file ? LS_TAKE(contents) : NULL;
+}
+
+ls_status ls_contents_open(ls_contents **out, const char *file, const char *raw, ls_error *error) {
+    *out = NULL;
+    LS_AUTO(ls_contents) *contents = new_contents(file);
+    if (!contents) return ls_fail_memory(error);
+    LS_TRY(ls_source_open(&contents->source, file, error));
+    LS_TRY(name_file(contents, read_any(contents, raw, error), error));
+    *out = LS_TAKE(contents);
+    return LS_OK;
+}
+
+ls_status ls_contents_parse(ls_contents **out, const char *file, ls_slice bytes, ls_error *error) {
+    *out = NULL;
+    LS_AUTO(ls_contents) *contents = new_contents(file);
+    if (!contents) return ls_fail_memory(error);
+    contents->source.bytes = bytes;
+    LS_TRY(name_file(contents, read_any(contents, NULL, error), error));
+    *out = LS_TAKE(contents);
+    return LS_OK;
+}
+
+ls_status ls_contents_parse_log(ls_contents *log, ls_error *error) {
+    const char first = ls_slice_at(ls_slice_trim(log->text), 0);
+    const bool json = first == '[' || first == '{';
+    const ls_status status =
+        json ? ls_json_parse(&log->value, log->text, error) : ls_table_read(log, error);
+    log->format = json ? LS_FORMAT_JSON : LS_FORMAT_TABLE;
+    return name_file(log, status, error);
+}
+
+static ls_status load_member(ls_value **out, const ls_value *member, ls_error *error) {
+    if (ls_as_array(member)) return ls_array_load(out, ls_as_array(member), error);
+    *out = ls_value_ref(member);
+    return LS_OK;
+}
+
+ls_status ls_contents_load(ls_value **out, const ls_contents *contents, ls_error *error) {
+    const ls_value *value = contents->value;
+    *out = NULL;
+    if (contents->format == LS_FORMAT_UNKNOWN)
+        return ls_fail(error, LS_E_FORMAT,
+                       "%s is neither text nor in a known format: if it is a bare dump of "
+                       "numbers, give their dtype, as in --raw f32",
+                       contents->file);
+    if (contents->format == LS_FORMAT_LOG) {
+        *out = ls_string_n(contents->text.data, contents->text.length);
+        return *out ? LS_OK : ls_fail_memory(error);
+    }
+    if (ls_value_kind(value) != LS_DICT) return load_member(out, value, error);
+    LS_AUTO(ls_value) *dict = ls_container(LS_DICT, 0, NULL);
+    for (size_t i = 0; dict && i < ls_length(value); i++) {
+        ls_value *member;
+        LS_TRY(load_member(&member, ls_item(value, i), error));
+        if (ls_put(dict, ls_value_ref(ls_key(value, i)), member) != LS_OK)
+            return ls_fail_memory(error);
+    }
+    *out = LS_TAKE(dict);
+    return *out ? LS_OK : ls_fail_memory(error);
+}
+
+void ls_contents_free(ls_contents *contents) {
+    if (!contents) return;
+    ls_value_free(contents->value);
+    if (contents->zip) zip_discard(contents->zip);
+    ls_source_close(&contents->source);
+    ls_text_clear(&contents->decoded);
+    ls_text_clear(&contents->title);
+    ls_text_clear(&contents->guess);
+    free(contents->file);
+    free(contents);
+}
+
+ls_status ls_read_file(ls_value **out, const char *file, const ls_read_options *options,
+                       ls_error *error) {
+    if (out) *out = NULL;
+    if (!out || !file) return ls_fail(error, LS_E_ARGUMENT, "ls_read_file was given NULL");
+    ls_read_options adopted = ls_read_defaults();
+    LS_TRY(ls_options_adopt(&adopted, options, error));
+    LS_AUTO(ls_contents) *contents = NULL;
+    LS_TRY(ls_contents_open(&contents, file, adopted.raw, error));
+    /* A report can say what was assumed, but a value cannot. */
+    if (contents->guess.length)
+        return ls_fail(error, LS_E_FORMAT, "%s: %s: save it with commas between cells", file,
+                       contents->guess.data);
+    return ls_contents_load(out, contents, error);
+}

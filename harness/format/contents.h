@@ -1,0 +1,59 @@
+/* What a data file holds, whatever its format. */
+#ifndef LS_FORMAT_CONTENTS_H
+#define LS_FORMAT_CONTENTS_H
+
+#include "format/array.h"
+
+typedef enum ls_file_format {
+    LS_FORMAT_NPY,
+    LS_FORMAT_ZIP,
+    LS_FORMAT_SAFETENSORS,
+    LS_FORMAT_RAW,
+    LS_FORMAT_JSON,
+    LS_FORMAT_JSON_LINES,
+    LS_FORMAT_TABLE,
+    LS_FORMAT_LOG,
+    LS_FORMAT_UNKNOWN, /* Not text, and in no known format. */
+} ls_file_format;
+
+typedef struct ls_contents {
+    char *file;
+    ls_file_format format;
+    /* NULL for a log or an unknown format. A binary format gives an array (see array.h), or a dict
+     * in which the tensors are arrays. */
+    ls_value *value;
+    ls_slice text; /* Of any text format, decoded. */
+
+    ls_text title; /* The rows above a table. */
+    ls_text guess; /* Where a table left its decimal mark open: what was assumed. */
+
+    ls_source source;
+    ls_text decoded;
+    zip_t *zip;
+} ls_contents;
+
+/* Errors name the file. `raw` is a dtype's name, or NULL. */
+ls_status ls_contents_open(ls_contents **out, const char *file, const char *raw, ls_error *error);
+/* Of a file that is already in memory, which must outlive the contents. */
+ls_status ls_contents_parse(ls_contents **out, const char *file, ls_slice bytes, ls_error *error);
+/* Turns a log into the JSON or the table that it may be. */
+ls_status ls_contents_parse_log(ls_contents *log, ls_error *error);
+/* The value with its arrays read into tensors; a log as a string. */
+ls_status ls_contents_load(ls_value **out, const ls_contents *contents, ls_error *error);
+void ls_contents_free(ls_contents *contents);
+LS_DEFINE_AUTO(ls_contents, ls_contents_free)
+
+ls_status ls_raw_dtype(ls_dtype *out, const char *name, ls_error *error);
+
+/* The readers of each format, which set the value. */
+ls_status ls_npy_read(ls_contents *contents, ls_error *error);
+ls_status ls_npz_read(ls_contents *contents, ls_error *error);
+ls_status ls_safetensors_read(ls_contents *contents, ls_error *error);
+ls_status ls_table_read(ls_contents *contents, ls_error *error);
+
+#define LS_PYTORCH_ADVICE                                                                          \
+    "pickles are never loaded, because they can run code. Convert it in Python, as in "            \
+    "safetensors.torch.save_file(torch.load(FILE), \"out.safetensors\") or "                       \
+    "numpy.save(\"out.npy\", tensor.numpy())"
+
+#endif

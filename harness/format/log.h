@@ -1,0 +1,32 @@
+/* Any text as lines of words and numbers. */
+#ifndef LS_FORMAT_LOG_H
+#define LS_FORMAT_LOG_H
+
+#include "format/slice.h"
+
+/* Start from {.rest = text}. */
+typedef struct ls_lines {
+    ls_slice rest;
+    ls_slice line; /* Trimmed. */
+    size_t number; /* From 1. */
+} ls_lines;
+
+bool ls_lines_next(ls_lines *lines); /* Passes over blank lines. False at the end. */
+
+typedef enum ls_token_kind {
+    LS_TOKEN_END,
+    LS_TOKEN_WORD, /* Also what only looks like a number: x86, 0x1f, 1.2.3. */
+    LS_TOKEN_MARK, /* One character of punctuation. */
+    LS_TOKEN_INTEGER,
+    LS_TOKEN_REAL,
+} ls_token_kind;
+
+typedef struct ls_token {
+    ls_token_kind kind;
+    ls_slice text;
+} ls_token;
+
+/* The token at or after *at in a line. Moves *at past it. */
+ls_token ls_token_next(ls_slice line, size_t *at);
+
+#endif
