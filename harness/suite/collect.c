@@ -1,0 +1,194 @@
+/* From the files and folders of a command line to its checks. */
+#include "base/error.h"
+#include "base/file.h"
+#include "suite/directive.h"
+#include "suite/plan.h"
+#include "value/value.h"
+#include <string.h>
+#include <xxhash.h>
+
+enum { FILE_LIMIT = 1 << 28 };
+
+typedef struct found_file {
+    char *file;
+    char *real; /* Absolute, with the links of its folders resolved. */
+    char *problem;
+    ls_directives directives;
+    uint64_t hash;
+} found_file;
+
+typedef struct found_files {
+    found_file *items;
+    size_t count, capacity;
+    ls_value *seen;   /* A dict whose keys are the real names. */
+    ls_value *shared; /* For each base name, what the real names of such files start with. */
+} found_files;
+
+static void clear_file(found_file *found) {
+    free(found->file);
+    free(found->real);
+    free(found->problem);
+    ls_directives_clear(&found->directives);
+}
+
+static void clear_files(found_files *files) {
+    for (size_t i = 0; i < files->count; i++) clear_file(&files->items[i]);
+    free(files->items);
+    ls_value_free(files->seen);
+    ls_value_free(files->shared);
+}
+
+static char *real_name(const char *file) {
+    if (ls_is_folder(file)) return realpath(file, NULL);
+    LS_AUTO(char) *folder = ls_file_folder(file);
+    LS_AUTO(char) *real_folder = folder ? realpath(folder, NULL) : NULL;
+    return real_folder ? ls_file_join(real_folder, ls_file_basename(file))
+                       : ls_absolute_name(NULL, file);
+}
+
+static ls_status share_folders(found_files *files, const char *real, ls_error *error) {
+    const char *base = ls_file_basename(real);
+    const char *known = ls_as_string(ls_field(files->shared, base));
+    size_t length = 0;
+    for (size_t i = 0; real[i] && (!known || known[i] == real[i]); i++)
+        if (real[i] == '/') length = i + 1;
+    return ls_put_field(files->shared, base, ls_string_n(real, length)) == LS_OK
+               ? LS_OK
+               : ls_fail_memory(error);
+}
+
+/* The base name or, among files that share one, the path from the folder that holds them all. So
+ * it depends neither on the current folder nor on where the checkout lies. */
+static const char *label_of(const found_files *files, const found_file *found) {
+    return found->real + ls_length(ls_field(files->shared, ls_file_basename(found->real)));
+}
+
+/* Takes what `found` holds, even on failure. A file that was named twice counts once. */
+static ls_status add_found(found_files *files, found_file *found, const char *file,
+                           ls_error *error) {
+    found->file = strdup(file);
+    found->real = real_name(file);
+    const bool has_room =
+        found->file && found->real && LS_GROW(files->items, files->capacity, files->count + 1);
+    if (!has_room || ls_field(files->seen, found->real)) {
+        clear_file(found);
+        return has_room ? LS_OK : ls_fail_memory(error);
+    }
+    files->items[files->count++] = *found;
+    if (ls_put_field(files->seen, found->real, ls_null()) != LS_OK) return ls_fail_memory(error);
+    return share_folders(files, found->real, error);
+}
+
+static ls_status add_unusable(found_files *files, const char *file, const ls_error *problem,
+                              ls_error *error) {
+    found_file found = {.problem = strdup(problem->message)};
+    return found.problem ? add_found(files, &found, file, error) : ls_fail_memory(error);
+}
+
+static ls_status read_directives(found_file *found, const char *file, ls_error *error) {
+    LS_AUTO_TEXT text = {0};
+    LS_TRY(ls_file_read(&text, file, FILE_LIMIT, error));
+    found->hash = XXH3_64bits(text.data, text.length);
+    return ls_directives_find(&found->directives, text.data, text.length, ls_is_list_file(file),
+                              error);
+}
+
+/* `*wanted` is whether the file is part of the run. Set it first for one that is in any case. */
+static ls_status find_in_file(found_files *files, const char *file, bool *wanted, ls_error *error) {
+    found_file found = {0};
+    ls_error problem;
+    const ls_status status = read_directives(&found, file, &problem);
+    *wanted |= status != LS_OK || found.directives.count > 0;
+    if (status == LS_OK && *wanted) return add_found(files, &found, file, error);
+    clear_file(&found);
+    return status == LS_OK ? LS_OK : add_unusable(files, file, &problem, error);
+}
+
+static ls_status find_in_folder(found_files *files, const char *folder, ls_error *error) {
+    LS_AUTO_WORDS names = {0};
+    ls_error problem;
+    if (ls_folder_list(&names, folder, false, &problem) != LS_OK)
+        return add_unusable(files, folder, &problem, error);
+    bool any = false;
+    for (size_t i = 0; i < names.count; i++) {
+        if (!ls_is_source_file(names.items[i]) && !ls_is_list_file(names.items[i])) continue;
+        LS_AUTO(char) *file = ls_file_join(folder, names.items[i]);
+        if (!file) return ls_fail_memory(error);
+        bool wanted = false;
+        LS_TRY(find_in_file(files, file, &wanted, error));
+        any |= wanted;
+    }
+    if (any) return LS_OK;
+    ls_error_set(&problem, LS_E_EMPTY,
+                 "no checks in %s: no file there has a directive, such as // lockstep: --fn NAME",
+                 folder);
+    return add_unusable(files, folder, &problem, error);
+}
+
+static ls_status find_files(found_files *files, const ls_job *command_line, ls_error *error) {
+    files->seen = ls_container(LS_DICT, 0, NULL);
+    files->shared = ls_container(LS_DICT, 0, NULL);
+    if (!files->seen || !files->shared) return ls_fail_memory(error);
+    LS_EACH_SETTING(setting, command_line, LS_OPT_FILE) {
+        LS_AUTO(char) *name = ls_file_join(setting->folder, setting->value);
+        if (!name) return ls_fail_memory(error);
+        bool wanted = true;
+        LS_TRY(ls_is_folder(name) ? find_in_folder(files, name, error)
+                                  : find_in_file(files, name, &wanted, error));
+    }
+    return LS_OK;
+}
+
+static ls_status add_directive(ls_plan *plan, const ls_origin *origin,
+                               const ls_directive *directive, const ls_job *command_line,
+                               ls_cache *cache, ls_error *error) {
+    LS_AUTO(ls_job) *job = NULL;
+    ls_error problem;
+    if (ls_directive_read(&job, directive, origin->file, &problem) != LS_OK)
+        return ls_plan_add_problem(plan, origin, NULL, problem.message, error);
+    LS_TRY(ls_job_override(job, command_line, error));
+    return ls_plan_add(plan, origin, job, cache, error);
+}
+
+static ls_status add_file(ls_plan *plan, const found_file *found, const char *label,
+                          const ls_job *command_line, ls_cache *cache, ls_error *error) {
+    ls_origin origin = {.file = found->file, .label = label, .file_hash = found->hash};
+    if (found->problem) return ls_plan_add_problem(plan, &origin, NULL, found->problem, error);
+    if (found->directives.count > 0 && !ls_job_names_function(command_line)) {
+        for (size_t i = 0; i < found->directives.count; i++) {
+            const ls_directive *directive = &found->directives.items[i];
+            origin.line = directive->line;
+            LS_TRY(add_directive(plan, &origin, directive, command_line, cache, error));
+        }
+        return LS_OK;
+    }
+    if (ls_is_list_file(found->file))
+        return ls_plan_add_problem(
+            plan, &origin, NULL,
+            found->directives.count
+                ? "a function on the command line replaces the directives, and a .lockstep file "
+                  "holds nothing else: choose checks with --filter"
+                : "no checks: the file has no directive, such as # lockstep: sum.c --fn sum",
+            error);
+    LS_AUTO(ls_job) *job = NULL;
+    LS_TRY(ls_job_copy(&job, command_line, error));
+    LS_TRY(ls_job_replace(job, LS_OPT_FILE, found->file, NULL, error));
+    return ls_plan_add(plan, &origin, job, cache, error);
+}
+
+ls_status ls_plan_collect(ls_plan *plan, const ls_job *command_line, ls_cache *cache,
+                          ls_error *error) {
+    if (!ls_job_has(command_line, LS_OPT_FILE)) {
+        if (ls_job_has(command_line, LS_OPT_REF) || ls_job_has(command_line, LS_OPT_CAND))
+            return ls_plan_add(plan, &(ls_origin){0}, command_line, cache, error);
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "nothing to check: name a C file or a folder, or give --ref and --cand");
+    }
+    __attribute__((cleanup(clear_files))) found_files files = {0};
+    LS_TRY(find_files(&files, command_line, error));
+    for (size_t i = 0; i < files.count; i++) {
+        const found_file *found = &files.items[i];
+        LS_TRY(add_file(plan, found, label_of(&files, found), command_line, cache, error));
+    }
+    return LS_OK;
+}
