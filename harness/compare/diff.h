@@ -20,7 +20,7 @@ bool ls_rules_ignore(const ls_rules *rules, const char *place);
 /* The default test for one element of a float tensor. */
 bool ls_within_default_tolerance(double reference, double candidate);
 
-enum { LS_HEAT_SIDE = 32, LS_HISTOGRAM_BINS = 16 };
+enum { LS_HEAT_SIDE = 32, LS_HISTOGRAM_BINS = 16, LS_ROW_LIMIT = 100 };
 
 /* Where and by how much a tensor differs, in a size that does not grow with the tensor. */
 typedef struct ls_picture {
@@ -69,7 +69,7 @@ void ls_diff_add_distance(ls_diff *diff, const ls_distance *distance);
 void ls_diff_relabel(ls_diff *diff, size_t first, ls_mismatch_kind kind);
 
 const ls_picture *ls_diff_picture(const ls_diff *diff, size_t position); /* Or NULL. */
-/* The rows, worst first. */
+/* Up to LS_ROW_LIMIT rows: those that differ first, then by the largest absolute error. */
 const ls_row *ls_diff_rows(const ls_diff *diff, size_t *count);
 
 bool ls_mismatch_kind_from_name(ls_mismatch_kind *out, const char *name);

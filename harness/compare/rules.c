@@ -1,0 +1,207 @@
+#include "compare/rules.h"
+#include "base/error.h"
+#include "value/tensor.h"
+#include <ctype.h>
+#include <string.h>
+
+#define DEFAULT_RTOL 1e-6
+#define DEFAULT_ATOL 1e-8
+#define ULP_LIMIT 0x1p63
+#define NO_SETTING ((ls_setting){.rtol = LS_UNSET, .atol = LS_UNSET, .ulp = LS_UNSET})
+#define FORMS "write dtype or PATTERN:rtol=R,atol=A, PATTERN:ulp=N or PATTERN:exact"
+
+static bool is_close_test(const ls_setting *setting) {
+    return setting->rtol != LS_UNSET || setting->atol != LS_UNSET || setting->by_dtype;
+}
+
+static int tests_in(const ls_setting *setting) {
+    return is_close_test(setting) + (setting->ulp != LS_UNSET) + setting->exact;
+}
+
+static ls_status check_amount(const char *name, double amount, ls_error *error) {
+    if (amount >= 0 && isfinite(amount)) return LS_OK;
+    return ls_fail(error, LS_E_ARGUMENT, "%s must be a finite number from 0 up, not %g", name,
+                   amount);
+}
+
+static ls_status check_setting(const ls_setting *setting, ls_error *error) {
+    if (setting->rtol != LS_UNSET) LS_TRY(check_amount("rtol", setting->rtol, error));
+    if (setting->atol != LS_UNSET) LS_TRY(check_amount("atol", setting->atol, error));
+    if (setting->ulp != LS_UNSET) LS_TRY(check_amount("ulp", (double)setting->ulp, error));
+    if (tests_in(setting) <= 1) return LS_OK;
+    return ls_fail(error, LS_E_ARGUMENT,
+                   "%s contradicts %s: give one of them, or give one a place of its own with "
+                   "--tol 'PATTERN:%s'",
+                   setting->exact ? "exact" : "ulp",
+                   setting->by_dtype        ? "the tolerance by dtype"
+                   : is_close_test(setting) ? "rtol and atol"
+                                            : "ulp",
+                   setting->exact ? "exact" : "ulp=N");
+}
+
+static const char *skip_spaces(const char *text) {
+    while (isspace((unsigned char)*text)) text++;
+    return text;
+}
+
+static bool take_word(const char **text, const char *word) {
+    if (strncmp(*text, word, strlen(word)) != 0) return false;
+    *text = skip_spaces(*text + strlen(word));
+    return true;
+}
+
+/* Reads "=AMOUNT" into a field that must still be unset. */
+static ls_status take_amount(double *out, const char **text, const char *name, ls_error *error) {
+    if (*out != LS_UNSET) return ls_fail(error, LS_E_ARGUMENT, "%s is given twice", name);
+    const bool has_sign = take_word(text, "=");
+    char *end = NULL;
+    *out = ls_parse_double(*text, &end);
+    if (!has_sign || end == *text)
+        return ls_fail(error, LS_E_ARGUMENT, "%s needs a number, as in %s=2", name, name);
+    *text = skip_spaces(end);
+    return check_amount(name, *out, error);
+}
+
+static ls_status parse_setting(ls_setting *out, const char *text, ls_error *error) {
+    double ulp = LS_UNSET;
+    *out = NO_SETTING;
+    text = skip_spaces(text);
+    do {
+        if (take_word(&text, "rtol"))
+            LS_TRY(take_amount(&out->rtol, &text, "rtol", error));
+        else if (take_word(&text, "atol"))
+            LS_TRY(take_amount(&out->atol, &text, "atol", error));
+        else if (take_word(&text, "ulp"))
+            LS_TRY(take_amount(&ulp, &text, "ulp", error));
+        else if (take_word(&text, "exact"))
+            out->exact = true;
+        else if (take_word(&text, "dtype"))
+            out->by_dtype = true;
+        else
+            return ls_fail(error, LS_E_ARGUMENT, "cannot read \"%s\"; " FORMS, text);
+    } while (take_word(&text, ","));
+    if (*text) return ls_fail(error, LS_E_ARGUMENT, "cannot read \"%s\"; " FORMS, text);
+    if (ulp != floor(ulp) || ulp >= ULP_LIMIT)
+        return ls_fail(error, LS_E_ARGUMENT, "ulp must be a whole number below 2^63");
+    out->ulp = (int64_t)ulp;
+    return check_setting(out, error);
+}
+
+static ls_status add_pattern(ls_words *patterns, const char *text, size_t length, ls_error *error) {
+    if (length == 0) return ls_fail(error, LS_E_ARGUMENT, "a pattern of places is empty");
+    if (length > LS_PATTERN_LIMIT)
+        return ls_fail(error, LS_E_LIMIT, "a pattern of places is longer than %d bytes",
+                       LS_PATTERN_LIMIT);
+    LS_AUTO(char) *pattern = strndup(text, length);
+    if (pattern) ls_words_add(patterns, pattern);
+    return pattern && !patterns->failed ? LS_OK : ls_fail_memory(error);
+}
+
+static ls_status add_tolerance(ls_rules *rules, const char *text, ls_error *error) {
+    if (strcmp(text, "dtype") == 0) {
+        rules->general.by_dtype = true;
+        return LS_OK;
+    }
+    const char *colon = strrchr(text, ':');
+    if (!colon) return ls_fail(error, LS_E_ARGUMENT, FORMS "; the pattern * means every place");
+    LS_TRY(parse_setting(&rules->settings[rules->patterns.count], colon + 1, error));
+    return add_pattern(&rules->patterns, text, (size_t)(colon - text), error);
+}
+
+static ls_status add_tolerances(ls_rules *rules, const char *const *list, ls_error *error) {
+    size_t count = 0;
+    while (list && list[count]) count++;
+    if (count && !(rules->settings = calloc(count, sizeof *rules->settings)))
+        return ls_fail_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        const ls_status status = add_tolerance(rules, list[i], error);
+        if (status == LS_OK) continue;
+        ls_error_prefix(error, "tolerance \"%.200s\"", list[i]);
+        return status;
+    }
+    return LS_OK;
+}
+
+ls_status ls_rules_new(ls_rules **out, const ls_compare_options *given, ls_error *error) {
+    *out = NULL;
+    ls_compare_options options = ls_compare_defaults();
+    LS_TRY(ls_options_adopt(&options, given, error));
+    if (options.max_mismatches == 0)
+        return ls_fail(error, LS_E_ARGUMENT, "max_mismatches must be at least 1");
+    LS_AUTO(ls_rules) *rules = malloc(sizeof *rules);
+    if (!rules) return ls_fail_memory(error);
+    *rules = (ls_rules){.general = {options.rtol, options.atol, options.ulp, options.exact, false},
+                        .any_key_order = options.any_key_order,
+                        .any_dtype = options.any_dtype,
+                        .max_mismatches = options.max_mismatches,
+                        .threads = options.threads,
+                        .kernel = ls_kernel_fastest()};
+    LS_TRY(add_tolerances(rules, options.tolerances, error));
+    LS_TRY(check_setting(&rules->general, error));
+    for (const char *const *pattern = options.ignore; pattern && *pattern; pattern++)
+        LS_TRY(add_pattern(&rules->ignored, *pattern, strlen(*pattern), error));
+    *out = LS_TAKE(rules);
+    return LS_OK;
+}
+
+void ls_rules_free(ls_rules *rules) {
+    if (!rules) return;
+    ls_words_clear(&rules->patterns);
+    ls_words_clear(&rules->ignored);
+    free(rules->settings);
+    free(rules);
+}
+
+bool ls_rules_give_tolerance(const ls_rules *rules) {
+    return tests_in(&rules->general) > 0 || rules->patterns.count > 0;
+}
+
+bool ls_rules_ignore(const ls_rules *rules, const char *place) {
+    for (size_t i = 0; i < rules->ignored.count; i++)
+        if (ls_place_matches(rules->ignored.items[i], place)) return true;
+    return false;
+}
+
+/* The defaults of torch.testing.assert_close, which gives fp8 no tolerance. */
+static ls_tolerance tolerance_of_dtype(ls_dtype dtype) {
+    switch (ls_dtype_part(dtype)) {
+    case LS_F16: return (ls_tolerance){.rtol = 1e-3, .atol = 1e-5};
+    case LS_BF16: return (ls_tolerance){.rtol = 1.6e-2, .atol = 1e-5};
+    case LS_F32: return (ls_tolerance){.rtol = 1.3e-6, .atol = 1e-5};
+    case LS_F64: return (ls_tolerance){.rtol = 1e-7, .atol = 1e-7};
+    default: return (ls_tolerance){.rtol = 0, .atol = 0};
+    }
+}
+
+static void apply(ls_tolerance *tolerance, const ls_setting *setting, ls_dtype dtype) {
+    if (setting->by_dtype) *tolerance = tolerance_of_dtype(dtype);
+    if (setting->rtol != LS_UNSET) tolerance->rtol = setting->rtol;
+    if (setting->atol != LS_UNSET) tolerance->atol = setting->atol;
+    if (setting->ulp != LS_UNSET) tolerance->ulp = (uint64_t)setting->ulp;
+    tolerance->test = setting->exact             ? LS_TEST_EXACT
+                      : setting->ulp != LS_UNSET ? LS_TEST_ULP
+                                                 : LS_TEST_CLOSE;
+}
+
+ls_tolerance ls_rules_tolerance(const ls_rules *rules, const char *place, ls_dtype dtype,
+                                bool strict) {
+    ls_tolerance tolerance = {.rtol = DEFAULT_RTOL, .atol = DEFAULT_ATOL};
+    apply(&tolerance, &rules->general, dtype);
+    for (size_t i = rules->patterns.count; i-- > 0;) {
+        if (!ls_place_matches(rules->patterns.items[i], place)) continue;
+        apply(&tolerance, &rules->settings[i], dtype);
+        return tolerance;
+    }
+    if (strict && tests_in(&rules->general) == 0) tolerance.rtol = tolerance.atol = 0;
+    return tolerance;
+}
+
+bool ls_within_default_tolerance(double reference, double candidate) {
+    const ls_block block = {.dtype = LS_F64,
+                            .candidate_dtype = LS_F64,
+                            .tolerance = {.rtol = DEFAULT_RTOL, .atol = DEFAULT_ATOL},
+                            .reference = (const unsigned char *)&reference,
+                            .candidate = (const unsigned char *)&candidate,
+                            .count = 1};
+    return ls_measure_element(&block, 0).differing == 0;
+}

@@ -1,0 +1,33 @@
+/* What the options of a comparison come to. */
+#ifndef LS_COMPARE_RULES_H
+#define LS_COMPARE_RULES_H
+
+#include "base/text.h"
+#include "compare/diff.h"
+#include "compare/kernel/kernel.h"
+
+enum { LS_PATTERN_LIMIT = 1024 }; /* Bytes in a pattern of places. */
+
+/* A tolerance as the user gave it, with LS_UNSET for what was left out. */
+typedef struct ls_setting {
+    double rtol, atol;
+    int64_t ulp;
+    bool exact, by_dtype;
+} ls_setting;
+
+struct ls_rules {
+    ls_setting general;
+    ls_words patterns;    /* Of places with a tolerance of their own... */
+    ls_setting *settings; /* ...and those tolerances. */
+    ls_words ignored;
+    bool any_key_order, any_dtype;
+    size_t max_mismatches, threads;
+    const ls_kernel *kernel;
+};
+
+/* `place` is read only if there are patterns. With `strict`, floats have no tolerance by default.
+ */
+ls_tolerance ls_rules_tolerance(const ls_rules *rules, const char *place, ls_dtype dtype,
+                                bool strict);
+
+#endif
