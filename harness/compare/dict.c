@@ -30,7 +30,7 @@ static ls_status add_disorder(ls_text *message, ls_comparer *comparer, const ls_
     size_t latest = 0;
     for (size_t i = 0; i < ls_length(reference); i++) {
         size_t position = 0;
-        if (!ls_find(&position, candidate, ls_key(reference, i))) continue;
+        if (!ls_find_key(&position, candidate, ls_key(reference, i))) continue;
         const ls_step item = ls_step_into(step, reference, i);
         bool ignored = false;
         LS_TRY(ls_site_ignored(&ignored, comparer, &item));

@@ -55,6 +55,10 @@ void ls_diff_reset(ls_diff *diff);    /* Empties it for another use. */
 ls_status ls_diff_compare(ls_diff *diff, const ls_rules *rules, const char *root,
                           const ls_value *reference, const ls_value *candidate, ls_error *error);
 
+/* ls_comparer_values() as under LS_DIFF_FILES, whatever the diff's flags. */
+ls_status ls_comparer_file_values(ls_comparer *comparer, const char *step,
+                                  const ls_value *reference, const ls_value *candidate);
+
 /* Adds a finding without numbers. */
 ls_status ls_diff_add(ls_diff *diff, ls_error *error, ls_mismatch_kind kind, const char *at,
                       const char *format, ...) LS_PRINTF(5, 6);

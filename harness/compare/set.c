@@ -60,7 +60,7 @@ static ls_status pair_equal_members(size_t *unpaired, matching *match) {
     *unpaired = match->count;
     for (size_t left = 0; left < match->count; left++) {
         size_t right = 0;
-        if (!ls_find(&right, match->candidate, ls_item(match->reference, left))) continue;
+        if (!ls_find_key(&right, match->candidate, ls_item(match->reference, left))) continue;
         ls_distance distance;
         LS_TRY(probe(&distance, match, left, right));
         if (distance.differing || match->members[right].owner != UNPAIRED) continue;

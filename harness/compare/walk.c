@@ -49,7 +49,8 @@ static ls_status compare_strings(ls_comparer *comparer, const ls_step *step,
     size_t first = 0;
     while (first < length && first < other_length && left[first] == right[first]) first++;
     /* A byte may take four characters to show. */
-    const size_t context = LS_QUOTE_WIDTH / (ls_value_kind(reference) == LS_STRING ? 2 : 8);
+    const size_t context =
+        ls_value_kind(reference) == LS_STRING ? LS_QUOTE_WIDTH / 2 : LS_QUOTE_WIDTH / 8;
     size_t offset = first > context ? first - context : 0;
     while (offset < first && ((unsigned char)left[offset] & 0xc0) == 0x80) offset++; /* UTF-8 */
 
@@ -122,9 +123,6 @@ static bool is_number(ls_kind kind) { return kind == LS_INT || kind == LS_FLOAT;
 ls_status ls_compare_at(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
                         const ls_value *candidate) {
     if (!comparer->diff && comparer->distance->differing) return LS_OK;
-    if (step->depth > LS_MAX_DEPTH)
-        return ls_fail(comparer->error, LS_E_LIMIT,
-                       "a value holds a cycle, or is nested more than %d deep", LS_MAX_DEPTH);
     bool ignored = false;
     LS_TRY(ls_site_ignored(&ignored, comparer, step));
     if (ignored) return LS_OK;
@@ -140,9 +138,10 @@ ls_status ls_compare_at(ls_comparer *comparer, const ls_step *step, const ls_val
     case LS_STRING:
     case LS_BYTES: return compare_strings(comparer, step, reference, candidate);
     case LS_TENSOR: return ls_compare_tensors(comparer, step, reference, candidate);
-    case LS_CUSTOM: return compare_objects(comparer, step, reference, candidate);
     default: break;
     }
+    if (kind != LS_NULL) LS_TRY(ls_check_depth(step->depth, comparer->error));
+    if (kind == LS_CUSTOM) return compare_objects(comparer, step, reference, candidate);
     if (ls_length(reference) == 0 && ls_length(candidate) == 0) {
         comparer->distance->compared++;
         return LS_OK;
@@ -198,6 +197,15 @@ ls_status ls_comparer_values(ls_comparer *comparer, const char *step, const ls_v
     const ls_step part = step_in_object(comparer, step);
     comparer->delegated = true;
     return remember(comparer, ls_compare_at(comparer, &part, reference, candidate));
+}
+
+ls_status ls_comparer_file_values(ls_comparer *comparer, const char *step,
+                                  const ls_value *reference, const ls_value *candidate) {
+    const unsigned flags = comparer->flags;
+    comparer->flags |= LS_DIFF_FILES;
+    const ls_status status = ls_comparer_values(comparer, step, reference, candidate);
+    comparer->flags = flags;
+    return status;
 }
 
 ls_status ls_comparer_mismatch(ls_comparer *comparer, const char *step, ls_mismatch_kind kind,
