@@ -58,13 +58,6 @@ static ls_status slice_leaf(ls_value **out, const ls_value *only, void *user, ls
     return *out ? LS_OK : ls_fail_memory(error);
 }
 
-/* Calls `change` on each leaf of one value. */
-static ls_status map_leaves(ls_value **out, const ls_value *value, ls_leaf_join change, void *user,
-                            ls_error *error) {
-    LS_AUTO(ls_value) *only = ls_list(ls_value_ref(value));
-    return only ? ls_join(out, only, change, user, error) : ls_fail_memory(error);
-}
-
 static ls_status check_request(ls_value **out, const ls_value *value, size_t count,
                                ls_error *error) {
     if (out) *out = NULL;
@@ -79,7 +72,7 @@ ls_status ls_shard(ls_value **out, const ls_value *value, int64_t axis, size_t c
     LS_AUTO(ls_value) *shards = ls_container_for(LS_LIST, 0);
     for (size_t i = 0; i < count; i++) {
         ls_value *shard = NULL;
-        LS_TRY(map_leaves(&shard, value, slice_leaf, &(slicing){axis, i, count}, error));
+        LS_TRY(ls_map_leaves(&shard, value, slice_leaf, &(slicing){axis, i, count}, error));
         LS_TRY(ls_add_item(shards, NULL, shard, error));
     }
     *out = LS_TAKE(shards);
@@ -171,7 +164,7 @@ ls_status ls_repeat(ls_value **out, const ls_value *value, int64_t axis, size_t 
                     ls_repeat_change change, void *user, ls_error *error) {
     LS_TRY(check_request(out, value, count, error));
     repeating how = {.axis = axis, .count = count, .change = change, .user = user};
-    return map_leaves(out, value, repeat_leaf, &how, error);
+    return ls_map_leaves(out, value, repeat_leaf, &how, error);
 }
 
 /* [n, ...] is repeated to [n, tp, ...], whose elements are those of [n / groups, rf, ...]. */
@@ -205,5 +198,5 @@ ls_status ls_replicate(ls_value **out, const ls_value *value, size_t rf, size_t 
     LS_TRY(check_request(out, value, rf, error));
     LS_TRY(ls_check_replicas(rf, tp, error));
     repeating how = {.axis = 1, .count = tp, .groups = rf / tp, .change = change, .user = user};
-    return map_leaves(out, value, replicate_leaf, &how, error);
+    return ls_map_leaves(out, value, replicate_leaf, &how, error);
 }
