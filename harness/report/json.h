@@ -3,12 +3,13 @@
 #define LS_REPORT_JSON_H
 
 #include "check/result.h"
+#include "format/slice.h"
 
 enum { LS_REPORT_VERSION = 1 };
 
 /* False for the name of a detail. */
 bool ls_is_standard_check_field(const char *name);
 
-ls_status ls_report_from_json(ls_report **out, const char *json, ls_error *error);
+ls_status ls_report_from_json(ls_report **out, ls_slice bytes, ls_error *error);
 
 #endif

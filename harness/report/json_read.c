@@ -4,10 +4,10 @@
 
 #include "base/error.h"
 #include "compare/diff.h"
+#include "format/json.h"
 #include "report/wording.h"
 #include "value/value.h"
 #include <inttypes.h>
-#include <lockstep/format.h>
 #include <math.h>
 #include <string.h>
 
@@ -271,11 +271,14 @@ static ls_status check_version(const ls_value *json, ls_error *error) {
     return LS_OK;
 }
 
-ls_status ls_report_from_json(ls_report **out, const char *json, ls_error *error) {
+ls_status ls_report_from_json(ls_report **out, ls_slice bytes, ls_error *error) {
     *out = NULL;
     LS_AUTO(ls_value) *root = NULL;
     LS_AUTO(ls_report) *report = NULL;
-    LS_TRY(ls_value_from_json(&root, json, error));
+    LS_AUTO_TEXT storage = {0};
+    ls_slice text;
+    LS_TRY(ls_slice_decode(&text, &storage, bytes, error));
+    LS_TRY(ls_json_parse(&root, text, error));
     LS_TRY(check_version(root, error));
     LS_TRY(ls_report_new(&report, error));
     reader in = {LS_OK, error};

@@ -6,8 +6,6 @@
 #include "value/value.h"
 #include <string.h>
 
-enum { LARGEST_REPORT = 1 << 30 };
-
 typedef struct shard {
     const char *file;
     ls_report *report;
@@ -26,14 +24,12 @@ static void clear_shards(shard_set *set) {
 static ls_status read_shard(shard_set *set, const char *file, ls_error *error) {
     if (!LS_GROW(set->shards, set->capacity, set->count + 1)) return ls_fail_memory(error);
     LS_AUTO_TEXT text = {0};
-    LS_TRY(ls_file_read(&text, file, LARGEST_REPORT, error));
+    LS_TRY(ls_file_read(&text, file, LS_MAX_HELD_BYTES, error));
     if (!text.length)
         return ls_fail(error, LS_E_FORMAT, "%s is empty: run the shard that wrote it again", file);
-    if (strlen(text.data) != text.length)
-        return ls_fail(error, LS_E_FORMAT, "%s is not UTF-8 text: give the file as --json wrote it",
-                       file);
     ls_report *report;
-    const ls_status status = ls_report_from_json(&report, text.data, error);
+    const ls_status status =
+        ls_report_from_json(&report, (ls_slice){text.data, text.length}, error);
     if (status == LS_OK)
         set->shards[set->count++] = (shard){file, report};
     else

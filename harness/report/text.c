@@ -15,8 +15,7 @@ enum {
     RECAP_LINES = 20,
 };
 
-#define INDENT "  "
-#define GAP "  "
+#define GAP "  " /* Before each column. */
 #define BOLD "\033[1m"
 #define PLAIN "\033[0m"
 
@@ -67,11 +66,11 @@ static void add_labelled_lines(ls_text *out, const ls_words *cells) {
     size_t width = column_width(cells, 0, 2, WIDEST_LABEL);
     if (width < LABEL_WIDTH) width = LABEL_WIDTH;
     for (size_t i = 0; i + 1 < cells->count; i += 2) {
-        ls_text_add(out, INDENT);
+        ls_text_add(out, GAP);
         ls_text_add_visible(out, cells->items[i], NULL);
         add_padding(out, cells->items[i], width);
         ls_text_add(out, GAP);
-        add_paragraph(out, cells->items[i + 1], strlen(INDENT GAP) + width);
+        add_paragraph(out, cells->items[i + 1], strlen(GAP GAP) + width);
     }
 }
 
@@ -83,7 +82,7 @@ static void add_table(ls_text *out, const ls_words *cells, size_t columns, bool 
         widths[column] = column_width(cells, column, columns, WIDEST_COLUMN);
     for (size_t i = 0; i < cells->count; i++) {
         const size_t column = i % columns;
-        ls_text_add(out, column ? GAP : INDENT);
+        ls_text_add(out, GAP);
         if (column) add_padding(out, cells->items[i], widths[column]);
         add_styled(out, cells->items[i], colour && i < columns ? BOLD : NULL);
         if (!column) add_padding(out, cells->items[i], widths[column]);
@@ -99,7 +98,7 @@ static void add_headline(ls_text *out, const ls_result *result, bool colour) {
     ls_text_add_location(&location, result);
     out->failed |= location.failed;
     ls_text_add_visible(out, ls_text_string(&location), NULL);
-    add_paragraph(out, result->summary, strlen(INDENT));
+    add_paragraph(out, result->summary, strlen(GAP));
 }
 
 static void add_result(ls_text *out, const ls_result *result, bool colour) {
@@ -107,7 +106,7 @@ static void add_result(ls_text *out, const ls_result *result, bool colour) {
     LS_AUTO_WORDS tensors = {0};
     const size_t left_out = ls_describe_tensors(&tensors, result, TENSOR_ROWS);
     add_table(out, &tensors, LS_TENSOR_COLUMNS, colour);
-    if (left_out) ls_text_printf(out, INDENT "... and %zu more, none of them worse\n", left_out);
+    if (left_out) ls_text_printf(out, GAP "... and %zu more, none of them worse\n", left_out);
     if (tensors.count) ls_text_add(out, "\n");
     LS_AUTO_WORDS lines = {0};
     ls_describe_result(&lines, result);
@@ -126,7 +125,7 @@ static void add_recap(ls_text *out, const ls_report *report) {
     if (failures) ls_text_add(out, "\n");
     add_labelled_lines(out, &lines);
     if (failures > RECAP_LINES)
-        ls_text_printf(out, INDENT "... and %zu more\n", failures - RECAP_LINES);
+        ls_text_printf(out, GAP "... and %zu more\n", failures - RECAP_LINES);
 }
 
 static void add_closing_lines(ls_text *out, const ls_report *report, bool colour) {
