@@ -48,6 +48,17 @@ bool ls_outcome_finished(const ls_outcome *outcome) {
     return outcome->ending == LS_RETURNED || outcome->ending == LS_RAISED;
 }
 
+void ls_text_add_ending(ls_text *text, const ls_outcome *outcome) {
+    enum { RESULT_WIDTH = 60 };
+    if (outcome->ending == LS_RETURNED) {
+        ls_text_add(text, "returned ");
+        ls_text_add_value(text, outcome->result, RESULT_WIDTH);
+        return;
+    }
+    if (outcome->ending == LS_RAISED) ls_text_printf(text, "raised %s: ", outcome->error_kind);
+    ls_text_add(text, outcome->message);
+}
+
 ls_ending ls_outcome_ending(const ls_outcome *outcome) {
     return outcome ? outcome->ending : LS_CRASHED;
 }

@@ -7,6 +7,7 @@
 #define LS_PATH_SESSION_H
 
 #include "base/memory.h"
+#include "base/text.h"
 #include <lockstep/path.h>
 
 typedef struct ls_trace ls_trace;
@@ -111,6 +112,8 @@ void *ls_path_new(size_t size, const ls_path_kind *kind, const char *name);
 ls_outcome *ls_outcome_new(ls_ending ending); /* Or NULL. */
 /* Whether it returned or raised, so that `after` is set. */
 bool ls_outcome_finished(const ls_outcome *outcome);
+/* A phrase that follows the path's name: "returned 3", "raised KeyError: w", "crashed with...". */
+void ls_text_add_ending(ls_text *text, const ls_outcome *outcome);
 /* A call that shares its parts with `call`, and has `globals` (or NULL) where it sets none. */
 ls_value *ls_call_over_globals(const ls_value *call, const ls_value *globals);
 /* An outcome as a dict, for storing or sending, and back. */

@@ -1,0 +1,33 @@
+/* What judging one case found. */
+#ifndef LS_CHECK_FINDING_H
+#define LS_CHECK_FINDING_H
+
+#include "check/place.h"
+
+typedef struct ls_finding {
+    ls_verdict verdict; /* LS_PASS, LS_MISMATCH, or LS_UNDECIDED if the reference failed. */
+    ls_diff *diff;
+    /* With the verdict and the first mismatch's kind, tells one way of failing from another. */
+    int manner;
+    ls_text reason; /* Why it is undecided. */
+    ls_words notes; /* Labels and texts in turn, for the report. */
+
+    /* Of a pass */
+    ls_evidence evidence;
+    ls_distance distance; /* Differences within rounding noise included. */
+    bool within_noise, raised;
+
+    ls_places places; /* Scratch space. */
+} ls_finding;
+
+/* `diff_flags` as for ls_diff_new(). NULL if memory runs out. */
+ls_finding *ls_finding_new(unsigned diff_flags);
+void ls_finding_reset(ls_finding *finding); /* To a pass that has seen nothing. */
+ls_status ls_finding_add_note(ls_finding *finding, ls_error *error, const char *label,
+                              const char *format, ...) LS_PRINTF(4, 5);
+bool ls_findings_alike(const ls_finding *left, const ls_finding *right);
+void ls_finding_free(ls_finding *finding);
+
+LS_DEFINE_AUTO(ls_finding, ls_finding_free)
+
+#endif

@@ -1,0 +1,122 @@
+#include "check/noise.h"
+
+#include "base/error.h"
+#include "check/probe.h"
+#include "value/tensor.h"
+#include <math.h>
+
+static const double noise_margin = 8;
+/* Directed roundings of n terms add up, where those to nearest mostly cancel. */
+static const double rounding_per_jitter = 64;
+/* Sums and products of a few numbers below this cannot overflow, in any order. */
+static const double moderate_input = 1e6;
+
+/* rint() moves by a whole step when the mode changes, yet is flat between steps, where a noisy
+ * result is not. So a large movement counts only beside jitter to match. */
+static double credible_rounding(const ls_prober *prober, const ls_suspect *suspect) {
+    const double movement = suspect->rounding[LS_REFERENCE];
+    const bool credible =
+        !prober->inputs.floats || movement <= ls_modest_movement(prober, suspect) ||
+        movement <= rounding_per_jitter * (double)prober->inputs.longest * suspect->jitter;
+    return credible ? movement : 0;
+}
+
+static double allowance(const ls_prober *prober, const ls_suspect *suspect) {
+    const double last_place = ls_dtype_epsilon(prober->suspects.leaves[suspect->leaf].dtype) *
+                              ls_number_size(suspect->values[LS_REFERENCE]);
+    const double long_sum = (double)prober->inputs.longest * fmax(suspect->sensitivity, last_place);
+    return noise_margin * fmax(credible_rounding(prober, suspect), suspect->sensitivity) +
+           fmin(suspect->rounding[LS_CANDIDATE], long_sum);
+}
+
+/* For a suspect that is not finite on one side or both. */
+static bool is_overflow_by_order(const ls_prober *prober, const ls_suspect *suspect) {
+    const ls_leaf *leaf = &prober->suspects.leaves[suspect->leaf];
+    if (prober->inputs.largest >= moderate_input || leaf->count < prober->inputs.longest)
+        return suspect->unstable || prober->suspects.overflows_far;
+    /* Moderate inputs, mapped one to one: overflow is the function's own, as in exp(), and the
+     * sides may differ only at its very edge. */
+    if (!suspect->saturates) return suspect->unstable || prober->suspects.overflows_near;
+    const double edge = copysign(ls_dtype_max(leaf->dtype), suspect->values[LS_REFERENCE].real);
+    return suspect->values[LS_CANDIDATE].real / edge > 1 / noise_margin;
+}
+
+static bool is_finite_on_both_sides(const ls_suspect *suspect) {
+    return ls_number_is_finite(suspect->values[LS_REFERENCE]) &&
+           ls_number_is_finite(suspect->values[LS_CANDIDATE]);
+}
+
+static ls_fate fate_of(const ls_prober *prober, const ls_suspect *suspect) {
+    if (suspect->varies) return LS_UNEXPLAINED;
+    if (!is_finite_on_both_sides(suspect))
+        return is_overflow_by_order(prober, suspect) ? LS_UNBOUNDED : LS_UNEXPLAINED;
+    const double gap = ls_number_gap(suspect->values[LS_REFERENCE], suspect->values[LS_CANDIDATE]);
+    if (gap <= allowance(prober, suspect)) return LS_WITHIN_NOISE;
+    return suspect->unstable ? LS_UNBOUNDED : LS_UNEXPLAINED;
+}
+
+/* Which suspects are still unexplained. */
+enum { FINITE_ONES = 1, OTHERS = 2 };
+
+static unsigned decide(ls_prober *prober) {
+    unsigned left = 0;
+    for (size_t i = 0; i < prober->suspects.count; i++) {
+        ls_suspect *suspect = &prober->suspects.items[i];
+        if (suspect->fate == LS_UNEXPLAINED) suspect->fate = fate_of(prober, suspect);
+        if (suspect->fate == LS_UNEXPLAINED)
+            left |= is_finite_on_both_sides(suspect) ? FINITE_ONES : OTHERS;
+    }
+    return left;
+}
+
+/* Cheapest first, and no further than it takes. */
+static ls_status probe_reference(ls_prober *prober) {
+    const ls_pair *pair = prober->pair;
+    /* State that a session cannot undo would pass for noise. */
+    if (pair->reference_varies || !ls_side_has(pair, LS_REFERENCE, LS_CAN_PLACE))
+        LS_TRY(ls_probe_repeat(prober));
+    LS_TRY(ls_probe_rounding(prober, LS_REFERENCE));
+    if (decide(prober) & OTHERS) LS_TRY(ls_probe_overflow(prober));
+    enum { FIRST_PATTERNS = 4 };
+    if (decide(prober) & FINITE_ONES) LS_TRY(ls_probe_sensitivity(prober, FIRST_PATTERNS));
+    if (decide(prober) & FINITE_ONES) LS_TRY(ls_probe_neighbours(prober));
+    if (decide(prober) & FINITE_ONES) LS_TRY(ls_probe_rounding(prober, LS_CANDIDATE));
+    if (decide(prober) & FINITE_ONES)
+        LS_TRY(ls_probe_sensitivity(prober, LS_SIGN_PATTERNS - FIRST_PATTERNS));
+    return LS_OK;
+}
+
+ls_status ls_noise_excuse(ls_noise_tally *out, ls_places *places, const ls_pair *pair,
+                          ls_attempt *attempt, ls_variant variant, ls_error *error) {
+    *out = (ls_noise_tally){0};
+    LS_AUTO_PROBER prober = {0};
+    LS_TRY(ls_prober_start(&prober, places, pair, attempt, variant, false, error));
+    if (prober.suspects.count == 0) return LS_OK;
+    if (ls_side_has(pair, LS_REFERENCE, LS_IS_RECORDING)) {
+        ls_suspects_load(&prober.suspects,
+                         attempt->outcomes[LS_REFERENCE][prober.variants[LS_REFERENCE]]->noise);
+        if (decide(&prober) & FINITE_ONES) LS_TRY(ls_probe_rounding(&prober, LS_CANDIDATE));
+    } else {
+        LS_TRY(probe_reference(&prober));
+    }
+    decide(&prober);
+    for (size_t i = 0; i < prober.suspects.count; i++) {
+        out->accepted += prober.suspects.items[i].fate == LS_WITHIN_NOISE;
+        out->unbounded += prober.suspects.items[i].fate == LS_UNBOUNDED;
+    }
+    return ls_suspects_erase(&prober.suspects, error);
+}
+
+ls_status ls_noise_measure(ls_value **out, ls_places *places, const ls_pair *pair,
+                           ls_attempt *attempt, ls_variant variant, ls_error *error) {
+    *out = NULL;
+    LS_AUTO_PROBER prober = {0};
+    LS_TRY(ls_prober_start(&prober, places, pair, attempt, variant, true, error));
+    if (prober.suspects.count == 0) return LS_OK;
+    LS_TRY(ls_probe_rounding(&prober, LS_REFERENCE));
+    LS_TRY(ls_probe_overflow(&prober));
+    LS_TRY(ls_probe_sensitivity(&prober, LS_SIGN_PATTERNS));
+    LS_TRY(ls_probe_neighbours(&prober));
+    *out = ls_suspects_store(&prober.suspects);
+    return *out ? LS_OK : ls_fail_memory(error);
+}

@@ -1,0 +1,231 @@
+#include "check/probe.h"
+
+#include "base/error.h"
+#include "value/tensor.h"
+#include <math.h>
+
+enum { DIRECTED_MODES = 3, MODES = 4, NEIGHBOURS = 3 };
+static const double neighbour_step = 1e-5;
+/* A step of one epsilon would let the jump at a rounding tie pass for noise. */
+static const double nudge_epsilons = 64, largest_nudge = 1.0 / 16;
+static const double modest_epsilons = 1024;
+static const double near_overflow = 1 + 1.0 / 16, far_overflow = 64;
+
+ls_status ls_prober_start(ls_prober *prober, ls_places *places, const ls_pair *pair,
+                          ls_attempt *attempt, ls_variant variant, bool every, ls_error *error) {
+    *prober = (ls_prober){.pair = pair,
+                          .attempt = attempt,
+                          .variants = {ls_counterpart(pair, variant), variant},
+                          .error = error};
+    LS_TRY(ls_suspects_gather(&prober->suspects, places, every, error));
+    const size_t count = prober->suspects.count;
+    if (count == 0) return LS_OK;
+    LS_TRY(
+        ls_attempt_request(&prober->request, attempt, pair, prober->variants[LS_REFERENCE], error));
+    LS_TRY(ls_inputs_survey(&prober->inputs, pair, &prober->request, error));
+    prober->numbers = calloc(count, 3 * sizeof *prober->numbers);
+    if (!prober->numbers) return ls_fail_memory(error);
+    prober->baseline = prober->numbers + count;
+    prober->bend = prober->baseline + count;
+    /* The same signs for every case, so that a verdict depends on nothing but the case. */
+    ls_draw_restart(pair->draw, 0, 0);
+    return LS_OK;
+}
+
+void ls_prober_clear(ls_prober *prober) {
+    ls_suspects_clear(&prober->suspects);
+    free(LS_TAKE(prober->numbers));
+}
+
+double ls_modest_movement(const ls_prober *prober, const ls_suspect *suspect) {
+    const double scale =
+        fmax(fmax(1, prober->inputs.largest), ls_number_size(suspect->values[LS_REFERENCE]));
+    return modest_epsilons * ls_dtype_epsilon(prober->suspects.leaves[suspect->leaf].dtype) * scale;
+}
+
+/* Requests for one round trip. After a run that did not finish, outcomes may be NULL. */
+typedef struct batch {
+    ls_request requests[LS_SIGN_PATTERNS];
+    ls_value *inputs[LS_SIGN_PATTERNS];
+    ls_outcome *outcomes[LS_SIGN_PATTERNS];
+    size_t count;
+} batch;
+
+static void clear_batch(batch *runs) {
+    for (size_t i = 0; i < runs->count; i++) {
+        ls_outcome_free(runs->outcomes[i]);
+        ls_value_free(runs->inputs[i]);
+    }
+}
+#define AUTO_BATCH __attribute__((cleanup(clear_batch))) batch
+
+static void add_run(batch *runs, ls_request request, ls_rounding rounding) {
+    request.rounding = rounding;
+    runs->inputs[runs->count] = NULL;
+    runs->outcomes[runs->count] = NULL;
+    runs->requests[runs->count++] = request;
+}
+
+static ls_status add_nudged_run(batch *runs, const ls_prober *prober, ls_nudge nudge) {
+    const size_t last = runs->count;
+    add_run(runs, prober->request, LS_ROUND_NEAREST);
+    return ls_nudge_request(&runs->inputs[last], &runs->requests[last], prober->pair, nudge,
+                            prober->error);
+}
+
+static ls_status run_batch(batch *runs, const ls_prober *prober, ls_side side) {
+    return ls_session_run(prober->pair->sessions[side], runs->requests, runs->count, runs->outcomes,
+                          prober->error);
+}
+
+/* Sets `*count` to the number of suspects, or to 0 if the outcome is of no use. */
+static ls_status read_numbers(ls_number *numbers, size_t *count, const ls_prober *prober,
+                              const ls_outcome *outcome) {
+    bool found;
+    LS_TRY(ls_suspects_read(numbers, &found, &prober->suspects, outcome, prober->error));
+    *count = found ? prober->suspects.count : 0;
+    return LS_OK;
+}
+
+ls_status ls_probe_repeat(ls_prober *prober) {
+    AUTO_BATCH runs = {.count = 0};
+    add_run(&runs, prober->request, LS_ROUND_NEAREST);
+    LS_TRY(run_batch(&runs, prober, LS_REFERENCE));
+    size_t count;
+    LS_TRY(read_numbers(prober->numbers, &count, prober, runs.outcomes[0]));
+    for (size_t i = 0; i < count; i++) {
+        ls_suspect *suspect = &prober->suspects.items[i];
+        suspect->varies = ls_number_gap(prober->numbers[i], suspect->values[LS_REFERENCE]) >
+                          ls_modest_movement(prober, suspect);
+    }
+    return LS_OK;
+}
+
+static ls_status learn_rounding(ls_prober *prober, ls_side side, ls_rounding mode,
+                                const ls_outcome *outcome) {
+    size_t count;
+    LS_TRY(read_numbers(prober->numbers, &count, prober, outcome));
+    for (size_t i = 0; i < count; i++) {
+        ls_suspect *suspect = &prober->suspects.items[i];
+        const ls_number value = suspect->values[side], rounded = prober->numbers[i];
+        const double gap = ls_number_gap(rounded, value);
+        if (isfinite(gap)) suspect->rounding[side] = fmax(suspect->rounding[side], gap);
+        if (side != LS_REFERENCE || isfinite(gap)) continue;
+        suspect->unstable = true;
+        const double most = ls_dtype_max(prober->suspects.leaves[suspect->leaf].dtype);
+        if (mode == LS_ROUND_TO_ZERO && isinf(value.real))
+            suspect->saturates = rounded.real == copysign(most, value.real);
+    }
+    return LS_OK;
+}
+
+ls_status ls_probe_rounding(ls_prober *prober, ls_side side) {
+    if (!ls_side_has(prober->pair, side, LS_CAN_ROUND)) return LS_OK;
+    ls_outcome *const *outcomes = &prober->attempt->outcomes[side][LS_ROUNDED_UP];
+    AUTO_BATCH runs = {.count = 0};
+    if (prober->variants[side] == LS_PLAIN) {
+        LS_TRY(ls_attempts_fetch(prober->attempt, 1, prober->pair, side, LS_ROUNDED_VARIANTS,
+                                 prober->error));
+    } else {
+        ls_request request;
+        LS_TRY(ls_attempt_request(&request, prober->attempt, prober->pair, prober->variants[side],
+                                  prober->error));
+        for (ls_rounding mode = LS_ROUND_UP; mode <= LS_ROUND_TO_ZERO; mode++)
+            add_run(&runs, request, mode);
+        LS_TRY(run_batch(&runs, prober, side));
+        outcomes = runs.outcomes;
+    }
+    for (unsigned i = 0; i < DIRECTED_MODES; i++)
+        LS_TRY(learn_rounding(prober, side, (ls_rounding)(LS_ROUND_UP + i), outcomes[i]));
+    return LS_OK;
+}
+
+/* `outcomes` are one neighbour's, to nearest first. `weight` is its own in a second difference. */
+static ls_status learn_neighbour(ls_prober *prober, ls_outcome *const *outcomes, double weight) {
+    size_t known, count;
+    LS_TRY(read_numbers(prober->baseline, &known, prober, outcomes[LS_ROUND_NEAREST]));
+    for (size_t i = 0; i < prober->suspects.count; i++) {
+        prober->bend[i].real += known ? weight * prober->baseline[i].real : NAN;
+        prober->bend[i].imaginary += weight * prober->baseline[i].imaginary;
+    }
+    for (ls_rounding mode = LS_ROUND_UP; known && mode <= LS_ROUND_TO_ZERO; mode++) {
+        LS_TRY(read_numbers(prober->numbers, &count, prober, outcomes[mode]));
+        for (size_t i = 0; i < count; i++) {
+            double *rounding = &prober->suspects.items[i].rounding[LS_REFERENCE];
+            const double gap = ls_number_gap(prober->numbers[i], prober->baseline[i]);
+            if (isfinite(gap)) *rounding = fmax(*rounding, gap);
+        }
+    }
+    return LS_OK;
+}
+
+ls_status ls_probe_neighbours(ls_prober *prober) {
+    if (!prober->inputs.floats || !ls_side_has(prober->pair, LS_REFERENCE, LS_CAN_ROUND))
+        return LS_OK;
+    static const double second_difference[NEIGHBOURS] = {1, -2, 1};
+    const double step = fmax(neighbour_step, prober->inputs.epsilon);
+    AUTO_BATCH runs = {.count = 0};
+    for (size_t k = 0; k < NEIGHBOURS; k++) {
+        LS_TRY(add_nudged_run(&runs, prober, (ls_nudge){.factor = 1 - (double)(k + 1) * step}));
+        for (ls_rounding mode = LS_ROUND_UP; mode <= LS_ROUND_TO_ZERO; mode++)
+            add_run(&runs, runs.requests[k * MODES], mode);
+    }
+    LS_TRY(run_batch(&runs, prober, LS_REFERENCE));
+    for (size_t k = 0; k < NEIGHBOURS; k++)
+        LS_TRY(learn_neighbour(prober, &runs.outcomes[k * MODES], second_difference[k]));
+    for (size_t i = 0; i < prober->suspects.count; i++)
+        if (ls_number_is_finite(prober->bend[i]))
+            prober->suspects.items[i].jitter = ls_number_size(prober->bend[i]);
+    return LS_OK;
+}
+
+ls_status ls_probe_sensitivity(ls_prober *prober, size_t patterns) {
+    if (!prober->inputs.floats) return LS_OK;
+    const double epsilons = fmin(nudge_epsilons, largest_nudge / prober->inputs.epsilon);
+    AUTO_BATCH runs = {.count = 0};
+    for (size_t run = 0; run < patterns; run++)
+        LS_TRY(add_nudged_run(&runs, prober, (ls_nudge){.epsilons = epsilons}));
+    LS_TRY(run_batch(&runs, prober, LS_REFERENCE));
+    for (size_t run = 0; run < patterns; run++) {
+        size_t count;
+        LS_TRY(read_numbers(prober->numbers, &count, prober, runs.outcomes[run]));
+        for (size_t i = 0; i < count; i++) {
+            ls_suspect *suspect = &prober->suspects.items[i];
+            /* Coarse inputs do not make fine arithmetic on them any noisier. */
+            const double fineness = ls_dtype_epsilon(prober->suspects.leaves[suspect->leaf].dtype) /
+                                    prober->inputs.epsilon;
+            const double gap = ls_number_gap(prober->numbers[i], suspect->values[LS_REFERENCE]);
+            /* A nudge out of the domain, as past 1 for acos, says nothing about the input. */
+            if (isfinite(gap))
+                suspect->sensitivity =
+                    fmax(suspect->sensitivity, gap / epsilons * fmin(1, fineness));
+        }
+    }
+    return LS_OK;
+}
+
+/* A side that cannot see the overflow flag shows it by a finite suspect that ceases to be. */
+static ls_status overflowed(bool *out, ls_prober *prober, const ls_outcome *outcome) {
+    *out = outcome && outcome->overflowed;
+    if (ls_side_has(prober->pair, LS_REFERENCE, LS_CAN_ROUND)) return LS_OK;
+    size_t count;
+    LS_TRY(read_numbers(prober->numbers, &count, prober, outcome));
+    for (size_t i = 0; i < count; i++)
+        *out |= ls_number_is_finite(prober->suspects.items[i].values[LS_REFERENCE]) &&
+                !ls_number_is_finite(prober->numbers[i]);
+    return LS_OK;
+}
+
+ls_status ls_probe_overflow(ls_prober *prober) {
+    AUTO_BATCH runs = {.count = 0};
+    LS_TRY(add_nudged_run(&runs, prober, (ls_nudge){.factor = near_overflow}));
+    LS_TRY(add_nudged_run(&runs, prober, (ls_nudge){.factor = far_overflow}));
+    LS_TRY(run_batch(&runs, prober, LS_REFERENCE));
+    ls_suspects *suspects = &prober->suspects;
+    LS_TRY(overflowed(&suspects->overflows_near, prober, runs.outcomes[0]));
+    LS_TRY(overflowed(&suspects->overflows_far, prober, runs.outcomes[1]));
+    suspects->overflows_near |=
+        prober->attempt->outcomes[LS_REFERENCE][prober->variants[LS_REFERENCE]]->overflowed;
+    suspects->overflows_far |= suspects->overflows_near;
+    return LS_OK;
+}

@@ -1,0 +1,39 @@
+/* One check from start to result: its cases so far, and the failure that ends it. */
+#ifndef LS_CHECK_RUN_H
+#define LS_CHECK_RUN_H
+
+#include "check/judge.h"
+#include "check/result.h"
+
+typedef struct ls_run {
+    ls_pair pair;
+    ls_result *result;
+    ls_finding *finding; /* That of the latest case. */
+    double started;
+    double slowest_case;
+    uint64_t proofs, noisy_cases, raising_cases;
+} ls_run;
+
+/* `run` starts zeroed, and is cleared even after a failure. */
+ls_status ls_run_start(ls_run *run, const ls_path *reference, const ls_path *candidate,
+                       const ls_check_options *options, bool searching, ls_error *error);
+void ls_run_clear(ls_run *run);
+#define LS_AUTO_RUN __attribute__((cleanup(ls_run_clear))) ls_run
+
+static inline bool ls_run_has_failed(const ls_run *run) { return run->finding->verdict != LS_PASS; }
+
+/* Judges and counts a case. If it passes, the state moves on, and `*changed` says whether it did.
+ */
+ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error *error);
+/* Runs a list of the user's calls as far as the first failure. `*made` lists those made, bound. */
+ls_status ls_run_calls(ls_value **made, ls_run *run, const ls_value *calls, ls_error *error);
+
+/* Concludes from the latest finding. `calls` led to a failure; `when` (or NULL) says where in the
+ * check it came. */
+ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, ls_error *error);
+ls_result *ls_run_take_result(ls_run *run);
+
+/* The inputs of a call by name, without `out` buffers; or NULL. */
+ls_value *ls_inputs_by_name(const ls_pair *pair, const ls_value *call);
+
+#endif

@@ -1,0 +1,229 @@
+/* The search for a failing input: saved failures first, then the stream of cases. */
+#include "base/error.h"
+#include "base/system.h"
+#include "check/reduce.h"
+#include "check/saved.h"
+#include "generate/stream.h"
+#include "value/tensor.h"
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { DEFAULT_CASES = 1000 };
+/* A batch grows while it is this quick, which also bounds the memory that it holds. */
+static const double batch_seconds = 0.02;
+
+typedef struct search {
+    ls_run *run;
+    ls_stream_plan plan;
+    ls_stream *stream;
+    uint64_t drawn, judged;
+    double deadline;
+    ls_attempt queue[LS_LARGEST_BATCH];
+    size_t queued, batch;
+    /* Which cases changed the state. They are drawn again if a failure needs them. */
+    uint64_t *history;
+    size_t history_count, history_capacity;
+} search;
+
+static void clear_search(search *state) {
+    for (size_t i = 0; i < state->queued; i++) ls_attempt_clear(&state->queue[i]);
+    ls_stream_free(state->stream);
+    free(state->history);
+}
+
+/* 0 if only time ends the search. */
+static uint64_t planned_cases(const ls_check_options *options) {
+    return options->cases || options->time > 0 ? options->cases : DEFAULT_CASES;
+}
+
+static bool wants_another(const search *state) {
+    const ls_check_options *options = &state->run->pair.options;
+    if (ls_stream_is_spent(state->stream)) return false;
+    const uint64_t planned = planned_cases(options);
+    return !planned || state->drawn < planned ||
+           (!options->cases && ls_stream_has_unseen(state->stream));
+}
+
+static ls_status fill_queue(search *state, ls_error *error) {
+    for (; state->queued < state->batch && wants_another(state); state->drawn++) {
+        ls_attempt *attempt = &state->queue[state->queued++];
+        *attempt = (ls_attempt){0};
+        LS_TRY(ls_stream_next(&attempt->call, state->stream, error));
+    }
+    return LS_OK;
+}
+
+/* Only a worker gains from batches. A callback is called case by case, as its user would expect. */
+static ls_status fetch_ahead(search *state, ls_error *error) {
+    const ls_run *run = state->run;
+    const size_t count = state->queued < state->batch ? state->queued : state->batch;
+    for (ls_side side = 0; side < LS_SIDES; side++) {
+        if (!ls_side_has(&run->pair, side, LS_CAN_PLACE)) continue;
+        unsigned variants = ls_usual_variants(&run->pair, side);
+        enum { NOISY_ONE_IN = 8 };
+        if (side == LS_REFERENCE && run->noisy_cases * NOISY_ONE_IN > state->judged)
+            variants |= LS_ROUNDED_VARIANTS;
+        LS_TRY(ls_attempts_fetch(state->queue, count, &run->pair, side, variants, error));
+    }
+    return LS_OK;
+}
+
+/* Judges the queue as far as a failure, which stays at its head, or a change of state. */
+static ls_status judge_queue(bool *changed, search *state, ls_error *error) {
+    ls_status status = LS_OK;
+    size_t done = 0;
+    *changed = false;
+    while (done < state->queued && done < state->batch && !*changed) {
+        status = ls_run_case(changed, state->run, &state->queue[done], error);
+        if (status != LS_OK || ls_run_has_failed(state->run)) break;
+        ls_attempt_clear(&state->queue[done++]);
+    }
+    state->judged += done;
+    state->queued -= done;
+    memmove(state->queue, state->queue + done, state->queued * sizeof *state->queue);
+    if (status != LS_OK || !*changed) return status;
+    for (size_t i = 0; i < state->queued; i++) ls_attempt_forget(&state->queue[i]);
+    if (!LS_GROW(state->history, state->history_capacity, state->history_count + 1))
+        return ls_fail_memory(error);
+    state->history[state->history_count++] = state->judged - 1;
+    return LS_OK;
+}
+
+static void pace(search *state, bool changed, double seconds) {
+    ls_run *run = state->run;
+    run->slowest_case = fmax(run->slowest_case, seconds / (double)state->batch);
+    if (changed)
+        state->batch = 1;
+    else if (seconds < batch_seconds && state->batch < LS_LARGEST_BATCH)
+        state->batch *= 2;
+    else if (seconds > 2 * batch_seconds && state->batch > 1)
+        state->batch /= 2;
+}
+
+static ls_status run_stream(search *state, ls_error *error) {
+    const ls_check_options *options = &state->run->pair.options;
+    for (double now = ls_now(); !state->judged || now < state->deadline;) {
+        LS_TRY(fill_queue(state, error));
+        if (state->queued == 0) break;
+        LS_TRY(fetch_ahead(state, error));
+        bool changed;
+        LS_TRY(judge_queue(&changed, state, error));
+        if (ls_run_has_failed(state->run)) break;
+        const double before = now;
+        now = ls_now();
+        pace(state, changed, now - before);
+        if (options->progress)
+            options->progress(options->progress_user, options->name, state->judged,
+                              planned_cases(options));
+    }
+    return LS_OK;
+}
+
+static ls_status reduce_stream_failure(search *state, ls_error *error) {
+    LS_AUTO(ls_value) *calls = ls_container(LS_LIST, 0, NULL);
+    LS_AUTO(ls_stream) *again = NULL;
+    if (state->history_count) LS_TRY(ls_stream_open(&again, &state->plan, error));
+    for (uint64_t index = 0, found = 0; found < state->history_count; index++) {
+        LS_AUTO(ls_value) *call = NULL;
+        LS_TRY(ls_stream_next(&call, again, error));
+        if (index != state->history[found]) continue;
+        if (ls_append(calls, LS_TAKE(call)) != LS_OK) return ls_fail_memory(error);
+        found++;
+    }
+    LS_AUTO(char) *when = ls_format("case %" PRIu64, state->judged + 1);
+    if (!when || ls_append(calls, ls_value_ref(state->queue[0].call)) != LS_OK)
+        return ls_fail_memory(error);
+    return ls_reduce_failure(state->run, calls, when, error);
+}
+
+/* A saved case that no longer fits the function or its domains is no evidence against it. */
+static ls_status check_fit(const ls_pair *pair, const ls_saved *saved, ls_error *problem) {
+    for (size_t i = 0; i < ls_length(saved->calls); i++) {
+        LS_AUTO(ls_value) *bound = NULL;
+        LS_TRY(ls_pair_bind(&bound, pair, ls_item(saved->calls, i), problem));
+        if (pair->signature && !ls_signature_admits(pair->signature, bound))
+            return ls_fail(problem, LS_E_SIGNATURE, "it lies outside the arguments' domains");
+    }
+    return LS_OK;
+}
+
+static ls_status run_saved_failure(ls_run *run, const char *file, ls_error *error) {
+    ls_check_options *options = &run->pair.options;
+    LS_AUTO_SAVED saved = {0};
+    ls_error problem;
+    if (ls_saved_read(&saved, file, &problem) != LS_OK)
+        return ls_result_add_note(run->result, error, "not run", "%s", problem.message);
+    if (strcmp(saved.check, options->name) != 0) return LS_OK;
+    if (check_fit(&run->pair, &saved, &problem) != LS_OK)
+        return ls_result_add_note(run->result, error, "not run", "%s: %s", file, problem.message);
+    const uint64_t seed = options->seed;
+    options->seed = saved.seed;
+    LS_AUTO(ls_value) *made = NULL;
+    LS_TRY(ls_run_calls(&made, run, saved.calls, error));
+    if (ls_run_has_failed(run)) return ls_reduce_failure(run, made, "a saved failure", error);
+    options->seed = seed;
+    return ls_pair_reset(&run->pair, error);
+}
+
+static ls_status run_saved_failures(ls_run *run, ls_error *error) {
+    const ls_check_options *options = &run->pair.options;
+    LS_AUTO_WORDS files = {0};
+    if (options->failures) LS_TRY(ls_saved_list(&files, options->failures, options->name, error));
+    for (size_t i = 0; i < files.count && !ls_run_has_failed(run); i++)
+        LS_TRY(run_saved_failure(run, files.items[i], error));
+    return LS_OK;
+}
+
+static ls_status note_text(ls_result *result, const char *label, ls_text *text, ls_error *error) {
+    LS_AUTO(char) *note = ls_text_take(text);
+    if (!note) return ls_fail_memory(error);
+    return *note ? ls_result_add_note(result, error, label, "%s", note) : LS_OK;
+}
+
+static ls_status search_stream(ls_run *run, ls_error *error) {
+    const ls_check_options *options = &run->pair.options;
+    if (!run->pair.signature && !(options->sources && *options->sources))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "a search needs inputs: give a path a signature, or the check a source");
+    __attribute__((cleanup(clear_search))) search state = {
+        .run = run,
+        .plan = {.signature = run->pair.signature,
+                 .sources = options->sources,
+                 .mix = options->mix,
+                 .strategies = options->strategies,
+                 .name = options->name,
+                 .seed = options->seed,
+                 .cases = options->cases ? options->cases : DEFAULT_CASES,
+                 .warmup = options->warmup},
+        .deadline = options->time > 0 ? ls_now() + options->time : INFINITY,
+        .batch = 1,
+    };
+    LS_TRY(ls_stream_open(&state.stream, &state.plan, error));
+    LS_TRY(run_saved_failures(run, error));
+    if (!ls_run_has_failed(run)) {
+        LS_TRY(run_stream(&state, error));
+        LS_TRY(ls_run_has_failed(run) ? reduce_stream_failure(&state, error)
+                                      : ls_run_conclude(run, NULL, NULL, error));
+    }
+    ls_text text = {0};
+    ls_text_add_stream_remarks(&text, state.stream);
+    LS_TRY(note_text(run->result, "inputs", &text, error));
+    if (run->pair.signature) ls_text_add_assumptions(&text, run->pair.signature);
+    return note_text(run->result, "assumed", &text, error);
+}
+
+ls_status ls_check_search(ls_result **out, const ls_path *reference, const ls_path *candidate,
+                          const ls_check_options *options, ls_error *error) {
+    if (!out) return ls_fail(error, LS_E_ARGUMENT, "a check needs somewhere to put its result");
+    *out = NULL;
+    if (reference && reference->abilities & LS_IS_PROGRAM) {
+        LS_AUTO(ls_value) *no_arguments = ls_call_of(0, NULL);
+        return ls_check_call(out, reference, candidate, no_arguments, options, error);
+    }
+    LS_AUTO_RUN run = {0};
+    LS_TRY(ls_run_start(&run, reference, candidate, options, true, error));
+    LS_TRY(search_stream(&run, error));
+    *out = ls_run_take_result(&run);
+    return LS_OK;
+}
