@@ -1,6 +1,7 @@
 #include "format/array.h"
 
 #include "base/error.h"
+#include "value/tensor.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -66,7 +67,7 @@ ls_status ls_array_load(ls_value **out, const ls_array *array, ls_error *error) 
     *out = NULL;
     LS_AUTO(ls_array_reader) *reader = NULL;
     LS_TRY(ls_array_reader_new(&reader, array, error));
-    LS_AUTO(ls_value) *tensor = ls_tensor(array->dtype, array->rank, array->shape, NULL);
+    LS_AUTO(ls_value) *tensor = ls_tensor_unfilled(array->dtype, array->rank, array->shape);
     if (!tensor) return ls_fail_memory(error);
     const size_t size = ls_dtype_size(array->dtype);
     for (size_t done = 0; done < array->count; done += PIECE) {

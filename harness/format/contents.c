@@ -161,6 +161,13 @@ ls_status ls_contents_parse_log(ls_contents *log, ls_error *error) {
     return name_file(log, status, error);
 }
 
+ls_status ls_contents_refuse_unknown(const ls_contents *contents, ls_error *error) {
+    return ls_fail(error, LS_E_FORMAT,
+                   "%s is neither text nor in a known format: if it is a bare dump of "
+                   "numbers, give their dtype, as in --raw f32",
+                   contents->file);
+}
+
 static ls_status load_member(ls_value **out, const ls_value *member, ls_error *error) {
     if (ls_as_array(member)) return ls_array_load(out, ls_as_array(member), error);
     *out = ls_value_ref(member);
@@ -170,11 +177,7 @@ static ls_status load_member(ls_value **out, const ls_value *member, ls_error *e
 ls_status ls_contents_load(ls_value **out, const ls_contents *contents, ls_error *error) {
     const ls_value *value = contents->value;
     *out = NULL;
-    if (contents->format == LS_FORMAT_UNKNOWN)
-        return ls_fail(error, LS_E_FORMAT,
-                       "%s is neither text nor in a known format: if it is a bare dump of "
-                       "numbers, give their dtype, as in --raw f32",
-                       contents->file);
+    if (contents->format == LS_FORMAT_UNKNOWN) return ls_contents_refuse_unknown(contents, error);
     if (contents->format == LS_FORMAT_LOG) {
         *out = ls_string_n(contents->text.data, contents->text.length);
         return *out ? LS_OK : ls_fail_memory(error);

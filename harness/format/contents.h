@@ -40,6 +40,7 @@ ls_status ls_contents_parse(ls_contents **out, const char *file, ls_slice bytes,
 ls_status ls_contents_parse_log(ls_contents *log, ls_error *error);
 /* The value with its arrays read into tensors; a log as a string. */
 ls_status ls_contents_load(ls_value **out, const ls_contents *contents, ls_error *error);
+ls_status ls_contents_refuse_unknown(const ls_contents *contents, ls_error *error); /* Fails. */
 void ls_contents_free(ls_contents *contents);
 LS_DEFINE_AUTO(ls_contents, ls_contents_free)
 

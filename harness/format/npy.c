@@ -91,7 +91,7 @@ ls_status ls_npy_write(const ls_value *value, const char *file, ls_error *error)
     LS_TRY(ls_npy_write_header(&header, tensor, error));
     ls_staged_file staged;
     LS_TRY(ls_staged_open(&staged, file, error));
-    const size_t length = ls_tensor_count(tensor) * ls_dtype_size(ls_tensor_dtype(tensor));
+    const size_t length = ls_tensor_size(tensor);
     ls_status status = ls_staged_write(&staged, header.data, header.length, error);
     if (status == LS_OK) status = ls_staged_write(&staged, ls_tensor_data(tensor), length, error);
     return ls_staged_close(&staged, status, error);

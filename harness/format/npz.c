@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "format/contents.h"
+#include "value/tensor.h"
 #include <string.h>
 #include <sys/param.h>
 
@@ -139,7 +140,7 @@ static ls_status write_member(zip_t *zip, ls_value *kept, const char *name, cons
         return ls_fail_memory(error);
     const zip_buffer_fragment_t parts[] = {
         {(zip_uint8_t *)ls_as_string(header), ls_length(header)},
-        {ls_tensor_data(tensor), ls_tensor_count(tensor) * ls_dtype_size(ls_tensor_dtype(tensor))},
+        {ls_tensor_data(tensor), ls_tensor_size(tensor)},
     };
     zip_source_t *source = zip_source_buffer_fragment(zip, parts, parts[1].length ? 2 : 1, 0);
     const zip_int64_t index = source ? zip_file_add(zip, file, source, ZIP_FL_ENC_UTF_8) : -1;

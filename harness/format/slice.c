@@ -8,6 +8,10 @@
 #include <strings.h>
 #include <utf8proc.h>
 
+ls_slice ls_slice_of_text(const ls_text *text) {
+    return (ls_slice){ls_text_string(text), text->length};
+}
+
 bool ls_slice_starts_with(ls_slice slice, const char *prefix) {
     const size_t length = strlen(prefix);
     return slice.length >= length && memcmp(slice.data, prefix, length) == 0;
@@ -77,7 +81,7 @@ ls_status ls_slice_decode(ls_slice *out, ls_text *storage, ls_slice bytes, ls_er
         const ls_slice mark = wide[i].mark;
         if (bytes.length < mark.length || memcmp(bytes.data, mark.data, mark.length) != 0) continue;
         LS_TRY(convert(storage, bytes, wide[i].encoding, error));
-        *out = (ls_slice){ls_text_string(storage), storage->length};
+        *out = ls_slice_of_text(storage);
         break;
     }
     while (ls_slice_starts_with(*out, utf8_mark)) *out = ls_slice_from(*out, strlen(utf8_mark));

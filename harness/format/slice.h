@@ -12,6 +12,7 @@ typedef struct ls_slice {
     size_t length;
 } ls_slice;
 
+ls_slice ls_slice_of_text(const ls_text *text);
 bool ls_slice_starts_with(ls_slice slice, const char *prefix);
 bool ls_slice_is(ls_slice slice, const char *word); /* In any case. */
 bool ls_slices_equal(ls_slice left, ls_slice right);

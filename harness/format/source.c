@@ -20,7 +20,7 @@ ls_status ls_source_open(ls_source *out, const char *file, ls_error *error) {
     if (stat(file, &found) != 0) return ls_fail_errno(error, "cannot read %s", file);
     if (!S_ISREG(found.st_mode) || found.st_size == 0) {
         LS_TRY(ls_file_read(&out->held, file, LS_MAX_HELD_BYTES, error));
-        out->bytes = (ls_slice){ls_text_string(&out->held), out->held.length};
+        out->bytes = ls_slice_of_text(&out->held);
         return LS_OK;
     }
     const int descriptor = open(file, O_RDONLY | O_CLOEXEC);

@@ -1,0 +1,12 @@
+/* Comparing text as a log: words equal, numbers within tolerance, line by line. */
+#ifndef LS_CHECK_FILES_LOG_H
+#define LS_CHECK_FILES_LOG_H
+
+#include "format/slice.h"
+#include <lockstep/value.h>
+
+/* A custom value that borrows the text, or NULL. Its places are like "line 3.loss", after the word
+ * before the number, and start with a dot if the log is `nested` in a place of its own. */
+ls_value *ls_log_value(ls_slice text, bool nested);
+
+#endif

@@ -1,0 +1,139 @@
+#include "check/files_pair.h"
+
+#include "check/files_log.h"
+#include "check/result.h"
+#include <string.h>
+#include <sys/param.h>
+
+static bool is_text(const ls_contents *contents) { return contents->text.data; }
+
+static bool is_blank(const ls_contents *contents) {
+    const ls_value *value = contents->value;
+    if (contents->format == LS_FORMAT_LOG) return !ls_slice_trim(contents->text).length;
+    if (contents->format == LS_FORMAT_RAW) return !ls_as_array(value)->count;
+    if (contents->format == LS_FORMAT_TABLE) return !ls_length(ls_item(value, 0));
+    return ls_is_container(value) && !ls_length(value);
+}
+
+static ls_status compare_logs(const ls_file_pair *pair, const char *place, ls_slice reference,
+                              ls_slice candidate) {
+    LS_AUTO(ls_value) *left = ls_log_value(reference, *place);
+    LS_AUTO(ls_value) *right = ls_log_value(candidate, *place);
+    if (!left || !right) return ls_fail_memory(pair->error);
+    return ls_diff_compare(pair->diff, pair->rules, place, left, right, pair->error);
+}
+
+static bool same_bytes(const ls_source *left, const ls_source *right) {
+    enum { PIECE = 8 << 20 };
+    const size_t length = left->bytes.length;
+    if (length != right->bytes.length) return false;
+    for (size_t done = 0; done < length; done += PIECE) {
+        const size_t piece = MIN(length - done, PIECE);
+        if (memcmp(left->bytes.data + done, right->bytes.data + done, piece) != 0) return false;
+        ls_source_drop(left, done, piece);
+        ls_source_drop(right, done, piece);
+    }
+    return true;
+}
+
+/* Equal bytes mean the same whatever they are. Others may still be within tolerance. */
+static ls_status compare_unknown(const ls_file_pair *pair, const ls_contents *reference,
+                                 const ls_contents *candidate) {
+    if (!same_bytes(&reference->source, &candidate->source))
+        return ls_contents_refuse_unknown(
+            reference->format == LS_FORMAT_UNKNOWN ? reference : candidate, pair->error);
+    ls_diff_add_distance(pair->diff, &(ls_distance){.compared = reference->source.bytes.length});
+    return LS_OK;
+}
+
+/* The value, in the other's layout where its own format has none. NULL if memory runs out. */
+static ls_value *laid_out_like(const ls_contents *contents, const ls_contents *other) {
+    const ls_array *array = ls_as_array(contents->value), *model = ls_as_array(other->value);
+    if (contents->format == LS_FORMAT_TABLE && other->format != LS_FORMAT_TABLE)
+        return ls_table_like(contents->value, other->value);
+    if (contents->format != LS_FORMAT_RAW || !model || model->count != array->count)
+        return ls_value_ref(contents->value);
+    ls_array shaped = *array;
+    shaped.rank = model->rank;
+    memcpy(shaped.shape, model->shape, sizeof shaped.shape);
+    return ls_array_value(&shaped);
+}
+
+static ls_status compare_contents(ls_file_pair *pair, ls_contents *reference,
+                                  ls_contents *candidate) {
+    if (reference->format == LS_FORMAT_UNKNOWN || candidate->format == LS_FORMAT_UNKNOWN)
+        return compare_unknown(pair, reference, candidate);
+    if (reference->format == LS_FORMAT_LOG && candidate->format == LS_FORMAT_LOG)
+        return compare_logs(pair, "", reference->text, candidate->text);
+    if (reference->format == LS_FORMAT_LOG) LS_TRY(ls_contents_parse_log(reference, pair->error));
+    if (candidate->format == LS_FORMAT_LOG) LS_TRY(ls_contents_parse_log(candidate, pair->error));
+
+    if (reference->title.length && candidate->title.length)
+        LS_TRY(compare_logs(pair, "title", ls_slice_of_text(&reference->title),
+                            ls_slice_of_text(&candidate->title)));
+    pair->has_table = reference->format == LS_FORMAT_TABLE || candidate->format == LS_FORMAT_TABLE;
+    LS_AUTO(ls_value) *left = laid_out_like(reference, candidate);
+    LS_AUTO(ls_value) *right = laid_out_like(candidate, reference);
+    if (!left || !right) return ls_fail_memory(pair->error);
+    return ls_pair_compare_trees(pair, left, right);
+}
+
+/* Says what the reader of one side left out or assumed, and what may explain a mismatch. */
+static ls_status add_notes(ls_result *result, const ls_contents *side, const ls_contents *other,
+                           ls_error *error) {
+    const ls_slice title = ls_slice_of_text(&side->title);
+    if (title.length && !other->title.length) {
+        const ls_slice first = ls_slice_trim((ls_slice){title.data, ls_slice_line_length(title)});
+        LS_TRY(ls_result_add_note(result, error, "assumed",
+                                  "%s: what is above the table is a title, and is left out: %.*s",
+                                  side->file, LS_EXCERPT(first)));
+    }
+    if (side->guess.length)
+        LS_TRY(
+            ls_result_add_note(result, error, "assumed", "%s: %s", side->file, side->guess.data));
+    if (result->verdict != LS_MISMATCH || !is_text(side) || !is_text(other)) return LS_OK;
+    const size_t valid = ls_slice_valid_utf8(side->text);
+    if (valid == side->text.length || ls_slice_valid_utf8(other->text) < other->text.length)
+        return LS_OK;
+    return ls_result_add_note(result, error, "encoding",
+                              "%s: line %zu is not UTF-8, as the other file is: save both alike",
+                              side->file, ls_slice_line(side->text, valid));
+}
+
+static ls_status conclude(ls_result *result, const ls_contents *reference,
+                          const ls_contents *candidate, ls_error *error) {
+    const uint64_t compared = ls_diff_distance(result->diff)->compared;
+    const size_t places = ls_diff_count(result->diff) + ls_diff_omitted(result->diff);
+    result->cases = 1;
+    if (places)
+        return ls_result_conclude(result, error, LS_MISMATCH, "%s differs from %s in %zu place%s",
+                                  candidate->file, reference->file, places, places > 1 ? "s" : "");
+    const bool blank = reference->format != LS_FORMAT_UNKNOWN && is_blank(reference);
+    if (blank || !compared) {
+        result->cases = 0;
+        return ls_result_conclude(result, error, LS_UNDECIDED,
+                                  "nothing was compared: %s and %s hold %s", reference->file,
+                                  candidate->file, blank ? "no data" : "only ignored places");
+    }
+    return ls_result_conclude(result, error, LS_PASS, "%s %s %s", candidate->file,
+                              reference->format == LS_FORMAT_UNKNOWN ? "has the same bytes as"
+                                                                     : "agrees with",
+                              reference->file);
+}
+
+ls_status ls_pair_judge(ls_result *result, const char *reference, const char *candidate,
+                        const ls_files_options *options, const ls_rules *rules, ls_error *error) {
+    LS_AUTO(ls_contents) *left = NULL;
+    LS_AUTO(ls_contents) *right = NULL;
+    LS_TRY(ls_contents_open(&left, reference, options->raw, error));
+    LS_TRY(ls_contents_open(&right, candidate, options->raw, error));
+    ls_file_pair pair = {.options = options,
+                         .rules = rules,
+                         .diff = result->diff,
+                         .name = reference,
+                         .error = error};
+    LS_TRY(compare_contents(&pair, left, right));
+    LS_TRY(conclude(result, left, right, error));
+    LS_TRY(add_notes(result, left, right, error));
+    return add_notes(result, right, left, error);
+}

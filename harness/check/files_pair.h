@@ -1,0 +1,37 @@
+/* The comparison of one pair of files. */
+#ifndef LS_CHECK_FILES_PAIR_H
+#define LS_CHECK_FILES_PAIR_H
+
+#include "compare/diff.h"
+#include "format/contents.h"
+#include <lockstep/files.h>
+
+typedef struct ls_file_pair {
+    const ls_files_options *options;
+    const ls_rules *rules;
+    ls_diff *diff;
+    const char *name;
+    uint64_t bytes_done, bytes; /* Of the reference's tensors. */
+    bool has_table;
+    ls_error *error;
+} ls_file_pair;
+
+/* Fills in a result that is new, with all but its time. */
+ls_status ls_pair_judge(ls_result *result, const char *reference, const char *candidate,
+                        const ls_files_options *options, const ls_rules *rules, ls_error *error);
+
+/* Compares the values of two ls_contents. */
+ls_status ls_pair_compare_trees(ls_file_pair *pair, const ls_value *reference,
+                                const ls_value *candidate);
+/* Compares two tensors in files, in bounded memory. */
+ls_status ls_pair_compare_arrays(ls_file_pair *pair, const char *place, const ls_array *reference,
+                                 const ls_array *candidate);
+/* Compares a tensor in a file, on either side, with numbers from text on the other. */
+ls_status ls_pair_compare_mixed(ls_file_pair *pair, const char *place, const ls_value *reference,
+                                const ls_value *candidate);
+
+/* A table's value, laid out as the `other` file lays out the same cells: as rows, records or one
+ * plain list. A new reference, or NULL if memory runs out. */
+ls_value *ls_table_like(const ls_value *table, const ls_value *other);
+
+#endif
