@@ -39,8 +39,7 @@ unsigned ls_usual_variants(const ls_pair *pair, ls_side side) {
     const bool places = side == LS_CANDIDATE && ls_side_has(pair, side, LS_CAN_PLACE);
     /* Where nothing else sets it apart, the shifted run is the repeat that shows a result varying.
      */
-    const bool repeats =
-        side == LS_CANDIDATE && pair->searching && !ls_side_has(pair, side, LS_IS_PROGRAM);
+    const bool repeats = side == LS_CANDIDATE && pair->searching;
     return LS_VARIANT_BIT(LS_PLAIN) |
            (pair->has_outputs || places || repeats ? LS_VARIANT_BIT(LS_SHIFTED) : 0) |
            (places && pair->has_buffers ? LS_VARIANT_BIT(LS_UNALIGNED) : 0);
@@ -149,5 +148,6 @@ ls_status ls_attempt_commit(bool *changed, ls_attempt *attempt, ls_pair *pair, l
     for (ls_side side = 0; side < LS_SIDES; side++)
         if (outcomes[side]->changes_state || ls_length(pair->settled_globals))
             LS_TRY(ls_session_commit(pair->sessions[side], &request, outcomes[side], error));
+    pair->epoch += outcomes[LS_REFERENCE]->changes_state;
     return settle_globals(pair, outcomes[LS_REFERENCE], outcomes[LS_CANDIDATE], error);
 }

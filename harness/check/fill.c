@@ -5,7 +5,8 @@
 #include <string.h>
 
 /* NaN survives even a product with zero. The other fill is finite in every dtype, and so shows
- * through comparisons and max(), which drop a NaN. */
+ * through comparisons and max(), which drop a NaN. Recordings hold these fills, so
+ * changing one needs a new version of their format. */
 static const double float_fills[LS_FILLS] = {NAN, 417.0};
 static const unsigned char byte_fills[LS_FILLS] = {0xA5, 0x5A};
 

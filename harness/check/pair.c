@@ -99,7 +99,7 @@ ls_status ls_pair_open(ls_pair *pair, const ls_path *reference, const ls_path *c
                        const ls_check_options *options, bool searching, ls_error *error) {
     if (!reference || !candidate)
         return ls_fail(error, LS_E_ARGUMENT, "a check needs a reference and a candidate");
-    pair->searching = searching;
+    pair->searching = searching && !(reference->abilities & LS_IS_PROGRAM);
     LS_TRY(adopt_options(pair, options, error));
     if (!pair->options.name) pair->options.name = candidate->name;
     LS_TRY(refuse_unfit_paths(pair, reference, candidate, error));
@@ -123,11 +123,13 @@ void ls_pair_close(ls_pair *pair) {
     ls_rules_free(pair->exact_rules);
     ls_draw_free(pair->draw);
     ls_value_free(pair->settled_globals);
+    ls_value_free(pair->recording);
     *pair = (ls_pair){0};
 }
 
 ls_status ls_pair_reset(ls_pair *pair, ls_error *error) {
     ls_value_free(LS_TAKE(pair->settled_globals));
+    pair->epoch = 0;
     LS_TRY(ls_session_reset(pair->sessions[LS_REFERENCE], error));
     return ls_session_reset(pair->sessions[LS_CANDIDATE], error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "check/golden.h"
 #include "value/value.h"
 #include <inttypes.h>
 #include <string.h>
@@ -16,9 +17,11 @@ ls_status ls_run_start(ls_run *run, const ls_path *reference, const ls_path *can
                        const ls_check_options *options, bool searching, ls_error *error) {
     run->started = ls_now();
     LS_TRY(ls_pair_open(&run->pair, reference, candidate, options, searching, error));
+    if (reference->abilities & LS_IS_RECORDING)
+        ls_golden_restore_options(&run->pair.options, reference);
     run->result = ls_result_new(run->pair.options.name, 0);
     /* A search looks at details once, when it has the failure that it will show. */
-    run->finding = ls_finding_new(searching ? 0 : LS_DIFF_DETAILS);
+    run->finding = ls_finding_new(run->pair.searching ? 0 : LS_DIFF_DETAILS);
     if (!run->result || !run->finding || !copy_origin(&run->result->reference, reference) ||
         !copy_origin(&run->result->candidate, candidate))
         return ls_fail_memory(error);
@@ -42,6 +45,7 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
     run->noisy_cases += finding->within_noise;
     run->raising_cases += finding->raised;
     ls_diff_add_distance(run->result->diff, &finding->distance);
+    if (run->pair.recording) LS_TRY(ls_golden_add(&run->pair, attempt, error));
     return ls_attempt_commit(changed, attempt, &run->pair, error);
 }
 

@@ -28,6 +28,9 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
 /* Runs a list of the user's calls as far as the first failure. `*made` lists those made, bound. */
 ls_status ls_run_calls(ls_value **made, ls_run *run, const ls_value *calls, ls_error *error);
 
+/* Runs saved failures and generated cases, and concludes. */
+ls_status ls_run_search(ls_run *run, ls_error *error);
+
 /* Concludes from the latest finding. `calls` led to a failure; `when` (or NULL) says where in the
  * check it came. */
 ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, ls_error *error);

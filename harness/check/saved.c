@@ -9,12 +9,12 @@
 
 enum { CASE_VERSION = 1, LONGEST_STEM = 80 };
 
-/* "sum.c:sum_avx2" gives "sum_avx2-3f9a". The hash tells apart checks that share the stem. */
-static void add_prefix(ls_text *text, const char *check) {
+void ls_text_add_check_stem(ls_text *text, const char *check) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
     const char *colon = strchr(check, ':');
     const char *stem = colon ? colon + 1 : check;
-    for (size_t i = 0; stem[i] && i < LONGEST_STEM; i++)
+    /* What follows a space tells builds apart, and the hash does that here. */
+    for (size_t i = 0; stem[i] && stem[i] != ' ' && i < LONGEST_STEM; i++)
         ls_text_add_bytes(text, strchr(plain, stem[i]) ? &stem[i] : "_", 1);
     ls_text_printf(text, "-%04x", (unsigned)(uint16_t)XXH3_64bits(check, strlen(check)));
 }
@@ -28,7 +28,7 @@ ls_status ls_saved_write(char **file, const char *folder, const char *check, uin
     LS_AUTO_TEXT bytes = {0};
     LS_TRY(ls_wire_encode(&bytes, content, error));
     LS_AUTO_TEXT name = {0};
-    add_prefix(&name, check);
+    ls_text_add_check_stem(&name, check);
     ls_text_printf(&name, "%08" PRIx32 ".case", (uint32_t)XXH3_64bits(bytes.data, bytes.length));
     LS_AUTO(char) *joined = name.failed ? NULL : ls_file_join(folder, name.data);
     if (!joined) return ls_fail_memory(error);
@@ -63,7 +63,7 @@ ls_status ls_saved_list(ls_words *out, const char *folder, const char *check, ls
     LS_AUTO_WORDS names = {0};
     LS_TRY(ls_folder_list(&names, folder, false, error));
     LS_AUTO_TEXT prefix = {0};
-    add_prefix(&prefix, check);
+    ls_text_add_check_stem(&prefix, check);
     if (prefix.failed) return ls_fail_memory(error);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];

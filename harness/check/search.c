@@ -1,6 +1,7 @@
 /* The search for a failing input: saved failures first, then the stream of cases. */
 #include "base/error.h"
 #include "base/system.h"
+#include "check/golden.h"
 #include "check/reduce.h"
 #include "check/saved.h"
 #include "generate/stream.h"
@@ -17,6 +18,8 @@ typedef struct search {
     ls_run *run;
     ls_stream_plan plan;
     ls_stream *stream;
+    const ls_source *recorded[2];
+    uint64_t planned; /* 0 if only time ends the search. */
     uint64_t drawn, judged;
     double deadline;
     ls_attempt queue[LS_LARGEST_BATCH];
@@ -32,17 +35,10 @@ static void clear_search(search *state) {
     free(state->history);
 }
 
-/* 0 if only time ends the search. */
-static uint64_t planned_cases(const ls_check_options *options) {
-    return options->cases || options->time > 0 ? options->cases : DEFAULT_CASES;
-}
-
 static bool wants_another(const search *state) {
-    const ls_check_options *options = &state->run->pair.options;
     if (ls_stream_is_spent(state->stream)) return false;
-    const uint64_t planned = planned_cases(options);
-    return !planned || state->drawn < planned ||
-           (!options->cases && ls_stream_has_unseen(state->stream));
+    return !state->planned || state->drawn < state->planned ||
+           (!state->run->pair.options.cases && ls_stream_has_unseen(state->stream));
 }
 
 static ls_status fill_queue(search *state, ls_error *error) {
@@ -114,8 +110,7 @@ static ls_status run_stream(search *state, ls_error *error) {
         now = ls_now();
         pace(state, changed, now - before);
         if (options->progress)
-            options->progress(options->progress_user, options->name, state->judged,
-                              planned_cases(options));
+            options->progress(options->progress_user, options->name, state->judged, state->planned);
     }
     return LS_OK;
 }
@@ -181,26 +176,52 @@ static ls_status note_text(ls_result *result, const char *label, ls_text *text, 
     return *note ? ls_result_add_note(result, error, label, "%s", note) : LS_OK;
 }
 
-static ls_status search_stream(ls_run *run, ls_error *error) {
-    const ls_check_options *options = &run->pair.options;
-    if (!run->pair.signature && !(options->sources && *options->sources))
+static ls_status plan(search *state, ls_error *error) {
+    const ls_pair *pair = &state->run->pair;
+    const ls_check_options *options = &pair->options;
+    state->planned = options->cases || options->time > 0 ? options->cases : DEFAULT_CASES;
+    state->plan = (ls_stream_plan){.signature = pair->signature,
+                                   .sources = options->sources,
+                                   .mix = options->mix,
+                                   .strategies = options->strategies,
+                                   .name = options->name,
+                                   .seed = options->seed,
+                                   .cases = options->cases ? options->cases : DEFAULT_CASES,
+                                   .warmup = options->warmup};
+    const bool has_sources = options->sources && *options->sources;
+    if (!ls_side_has(pair, LS_REFERENCE, LS_IS_RECORDING)) {
+        if (pair->signature || has_sources) return LS_OK;
         return ls_fail(error, LS_E_ARGUMENT,
                        "a search needs inputs: give a path a signature, or the check a source");
-    __attribute__((cleanup(clear_search))) search state = {
-        .run = run,
-        .plan = {.signature = run->pair.signature,
-                 .sources = options->sources,
-                 .mix = options->mix,
-                 .strategies = options->strategies,
-                 .name = options->name,
-                 .seed = options->seed,
-                 .cases = options->cases ? options->cases : DEFAULT_CASES,
-                 .warmup = options->warmup},
-        .deadline = options->time > 0 ? ls_now() + options->time : INFINITY,
-        .batch = 1,
-    };
+    }
+    if (has_sources)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "a recording brings its own cases: give --input when you record it");
+    uint64_t count;
+    state->recorded[0] = ls_golden_source(pair->sessions[LS_REFERENCE]->path, &count);
+    state->planned = options->cases && options->cases < count ? options->cases : count;
+    state->plan =
+        (ls_stream_plan){.sources = state->recorded, .name = options->name, .cases = count};
+    return LS_OK;
+}
+
+static ls_status run_program(ls_run *run, ls_error *error) {
+    LS_AUTO(ls_value) *calls = ls_list(ls_call_of(0, NULL));
+    if (!calls) return ls_fail_memory(error);
+    LS_AUTO(ls_value) *made = NULL;
+    LS_TRY(ls_run_calls(&made, run, calls, error));
+    return ls_run_conclude(run, made, NULL, error);
+}
+
+ls_status ls_run_search(ls_run *run, ls_error *error) {
+    if (ls_side_has(&run->pair, LS_REFERENCE, LS_IS_PROGRAM)) return run_program(run, error);
+    const double time = run->pair.options.time;
+    __attribute__((cleanup(clear_search)))
+    search state = {.run = run, .deadline = time > 0 ? ls_now() + time : INFINITY, .batch = 1};
+    LS_TRY(plan(&state, error));
     LS_TRY(ls_stream_open(&state.stream, &state.plan, error));
-    LS_TRY(run_saved_failures(run, error));
+    /* Every failure against a recording is among its cases already. */
+    if (!state.recorded[0]) LS_TRY(run_saved_failures(run, error));
     if (!ls_run_has_failed(run)) {
         LS_TRY(run_stream(&state, error));
         LS_TRY(ls_run_has_failed(run) ? reduce_stream_failure(&state, error)
@@ -217,13 +238,9 @@ ls_status ls_check_search(ls_result **out, const ls_path *reference, const ls_pa
                           const ls_check_options *options, ls_error *error) {
     if (!out) return ls_fail(error, LS_E_ARGUMENT, "a check needs somewhere to put its result");
     *out = NULL;
-    if (reference && reference->abilities & LS_IS_PROGRAM) {
-        LS_AUTO(ls_value) *no_arguments = ls_call_of(0, NULL);
-        return ls_check_call(out, reference, candidate, no_arguments, options, error);
-    }
     LS_AUTO_RUN run = {0};
     LS_TRY(ls_run_start(&run, reference, candidate, options, true, error));
-    LS_TRY(search_stream(&run, error));
+    LS_TRY(ls_run_search(&run, error));
     *out = ls_run_take_result(&run);
     return LS_OK;
 }
