@@ -7,8 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DIFF_FLAGS = LS_DIFF_FILES | LS_DIFF_ROWS | LS_DIFF_DETAILS };
-
 typedef struct files_job {
     ls_report *report;
     const char *reference, *candidate;
@@ -17,20 +15,30 @@ typedef struct files_job {
     ls_error *error;
 } files_job;
 
+static ls_status judge(ls_result *result, const files_job *job, const char *reference,
+                       const char *candidate, ls_error *error) {
+    LS_AUTO(ls_contents) *left = NULL;
+    LS_AUTO(ls_contents) *right = NULL;
+    LS_TRY(ls_contents_open(&left, reference, job->options->raw, error));
+    LS_TRY(ls_contents_open(&right, candidate, job->options->raw, error));
+    return ls_pair_judge(result, left, right, job->options, job->rules, error);
+}
+
 static ls_status add_pair(const files_job *job, const char *name, const char *reference,
                           const char *candidate) {
-    LS_AUTO(ls_result) *result = ls_result_new(name, DIFF_FLAGS);
+    LS_AUTO(ls_result) *result = ls_result_new(name, LS_PAIR_DIFF_FLAGS);
     if (!result) return ls_fail_memory(job->error);
     const double start = ls_now();
     ls_error problem = {0};
-    if (ls_pair_judge(result, reference, candidate, job->options, job->rules, &problem) != LS_OK)
-        LS_TRY(ls_result_conclude(result, job->error, LS_UNDECIDED, "%s", problem.message));
+    if (judge(result, job, reference, candidate, &problem) != LS_OK)
+        LS_TRY(ls_result_conclude(result, job->error, LS_UNDECIDED, "%s was not compared\n%s", name,
+                                  problem.message));
     result->seconds = ls_now() - start;
     return ls_report_add(job->report, LS_TAKE(result), job->error);
 }
 
 static ls_status add_lone_file(const files_job *job, const char *name, bool in_reference) {
-    LS_AUTO(ls_result) *result = ls_result_new(name, DIFF_FLAGS);
+    LS_AUTO(ls_result) *result = ls_result_new(name, LS_PAIR_DIFF_FLAGS);
     if (!result) return ls_fail_memory(job->error);
     LS_TRY(ls_diff_add(result->diff, job->error, LS_MISMATCH_KEYS, name,
                        "only the %s has this file", in_reference ? "reference" : "candidate"));

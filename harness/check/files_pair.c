@@ -23,15 +23,15 @@ static ls_status compare_logs(const ls_file_pair *pair, const char *place, ls_sl
     return ls_diff_compare(pair->diff, pair->rules, place, left, right, pair->error);
 }
 
-static bool same_bytes(const ls_source *left, const ls_source *right) {
+static bool same_bytes(const ls_mapping *left, const ls_mapping *right) {
     enum { PIECE = 8 << 20 };
     const size_t length = left->bytes.length;
     if (length != right->bytes.length) return false;
     for (size_t done = 0; done < length; done += PIECE) {
         const size_t piece = MIN(length - done, PIECE);
         if (memcmp(left->bytes.data + done, right->bytes.data + done, piece) != 0) return false;
-        ls_source_drop(left, done, piece);
-        ls_source_drop(right, done, piece);
+        ls_mapping_drop(left, done, piece);
+        ls_mapping_drop(right, done, piece);
     }
     return true;
 }
@@ -39,10 +39,10 @@ static bool same_bytes(const ls_source *left, const ls_source *right) {
 /* Equal bytes mean the same whatever they are. Others may still be within tolerance. */
 static ls_status compare_unknown(const ls_file_pair *pair, const ls_contents *reference,
                                  const ls_contents *candidate) {
-    if (!same_bytes(&reference->source, &candidate->source))
+    if (!same_bytes(&reference->mapping, &candidate->mapping))
         return ls_contents_refuse_unknown(
             reference->format == LS_FORMAT_UNKNOWN ? reference : candidate, pair->error);
-    ls_diff_add_distance(pair->diff, &(ls_distance){.compared = reference->source.bytes.length});
+    ls_diff_add_distance(pair->diff, &(ls_distance){.compared = reference->mapping.bytes.length});
     return LS_OK;
 }
 
@@ -121,19 +121,15 @@ static ls_status conclude(ls_result *result, const ls_contents *reference,
                               reference->file);
 }
 
-ls_status ls_pair_judge(ls_result *result, const char *reference, const char *candidate,
+ls_status ls_pair_judge(ls_result *result, ls_contents *reference, ls_contents *candidate,
                         const ls_files_options *options, const ls_rules *rules, ls_error *error) {
-    LS_AUTO(ls_contents) *left = NULL;
-    LS_AUTO(ls_contents) *right = NULL;
-    LS_TRY(ls_contents_open(&left, reference, options->raw, error));
-    LS_TRY(ls_contents_open(&right, candidate, options->raw, error));
     ls_file_pair pair = {.options = options,
                          .rules = rules,
                          .diff = result->diff,
-                         .name = reference,
+                         .name = result->name,
                          .error = error};
-    LS_TRY(compare_contents(&pair, left, right));
-    LS_TRY(conclude(result, left, right, error));
-    LS_TRY(add_notes(result, left, right, error));
-    return add_notes(result, right, left, error);
+    LS_TRY(compare_contents(&pair, reference, candidate));
+    LS_TRY(conclude(result, reference, candidate, error));
+    LS_TRY(add_notes(result, reference, candidate, error));
+    return add_notes(result, candidate, reference, error);
 }

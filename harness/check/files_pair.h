@@ -6,6 +6,8 @@
 #include "format/contents.h"
 #include <lockstep/files.h>
 
+enum { LS_PAIR_DIFF_FLAGS = LS_DIFF_FILES | LS_DIFF_ROWS | LS_DIFF_DETAILS };
+
 typedef struct ls_file_pair {
     const ls_files_options *options;
     const ls_rules *rules;
@@ -17,7 +19,7 @@ typedef struct ls_file_pair {
 } ls_file_pair;
 
 /* Fills in a result that is new, with all but its time. */
-ls_status ls_pair_judge(ls_result *result, const char *reference, const char *candidate,
+ls_status ls_pair_judge(ls_result *result, ls_contents *reference, ls_contents *candidate,
                         const ls_files_options *options, const ls_rules *rules, ls_error *error);
 
 /* Compares the values of two ls_contents. */

@@ -55,11 +55,11 @@ ls_array ls_array_transposed(const ls_array *array) {
 ls_value *ls_array_view(const ls_array *array) {
     if (array->zip || array->swapped || array->column_major) return NULL;
     return ls_tensor_view(array->dtype, array->rank, array->shape, NULL,
-                          (void *)(array->source->bytes.data + array->offset));
+                          (void *)(array->mapping->bytes.data + array->offset));
 }
 
 void ls_array_drop(const ls_array *array) {
-    if (!array->zip) ls_source_drop(array->source, array->offset, ls_array_bytes(array));
+    if (!array->zip) ls_mapping_drop(array->mapping, array->offset, ls_array_bytes(array));
 }
 
 ls_status ls_array_load(ls_value **out, const ls_array *array, ls_error *error) {

@@ -2,7 +2,7 @@
 #ifndef LS_FORMAT_ARRAY_H
 #define LS_FORMAT_ARRAY_H
 
-#include "format/source.h"
+#include "format/mapping.h"
 #include "value/value.h"
 #include <zip.h>
 
@@ -17,8 +17,8 @@ typedef struct ls_array {
     bool swapped; /* In the other byte order than this machine's. */
     bool column_major;
     const char *file;
-    const ls_source *source; /* The elements start `offset` bytes into this, */
-    zip_t *zip;              /* or, if there is an archive, into one of its members. */
+    const ls_mapping *mapping; /* The elements start `offset` bytes into this, */
+    zip_t *zip;                /* or, if there is an archive, into one of its members. */
     zip_uint64_t member;
     size_t offset;
 } ls_array;
@@ -50,7 +50,7 @@ ls_status ls_member_read(void *out, zip_file_t *member, size_t length, ls_error 
 /* Reads the end of the member, which is when its checksum is verified. */
 ls_status ls_member_finish(zip_file_t *member, ls_error *error);
 
-/* Copies `count` elements, from a row-major position on, out of a column-major array in a source.
+/* Copies `count` elements, from a row-major position on, out of a column-major array in a mapping.
  */
 void ls_array_gather(void *out, const ls_array *array, size_t position, size_t count);
 

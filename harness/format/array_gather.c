@@ -25,9 +25,9 @@ static inline void scatter(char *out, size_t out_step, const char *in, size_t in
 /* Copies at most DROP_EVERY bytes of the file. A constant size turns each copy into one move. */
 static void copy_run(gatherer *walk, char *out, size_t offset, size_t count) {
     const size_t out_step = walk->output[walk->axis], step = walk->step[walk->axis];
-    const char *in = walk->array->source->bytes.data + offset;
+    const char *in = walk->array->mapping->bytes.data + offset;
     if (offset - walk->dropped >= DROP_EVERY) {
-        ls_source_drop(walk->array->source, walk->dropped, offset - walk->dropped);
+        ls_mapping_drop(walk->array->mapping, walk->dropped, offset - walk->dropped);
         walk->dropped = offset;
     }
     switch (walk->size) {
@@ -63,8 +63,8 @@ static size_t copy_block(gatherer *walk, char *out, size_t start, size_t room) {
     }
     walk->dropped = offset;
     copy_axis(walk, array->rank - 1, out, offset);
-    ls_source_drop(array->source, walk->dropped,
-                   array->offset + ls_array_bytes(array) - walk->dropped);
+    ls_mapping_drop(array->mapping, walk->dropped,
+                    array->offset + ls_array_bytes(array) - walk->dropped);
     return walk->length * walk->output[walk->axis];
 }
 

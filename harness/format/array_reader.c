@@ -17,7 +17,7 @@ struct ls_array_reader {
     size_t position;
     size_t dropped; /* Bytes of the array that have left resident memory. */
     zip_file_t *member;
-    ls_source unpacked;
+    ls_mapping unpacked;
     char *buffer;
     size_t capacity;
 };
@@ -68,7 +68,7 @@ static ls_status unpack_to_disk(ls_array_reader *reader, size_t length, ls_error
         if (status == LS_OK) status = ls_staged_write(&scratch, reader->buffer, piece, error);
     }
     if (status == LS_OK)
-        status = ls_source_map(&reader->unpacked, scratch.descriptor, length, error);
+        status = ls_mapping_from_descriptor(&reader->unpacked, scratch.descriptor, length, error);
     return ls_staged_close(&scratch, status, error);
 }
 
@@ -84,7 +84,7 @@ static ls_status unpack(ls_array_reader *reader, ls_error *error) {
         reader->unpacked.bytes = (ls_slice){reader->unpacked.held.data, length};
     }
     reader->array.zip = NULL;
-    reader->array.source = &reader->unpacked;
+    reader->array.mapping = &reader->unpacked;
     reader->array.offset = 0;
     return ls_member_finish(reader->member, error);
 }
@@ -146,9 +146,9 @@ static ls_status fetch(const char **out, ls_array_reader *reader, size_t count, 
     } else if (array->column_major) {
         ls_array_gather(reader->buffer, array, reader->position, count);
     } else {
-        ls_source_drop(array->source, array->offset + reader->dropped, done - reader->dropped);
+        ls_mapping_drop(array->mapping, array->offset + reader->dropped, done - reader->dropped);
         reader->dropped = done;
-        *out = array->source->bytes.data + array->offset + done;
+        *out = array->mapping->bytes.data + array->offset + done;
     }
     return LS_OK;
 }
@@ -170,9 +170,9 @@ ls_status ls_array_read(const void **out, ls_array_reader *reader, size_t count,
 
 void ls_array_reader_free(ls_array_reader *reader) {
     if (!reader) return;
-    if (reader->array.source) ls_array_drop(&reader->array);
+    if (reader->array.mapping) ls_array_drop(&reader->array);
     if (reader->member) zip_fclose(reader->member);
-    ls_source_close(&reader->unpacked);
+    ls_mapping_close(&reader->unpacked);
     free(reader->buffer);
     free(reader);
 }

@@ -37,7 +37,7 @@ static bool is_pickle(const ls_contents *contents) {
     static const char old_torch_file[] = "\x80\x02\x8A\x0A\x6C\xFC\x9C\x46";
     for (size_t i = 0; i < LS_LENGTH_OF(extensions); i++)
         if (ls_file_has_extension(contents->file, extensions[i])) return true;
-    return ls_slice_starts_with(contents->source.bytes, old_torch_file);
+    return ls_slice_starts_with(contents->mapping.bytes, old_torch_file);
 }
 
 /* The header is JSON after a length of eight bytes, whose last is zero. */
@@ -47,7 +47,7 @@ static bool looks_like_safetensors(ls_slice bytes) {
 }
 
 static ls_file_format detect_format(const ls_contents *contents, bool raw) {
-    const ls_slice bytes = contents->source.bytes;
+    const ls_slice bytes = contents->mapping.bytes;
     ls_file_format format;
     if (ls_slice_starts_with(bytes, LS_NPY_MAGIC)) return LS_FORMAT_NPY;
     if (ls_slice_starts_with(bytes, "PK\3\4")) return LS_FORMAT_ZIP;
@@ -66,9 +66,9 @@ ls_status ls_raw_dtype(ls_dtype *out, const char *name, ls_error *error) {
 }
 
 static ls_status read_raw(ls_contents *contents, const char *dtype, ls_error *error) {
-    ls_array array = {.rank = 1, .file = contents->file, .source = &contents->source};
+    ls_array array = {.rank = 1, .file = contents->file, .mapping = &contents->mapping};
     LS_TRY(ls_raw_dtype(&array.dtype, dtype, error));
-    const size_t length = contents->source.bytes.length, size = ls_dtype_size(array.dtype);
+    const size_t length = contents->mapping.bytes.length, size = ls_dtype_size(array.dtype);
     if (length % size)
         return ls_fail(error, LS_E_FORMAT,
                        "%zu bytes are not a whole number of %s elements: it is cut short, or "
@@ -91,7 +91,7 @@ static bool looks_like_text(ls_slice text) {
 
 static ls_status read_text(ls_contents *contents, ls_error *error) {
     const ls_status status =
-        ls_slice_decode(&contents->text, &contents->decoded, contents->source.bytes, error);
+        ls_slice_decode(&contents->text, &contents->decoded, contents->mapping.bytes, error);
     if (contents->format == LS_FORMAT_LOG && status != LS_E_MEMORY) {
         if (status != LS_OK || !looks_like_text(contents->text))
             contents->format = LS_FORMAT_UNKNOWN;
@@ -106,7 +106,7 @@ static ls_status read_text(ls_contents *contents, ls_error *error) {
 }
 
 static ls_status read_any(ls_contents *contents, const char *raw, ls_error *error) {
-    if (ls_slice_starts_with(contents->source.bytes, "version https://git-lfs."))
+    if (ls_slice_starts_with(contents->mapping.bytes, "version https://git-lfs."))
         return ls_fail(error, LS_E_FORMAT,
                        "it is a Git LFS pointer, not the data: run git lfs pull");
     if (is_pickle(contents))
@@ -136,7 +136,7 @@ ls_status ls_contents_open(ls_contents **out, const char *file, const char *raw,
     *out = NULL;
     LS_AUTO(ls_contents) *contents = new_contents(file);
     if (!contents) return ls_fail_memory(error);
-    LS_TRY(ls_source_open(&contents->source, file, error));
+    LS_TRY(ls_mapping_open(&contents->mapping, file, error));
     LS_TRY(name_file(contents, read_any(contents, raw, error), error));
     *out = LS_TAKE(contents);
     return LS_OK;
@@ -146,7 +146,7 @@ ls_status ls_contents_parse(ls_contents **out, const char *file, ls_slice bytes,
     *out = NULL;
     LS_AUTO(ls_contents) *contents = new_contents(file);
     if (!contents) return ls_fail_memory(error);
-    contents->source.bytes = bytes;
+    contents->mapping.bytes = bytes;
     LS_TRY(name_file(contents, read_any(contents, NULL, error), error));
     *out = LS_TAKE(contents);
     return LS_OK;
@@ -198,7 +198,7 @@ void ls_contents_free(ls_contents *contents) {
     if (!contents) return;
     ls_value_free(contents->value);
     if (contents->zip) zip_discard(contents->zip);
-    ls_source_close(&contents->source);
+    ls_mapping_close(&contents->mapping);
     ls_text_clear(&contents->decoded);
     ls_text_clear(&contents->title);
     ls_text_clear(&contents->guess);

@@ -27,7 +27,7 @@ typedef struct ls_contents {
     ls_text title; /* The rows above a table. */
     ls_text guess; /* Where a table left its decimal mark open: what was assumed. */
 
-    ls_source source;
+    ls_mapping mapping;
     ls_text decoded;
     zip_t *zip;
 } ls_contents;

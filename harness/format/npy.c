@@ -53,13 +53,13 @@ ls_status ls_npy_strings(ls_value **out, const ls_npy_header *header, const char
 }
 
 ls_status ls_npy_read(ls_contents *contents, ls_error *error) {
-    const ls_slice bytes = contents->source.bytes;
+    const ls_slice bytes = contents->mapping.bytes;
     ls_npy_header header;
     LS_TRY(ls_npy_parse_header(&header, bytes, bytes.length, error));
     if (header.string_size)
         return ls_npy_strings(&contents->value, &header, bytes.data + header.array.offset, error);
     header.array.file = contents->file;
-    header.array.source = &contents->source;
+    header.array.mapping = &contents->mapping;
     contents->value = ls_array_value(&header.array);
     return contents->value ? LS_OK : ls_fail_memory(error);
 }

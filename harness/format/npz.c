@@ -20,11 +20,11 @@ LS_DEFINE_AUTO(zip_file_t, close_member)
 LS_DEFINE_AUTO(zip_t, zip_discard)
 
 static ls_status open_archive(ls_contents *contents, ls_error *error) {
-    const ls_slice bytes = contents->source.bytes;
+    const ls_slice bytes = contents->mapping.bytes;
     zip_error_t problem;
     zip_error_init(&problem);
     /* Read through the mapping, the whole archive would become resident. */
-    zip_source_t *source = contents->source.mapped
+    zip_source_t *source = contents->mapping.mapped
                                ? zip_source_file_create(contents->file, 0, -1, &problem)
                                : zip_source_buffer_create(bytes.data, bytes.length, 0, &problem);
     contents->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &problem) : NULL;
@@ -64,7 +64,7 @@ static ls_status read_strings(ls_value **out, const ls_npy_header *header, zip_f
 
 static ls_status read_member(ls_value **out, const ls_contents *contents, const zip_stat_t *entry,
                              ls_error *error) {
-    LS_TRY(check_sizes(entry, contents->source.bytes.length, error));
+    LS_TRY(check_sizes(entry, contents->mapping.bytes.length, error));
     LS_AUTO(zip_file_t) *member = zip_fopen_index(contents->zip, entry->index, 0);
     if (!member) return ls_fail(error, LS_E_FORMAT, "%s", zip_strerror(contents->zip));
     char block[LS_NPY_MAX_HEADER];

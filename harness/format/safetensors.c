@@ -88,7 +88,7 @@ static ls_status read_entries(ls_contents *contents, const ls_value *header, ext
     for (size_t i = 0; i < ls_length(header); i++) {
         const char *name = ls_as_string(ls_key(header, i));
         if (strcmp(name, "__metadata__") == 0) continue;
-        ls_array array = {.file = contents->file, .source = &contents->source};
+        ls_array array = {.file = contents->file, .mapping = &contents->mapping};
         const ls_status status = read_entry(&array, ls_item(header, i), data, error);
         if (status != LS_OK) {
             ls_error_prefix(error, "%s", name);
@@ -101,7 +101,7 @@ static ls_status read_entries(ls_contents *contents, const ls_value *header, ext
 }
 
 ls_status ls_safetensors_read(ls_contents *contents, ls_error *error) {
-    const ls_slice bytes = contents->source.bytes;
+    const ls_slice bytes = contents->mapping.bytes;
     uint64_t length = 0;
     if (bytes.length >= sizeof length) memcpy(&length, bytes.data, sizeof length);
     length = le64toh(length);

@@ -1,4 +1,4 @@
-#include "format/source.h"
+#include "format/mapping.h"
 
 #include "base/error.h"
 #include "base/file.h"
@@ -7,15 +7,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-ls_status ls_source_map(ls_source *out, int descriptor, size_t length, ls_error *error) {
+ls_status ls_mapping_from_descriptor(ls_mapping *out, int descriptor, size_t length,
+                                     ls_error *error) {
     const char *data = mmap(NULL, length, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (data == MAP_FAILED) return ls_fail_errno(error, "cannot map %zu bytes", length);
-    *out = (ls_source){.bytes = {data, length}, .mapped = true};
+    *out = (ls_mapping){.bytes = {data, length}, .mapped = true};
     return LS_OK;
 }
 
-ls_status ls_source_open(ls_source *out, const char *file, ls_error *error) {
-    *out = (ls_source){.bytes = {"", 0}};
+ls_status ls_mapping_open(ls_mapping *out, const char *file, ls_error *error) {
+    *out = (ls_mapping){.bytes = {"", 0}};
     struct stat found;
     if (stat(file, &found) != 0) return ls_fail_errno(error, "cannot read %s", file);
     if (!S_ISREG(found.st_mode) || found.st_size == 0) {
@@ -25,22 +26,23 @@ ls_status ls_source_open(ls_source *out, const char *file, ls_error *error) {
     }
     const int descriptor = open(file, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return ls_fail_errno(error, "cannot read %s", file);
-    const ls_status status = ls_source_map(out, descriptor, (size_t)found.st_size, error);
+    const ls_status status =
+        ls_mapping_from_descriptor(out, descriptor, (size_t)found.st_size, error);
     close(descriptor);
     if (status != LS_OK) ls_error_prefix(error, "%s", file);
     return status;
 }
 
-void ls_source_drop(const ls_source *source, size_t offset, size_t length) {
+void ls_mapping_drop(const ls_mapping *mapping, size_t offset, size_t length) {
     /* A fault maps the pages around it too, so some before the offset may have come back. */
     enum { FAULT_AROUND = 2 << 20 };
-    if (!source->mapped) return;
+    if (!mapping->mapped) return;
     const size_t start = offset - offset % FAULT_AROUND;
-    madvise((void *)(source->bytes.data + start), offset - start + length, MADV_DONTNEED);
+    madvise((void *)(mapping->bytes.data + start), offset - start + length, MADV_DONTNEED);
 }
 
-void ls_source_close(ls_source *source) {
-    if (source->mapped) munmap((void *)source->bytes.data, source->bytes.length);
-    ls_text_clear(&source->held);
-    *source = (ls_source){.bytes = {"", 0}};
+void ls_mapping_close(ls_mapping *mapping) {
+    if (mapping->mapped) munmap((void *)mapping->bytes.data, mapping->bytes.length);
+    ls_text_clear(&mapping->held);
+    *mapping = (ls_mapping){.bytes = {"", 0}};
 }
