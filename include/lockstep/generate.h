@@ -13,7 +13,8 @@ LS_API uint64_t ls_draw_index(const ls_draw *draw);
 LS_API size_t ls_draw_size(ls_draw *draw); /* A size up to the current limit. */
 LS_API int64_t ls_draw_int(ls_draw *draw, int64_t low, int64_t high); /* Bounds included. */
 LS_API double ls_draw_float(ls_draw *draw, double low, double high);
-/* A tensor of sharp values in low..high. With both bounds infinite, NaN is among them. */
+/* A tensor of sharp values in low..high. With both bounds infinite, NaN is among them. NULL for a
+ * bad shape, or if the dtype has no number in that range. */
 LS_API ls_value *ls_draw_tensor(ls_draw *draw, ls_dtype dtype, size_t rank, const int64_t *shape,
                                 double low, double high);
 
@@ -23,11 +24,13 @@ typedef struct ls_source ls_source;
 typedef ls_value *(*ls_generator)(ls_draw *draw, void *user);
 
 #define LS_ENDLESS UINT64_MAX
+/* `length` is the number of cases, at least 1, or LS_ENDLESS. */
 LS_API ls_status ls_source_generator(ls_source **out, ls_generator generator, uint64_t length,
                                      void *user, ls_error *error);
 /* The calls in a list, which is copied. */
 LS_API ls_status ls_source_calls(ls_source **out, const ls_value *calls, ls_error *error);
-/* Recorded cases: a data file, or a folder with one for each case. Members bind by name. */
+/* Recorded cases: a data file, or a folder with one for each case. A lone file that holds a list of
+ * dicts has a case for each. Members bind by name. */
 LS_API ls_status ls_source_files(ls_source **out, const char *file_or_folder, ls_error *error);
 /* Joins `batch` consecutive cases along the first dimension of every tensor. A short last batch
  * is dropped unless `keep_last`. Takes `source`, even on failure. */
@@ -35,7 +38,7 @@ LS_API ls_status ls_source_batched(ls_source **out, ls_source *source, size_t ba
                                    ls_error *error);
 LS_API void ls_source_free(ls_source *source);
 
-/* A way for sources to take turns. */
+/* A way for sources to take turns. Of its functions, only `next` is required. */
 typedef struct ls_strategy {
     size_t size; /* sizeof(ls_strategy) */
     const char *name;
@@ -45,6 +48,8 @@ typedef struct ls_strategy {
                        const uint64_t *lengths, ls_error *error);
     size_t (*next)(void *state, ls_draw *draw); /* The source whose turn it is. */
     void (*stop)(void *state);
+    /* Whether `next` ever gives this source. Without it, all are taken to get turns. */
+    bool (*draws_on)(const void *state, size_t source);
 } ls_strategy;
 
 /* Strategies by name. A new registry holds the built-in ones. */
