@@ -17,8 +17,21 @@ static bool is_movable(const ls_pair *pair, size_t position) {
     return !parameter || (parameter->direction != LS_OUT && !is_choice(parameter));
 }
 
-static void survey_number(ls_inputs *inputs, double number) {
-    if (fabs(number) > inputs->largest && isfinite(number)) inputs->largest = fabs(number);
+static double larger(double largest, double number) {
+    return fabs(number) > largest && isfinite(number) ? fabs(number) : largest;
+}
+
+static double largest_of(const ls_value *value) {
+    if (ls_value_kind(value) == LS_FLOAT) return larger(0, ls_as_float(value));
+    const size_t count = ls_tensor_count(value);
+    const void *data = ls_tensor_data(value);
+    const bool plain_floats = ls_tensor_dtype(value) == LS_F32 && ls_tensor_is_contiguous(value) &&
+                              (uintptr_t)data % sizeof(float) == 0;
+    double largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest =
+            larger(largest, plain_floats ? ((const float *)data)[i] : ls_tensor_get(value, i));
+    return largest;
 }
 
 /* Calls have been copied before they get here, so they are known not to nest too deeply. */
@@ -36,16 +49,12 @@ static ls_status survey(ls_inputs *inputs, const ls_value *value, ls_error *erro
     for (size_t i = 0; i < length; i++) LS_TRY(survey(inputs, ls_item(value, i), error));
     if (count == 0) return LS_OK;
     const ls_dtype dtype = kind == LS_FLOAT ? LS_F64 : ls_tensor_dtype(value);
-    if (ls_dtype_is_float(dtype)) inputs->floats += count;
+    const double largest = largest_of(value);
+    inputs->largest = fmax(inputs->largest, largest);
+    if (!ls_dtype_is_float(dtype)) return LS_OK;
+    inputs->floats += count;
     inputs->epsilon = fmax(inputs->epsilon, ls_dtype_epsilon(dtype));
-    if (dtype == LS_F32 && ls_tensor_is_contiguous(value) &&
-        (uintptr_t)ls_tensor_data(value) % sizeof(float) == 0) {
-        const float *numbers = ls_tensor_data(value);
-        for (size_t i = 0; i < count; i++) survey_number(inputs, numbers[i]);
-        return LS_OK;
-    }
-    for (size_t i = 0; i < count; i++)
-        survey_number(inputs, kind == LS_FLOAT ? ls_as_float(value) : ls_tensor_get(value, i));
+    inputs->fullness = fmax(inputs->fullness, largest / ls_dtype_max(dtype));
     return LS_OK;
 }
 

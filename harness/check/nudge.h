@@ -5,10 +5,11 @@
 #include "check/pair.h"
 
 typedef struct ls_inputs {
-    size_t floats;  /* How many elements a nudge moves. */
-    size_t longest; /* Elements of the longest input, of any dtype; at least 1. */
-    double largest; /* The largest finite magnitude. */
-    double epsilon; /* That of the coarsest float; 0 without any. */
+    size_t floats;   /* How many elements a nudge moves. */
+    size_t longest;  /* Elements of the longest input, of any dtype; at least 1. */
+    double largest;  /* The largest finite magnitude. */
+    double epsilon;  /* That of the coarsest float; 0 without any. */
+    double fullness; /* The largest share of its dtype's range that a float takes. */
 } ls_inputs;
 
 ls_status ls_inputs_survey(ls_inputs *out, const ls_pair *pair, const ls_request *request,

@@ -226,6 +226,8 @@ ls_status ls_probe_overflow(ls_prober *prober) {
     LS_TRY(overflowed(&suspects->overflows_far, prober, runs.outcomes[1]));
     suspects->overflows_near |=
         prober->attempt->outcomes[LS_REFERENCE][prober->variants[LS_REFERENCE]]->overflowed;
-    suspects->overflows_far |= suspects->overflows_near;
+    /* Inputs that cannot grow so far are cut off alike, and may then cancel. */
+    suspects->overflows_far |=
+        suspects->overflows_near || prober->inputs.fullness * far_overflow > 1;
     return LS_OK;
 }
