@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "suite/literal.h"
 #include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -74,19 +76,23 @@ static void add_setting(ls_text *text, ls_option_id id, const char *value) {
     ls_text_add(text, ", &failure));\n");
 }
 
-static void add_job(ls_text *text, const ls_planned *check) {
+static void add_job(ls_text *text, const ls_planned *check, uint64_t seed) {
     ls_text_add(text, "    ls_job *job = NULL;\n    must(ls_job_new(&job, &failure));\n");
     const char *folder = NULL;
     for (size_t i = 0; i < check->job->count; i++) {
         const ls_setting *setting = &check->job->settings[i];
         const unsigned traits = ls_option_at(setting->id)->traits;
-        if ((traits & (LS_OF_RUN | LS_OF_SEARCH)) || setting->id == LS_OPT_NAME) continue;
+        if (traits & (LS_OF_RUN | LS_OF_SEARCH)) continue;
+        if (setting->id == LS_OPT_NAME || setting->id == LS_OPT_SEED) continue;
         const char *own_folder = setting->folder ? setting->folder : "";
         if (!folder || strcmp(folder, own_folder) != 0) add_folder(text, folder = own_folder);
         add_setting(text, setting->id, setting->value);
     }
-    /* The name seeds whatever else the check draws, such as output gradients. */
+    /* These two decide whatever else the check draws, such as output gradients. */
     add_setting(text, LS_OPT_NAME, check->name);
+    char digits[sizeof "18446744073709551615"];
+    snprintf(digits, sizeof digits, "%" PRIu64, seed);
+    if (seed) add_setting(text, LS_OPT_SEED, digits);
 }
 
 void ls_text_add_test(ls_text *text, const ls_planned *check, const ls_result *result,
@@ -94,7 +100,7 @@ void ls_text_add_test(ls_text *text, const ls_planned *check, const ls_result *r
     ls_text_add(text, "\nTest(regression, ");
     add_identifier(text, check->name);
     ls_text_printf(text, "%zu) {\n", check->position + 1);
-    add_job(text, check);
+    add_job(text, check, result->seed);
     const size_t count = ls_length(result->calls);
     if (count) {
         ls_text_add(text, "\n    ls_value *calls = ls_container(LS_LIST, 0, NULL);\n");

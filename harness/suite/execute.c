@@ -6,6 +6,7 @@
 #include "suite/cpu.h"
 #include "suite/emit.h"
 #include "suite/judging.h"
+#include <lockstep/golden.h>
 #include <string.h>
 
 static ls_status place_result(ls_result *result, const ls_planned *check, ls_error *error) {
@@ -30,9 +31,8 @@ ls_status ls_execute_not(ls_result **out, const ls_planned *check, ls_verdict ve
 }
 
 static ls_status refuse_unavailable(const ls_job *job, ls_error *error) {
-    static const ls_option_id unavailable[] = {LS_OPT_SPLIT, LS_OPT_REF_RUN, LS_OPT_CAND_RUN,
-                                               LS_OPT_STDIN, LS_OPT_RECORD,  LS_OPT_PROGRAM_ARG,
-                                               LS_OPT_TRACE, LS_OPT_BENCH};
+    static const ls_option_id unavailable[] = {LS_OPT_REF_RUN,     LS_OPT_CAND_RUN, LS_OPT_STDIN,
+                                               LS_OPT_PROGRAM_ARG, LS_OPT_TRACE,    LS_OPT_BENCH};
     for (size_t i = 0; i < LS_LENGTH_OF(unavailable); i++)
         if (ls_job_has(job, unavailable[i]))
             return ls_fail(error, LS_E_ARGUMENT, "this version of lockstep does not have %s",
@@ -49,6 +49,30 @@ static ls_status judge(ls_result **out, const ls_execution *execution, const ls_
     LS_TRY(ls_job_path(&saved, execution->check->job, LS_OPT_REPLAY, error));
     if (saved) return ls_check_replay(out, reference, candidate, saved, options, error);
     return ls_check_search(out, reference, candidate, options, error);
+}
+
+/* Builds that are judged against one reference share its recording. */
+static const char *recording_name(const ls_planned *check) {
+    return check->group ? check->group : check->name;
+}
+
+static ls_status record_and_judge(ls_result **out, const ls_execution *execution,
+                                  const ls_paths *paths, const ls_check_options *options,
+                                  ls_error *error) {
+    LS_AUTO(char) *folder = NULL;
+    LS_TRY(ls_job_path(&folder, execution->check->job, LS_OPT_RECORD, error));
+    ls_check_options recording = *options;
+    recording.name = recording_name(execution->check);
+    LS_AUTO(ls_result) *recorded = NULL;
+    LS_TRY(ls_record(&recorded, paths->reference, folder, &recording, error));
+    if (!paths->candidate) {
+        *out = LS_TAKE(recorded);
+        return LS_OK;
+    }
+    if (recorded->verdict != LS_PASS)
+        return ls_fail(error, LS_E_EMPTY, "nothing was recorded: %s", recorded->summary);
+    LS_TRY(judge(out, execution, paths, options, error));
+    return ls_result_add_note(*out, error, "recorded", "%s", ls_result_note(recorded, "recorded"));
 }
 
 static void add_word(ls_text *command, const char *word) {
@@ -118,9 +142,12 @@ static ls_status run_check(ls_result **out, const ls_execution *execution, ls_er
     judging.check.progress_user = execution->progress_user;
     if (execution->calls) judging.check.failures = NULL;
     LS_AUTO_PATHS paths = {0};
-    LS_TRY(ls_paths_open(&paths, job, execution->cache, error));
+    LS_TRY(ls_paths_open(&paths, job, recording_name(execution->check), execution->cache, error));
     LS_AUTO(ls_result) *result = NULL;
-    LS_TRY(judge(&result, execution, &paths, &judging.check, error));
+    if (ls_job_has(job, LS_OPT_RECORD))
+        LS_TRY(record_and_judge(&result, execution, &paths, &judging.check, error));
+    else
+        LS_TRY(judge(&result, execution, &paths, &judging.check, error));
     LS_TRY(follow_up(result, execution, &paths, error));
     *out = LS_TAKE(result);
     return LS_OK;

@@ -23,7 +23,7 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
         "exec:COMMAND or golden:DIR"},
     [LS_OPT_CAND] = {"--cand", "PATH", LS_FORM_FILE, BUILDS | LS_MULTIPLIES,
         "the candidate, in the same forms"},
-    [LS_OPT_SPLIT] = {"--split", "DIM=N", LS_FORM_TEXT, CHECK,
+    [LS_OPT_SPLIT] = {"--split", "DIM=N", LS_FORM_TEXT, CHECK | LS_ADDS,
         "run the candidate as N shards of a dimension"},
     [LS_OPT_NAME] = {"--name", "NAME", LS_FORM_TEXT, BUILDS,
         "the check's name (default FILE:FUNCTION)"},

@@ -1,14 +1,19 @@
 /* From the sides that a job names to paths that run. A new kind of PATH is one more opener. */
 #include "base/error.h"
+#include "base/file.h"
 #include "path/session.h"
 #include "signature/model.h"
 #include "suite/build.h"
 #include "value/value.h"
+#include <lockstep/golden.h>
+#include <lockstep/split.h>
 #include <string.h>
 #include <unistd.h>
 
 typedef struct opening {
     const ls_job *job;
+    const char *recording;
+    ls_cache *cache;
     const ls_side *side, *other_side;
     const ls_path *other; /* The other side's path, if that is open already. */
     ls_side_build build;
@@ -66,24 +71,30 @@ static ls_status open_library(ls_path **out, const opening *o, ls_error *error) 
     return ls_path_library(out, library, o->side->function, signature, &o->build.options, error);
 }
 
+static ls_status open_golden(ls_path **out, const opening *o, ls_error *error) {
+    LS_AUTO(char) *location = ls_file_join(o->side->folder, o->side->target);
+    if (!location) return ls_fail_memory(error);
+    return ls_path_golden(out, location, o->recording,
+                          o->other ? ls_path_signature(o->other) : NULL, error);
+}
+
 static ls_status open_kind(ls_path **out, const opening *o, ls_error *error) {
     switch (o->side->kind) {
     case LS_SIDE_SOURCE: return open_source(out, o, error);
     case LS_SIDE_LIBRARY: return open_library(out, o, error);
     case LS_SIDE_PYTHON: return not_available("py: paths", error);
     case LS_SIDE_EXEC: return not_available("exec: paths", error);
-    case LS_SIDE_GOLDEN: return not_available("golden: paths", error);
+    case LS_SIDE_GOLDEN: return open_golden(out, o, error);
     }
     return not_available("this kind of path", error);
 }
 
-static ls_status open_side(ls_paths *paths, const ls_sides *sides, bool is_reference,
-                           const ls_job *job, ls_cache *cache, ls_error *error) {
-    opening o = {.job = job,
-                 .side = is_reference ? &sides->reference : &sides->candidate,
-                 .other_side = is_reference ? &sides->candidate : &sides->reference,
-                 .other = is_reference ? paths->candidate : paths->reference};
-    ls_status status = ls_side_build_read(&o.build, o.side, job, cache, error);
+static ls_status open_side(ls_paths *paths, const ls_sides *sides, bool is_reference, opening o,
+                           ls_error *error) {
+    o.side = is_reference ? &sides->reference : &sides->candidate;
+    o.other_side = is_reference ? &sides->candidate : &sides->reference;
+    o.other = is_reference ? paths->candidate : paths->reference;
+    ls_status status = ls_side_build_read(&o.build, o.side, o.job, o.cache, error);
     if (status == LS_OK)
         status = open_kind(is_reference ? &paths->reference : &paths->candidate, &o, error);
     ls_side_build_clear(&o.build);
@@ -111,16 +122,31 @@ static ls_status describe_arguments(ls_signature *signature, const ls_job *job, 
     return LS_OK;
 }
 
-ls_status ls_paths_open(ls_paths *out, const ls_job *job, ls_cache *cache, ls_error *error) {
+static ls_status split_candidate(ls_paths *paths, const char *split, ls_error *error) {
+    const char *equals = strchr(split, '=');
+    uint64_t count;
+    if (!equals || equals == split || !ls_parse_whole(&count, equals + 1) || count == 0)
+        return ls_fail(error, LS_E_ARGUMENT, "--split needs DIM=N, such as rows=4, not \"%s\"",
+                       split);
+    LS_AUTO(char) *dimension = strndup(split, (size_t)(equals - split));
+    if (!dimension) return ls_fail_memory(error);
+    LS_TRY(ls_signature_multiple(ls_paths_signature(paths), dimension, count, error));
+    if (!paths->candidate) return LS_OK;
+    return ls_path_split(&paths->candidate, paths->candidate, dimension, count, error);
+}
+
+ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording, ls_cache *cache,
+                        ls_error *error) {
     LS_AUTO_SIDES sides = {0};
     LS_TRY(ls_sides_read(&sides, job, error));
     LS_TRY(check_prototype_is_used(&sides, job, error));
-    /* A source opens first, so that it can lend its prototype to the other side. */
-    const bool reference_first =
-        sides.reference.kind == LS_SIDE_SOURCE || sides.candidate.kind != LS_SIDE_SOURCE;
-    LS_TRY(open_side(out, &sides, reference_first, job, cache, error));
-    LS_TRY(open_side(out, &sides, !reference_first, job, cache, error));
-    return describe_arguments(ls_paths_signature(out), job, error);
+    const opening both = {.job = job, .recording = recording, .cache = cache};
+    const bool reference_first = sides.reference.kind <= sides.candidate.kind;
+    LS_TRY(open_side(out, &sides, reference_first, both, error));
+    if (!sides.only_records) LS_TRY(open_side(out, &sides, !reference_first, both, error));
+    LS_TRY(describe_arguments(ls_paths_signature(out), job, error));
+    LS_EACH_SETTING(split, job, LS_OPT_SPLIT) LS_TRY(split_candidate(out, split->value, error));
+    return LS_OK;
 }
 
 ls_signature *ls_paths_signature(const ls_paths *paths) {

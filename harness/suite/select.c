@@ -75,13 +75,21 @@ static ls_status keep_owner_of_case(ls_plan *plan, const ls_job *command_line, l
     LS_AUTO_SAVED saved = {0};
     LS_TRY(ls_saved_read(&saved, file, error));
     /* A single check is run whatever its name, as when a fix is tried under a new one. */
-    if (plan->count == 1) return LS_OK;
-    ls_plan_keep(plan, has_name(plan, saved.check) ? is_named : is_named_but_for_folders,
-                 saved.check);
-    if (plan->count == 1) return LS_OK;
-    return ls_fail(error, LS_E_ARGUMENT,
-                   "%s belongs to the check %s, which is %s here: choose one with --filter", file,
-                   saved.check, plan->count ? "one of several by that name" : "not among those");
+    if (plan->count > 1)
+        ls_plan_keep(plan, has_name(plan, saved.check) ? is_named : is_named_but_for_folders,
+                     saved.check);
+    if (plan->count != 1)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "%s belongs to the check %s, which is %s here: choose one with --filter",
+                       file, saved.check,
+                       plan->count ? "one of several by that name" : "not among those");
+    if (!is_named_but_for_folders(plan->checks, saved.check)) return LS_OK;
+    /* The name seeds what the replay draws, such as output gradients. */
+    char *name = strdup(saved.check);
+    if (!name) return ls_fail_memory(error);
+    free(plan->checks->name);
+    plan->checks->name = name;
+    return LS_OK;
 }
 
 ls_status ls_plan_select(ls_plan *plan, const ls_job *command_line, ls_error *error) {

@@ -84,13 +84,21 @@ static ls_status default_function(ls_side *side, const ls_side *other, const ls_
     return side->function ? LS_OK : ls_fail_memory(error);
 }
 
+static bool only_records(const ls_side *reference, const ls_job *job) {
+    if (!ls_job_has(job, LS_OPT_RECORD) || !ls_job_has(job, LS_OPT_REF)) return false;
+    const bool is_file_the_candidate = reference->target && ls_job_has(job, LS_OPT_FILE);
+    return !is_file_the_candidate && !ls_job_has(job, LS_OPT_CAND) &&
+           !ls_job_has(job, LS_OPT_CAND_CC);
+}
+
 ls_status ls_sides_read(ls_sides *out, const ls_job *job, ls_error *error) {
     ls_side *reference = &out->reference, *candidate = &out->candidate;
     reference->is_reference = true;
     if (ls_job_has(job, LS_OPT_REF))
         LS_TRY(read_path(reference, ls_job_last(job, LS_OPT_REF), error));
-    if (ls_job_has(job, LS_OPT_CAND))
-        LS_TRY(read_path(candidate, ls_job_last(job, LS_OPT_CAND), error));
+    out->only_records = only_records(reference, job);
+    const ls_setting *path = ls_job_last(job, out->only_records ? LS_OPT_REF : LS_OPT_CAND);
+    if (path) LS_TRY(read_path(candidate, path, error));
     LS_TRY(default_target(reference, candidate, job, error));
     LS_TRY(default_target(candidate, reference, job, error));
     LS_TRY(default_function(reference, candidate, job, error));

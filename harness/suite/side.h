@@ -5,6 +5,7 @@
 #include "suite/job.h"
 #include <lockstep/compiled.h>
 
+/* Sides open in this order, so that one with a prototype can lend it to the other. */
 typedef enum ls_side_kind {
     LS_SIDE_SOURCE,
     LS_SIDE_LIBRARY,
@@ -24,6 +25,7 @@ typedef struct ls_side {
 /* Start from {0}. */
 typedef struct ls_sides {
     ls_side reference, candidate;
+    bool only_records; /* --record, with no candidate: that is then the reference again. */
 } ls_sides;
 
 /* Reads the job's last --ref and --cand, and fills in what each leaves out. */
@@ -43,11 +45,13 @@ ls_status ls_sides_functions(ls_value **out, const ls_sides *sides, const ls_job
 
 /* Start from {0}. */
 typedef struct ls_paths {
-    ls_path *reference, *candidate;
+    ls_path *reference, *candidate; /* No candidate, if the job only records. */
 } ls_paths;
 
-/* The two paths of one check, with --arg and --alias applied. */
-ls_status ls_paths_open(ls_paths *out, const ls_job *job, ls_cache *cache, ls_error *error);
+/* The two paths of one check, with --arg, --alias and --split applied. `recording` is the name
+ * under which a golden: side was recorded. */
+ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording, ls_cache *cache,
+                        ls_error *error);
 ls_signature *ls_paths_signature(const ls_paths *paths); /* The one that cases follow, or NULL. */
 void ls_paths_clear(ls_paths *paths);
 #define LS_AUTO_PATHS __attribute__((cleanup(ls_paths_clear))) ls_paths

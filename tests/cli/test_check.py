@@ -85,7 +85,8 @@ def test_a_list_file_checks_sources_elsewhere(lockstep):
 
 def test_a_broken_directive_is_one_error_with_its_line(lockstep):
     lockstep.write(
-        "k.c", "// lockstep: --fn same --ulps 1\n// lockstep --fn same\n// lockstep: --fn twin" + KERNELS
+        "k.c",
+        "// lockstep: --fn same --ulps 1\n// lockstep --fn same\n// lockstep: --fn twin" + KERNELS,
     )
     expected = {"k.c:1": "error", "k.c:2": "error", "k.c:twin": "pass"}
     assert verdicts(lockstep, "k.c", status=2) == expected
@@ -155,3 +156,32 @@ def test_recorded_inputs_find_what_generated_ones_miss(lockstep):
     lockstep.write("cases/2.json", '{"x": [5512]}')
     lockstep.check("k.c", "--input", "cases", status=0)
     assert lockstep.check("k.c", "--input", "cases", "--batch", 2, status=1)["input"]["n"] == 2
+
+
+def test_split_judges_shards_against_the_same_build(lockstep):
+    lockstep.write(
+        "k.c",
+        """#ifndef __OPTIMIZE__
+        #error "both sides use the candidate's build"
+        #endif
+        void twice(int *y, const int *x, int n) { for (int i = 0; i < n; i++) y[i] = x[i] / 2; }
+        void ramp(int *y, const int *x, int n) { for (int i = 0; i < n; i++) y[i] = i; }""",
+    )
+    expected = {"k.c:twice": "pass", "k.c:ramp": "mismatch"}
+    assert verdicts(lockstep, "k.c", "--split", "n=4", "--arg", "out y[n]", status=1) == expected
+    assert "DIM=N" in lockstep.text("check", "k.c", "--split", "n", status=2)
+
+
+def test_a_recording_stands_in_for_the_reference_of_each_directive(lockstep):
+    source = "// lockstep: --ref same --cand twin --arg x=0..9\n// lockstep: --fn same" + KERNELS
+    lockstep.write("k.c", source)
+    assert "recorded" in lockstep.text("check", "k.c", "--record", "gold", status=0)
+    lockstep.write("k.c", source.replace("twin(int x) { return x", "twin(int x) { return -x"))
+    expected = {"k.c:twin": "mismatch", "k.c:same": "pass"}
+    assert verdicts(lockstep, "k.c", "--ref", "golden:gold", status=1) == expected
+
+
+def test_a_library_is_recorded_without_a_candidate(lockstep):
+    lockstep.check("--ref", "libm.so.6:fabs", "--header", "math.h", "--record", "gold", status=0)
+    lockstep.write("k.c", "double same(double x) { return x; }")
+    lockstep.check("k.c", "--ref", "golden:gold", "--cand", "same", status=1)

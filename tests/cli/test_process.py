@@ -40,7 +40,12 @@ def processes_of(lockstep):
 
 def start(lockstep, *words, variables=None, **options):
     (lockstep.folder / "tmp").mkdir(exist_ok=True)
-    environment = {**os.environ, "TMPDIR": f"{lockstep.folder}/tmp", "TERM": "xterm", "NO_COLOR": ""}
+    environment = {
+        **os.environ,
+        "TMPDIR": f"{lockstep.folder}/tmp",
+        "TERM": "xterm",
+        "NO_COLOR": "",
+    }
     return subprocess.Popen(
         ["env", "--default-signal=INT", lockstep.command, "check", *words],
         cwd=lockstep.folder,

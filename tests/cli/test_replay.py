@@ -61,12 +61,21 @@ def test_a_case_of_another_check_is_refused(lockstep):
     lockstep.write("a.c", "#define FAULT 1\n" + FAULTS["special values"])
     lockstep.write("b.c", "int f(int x) { return x; }\nint h(int x) { return x; }")
     saved = lockstep.check("a.c", status=1)["saved"]
-    assert "belongs to the check a.c:g" in lockstep.text("check", "b.c", "--replay", saved, status=2)
+    assert "belongs to the check a.c:g" in lockstep.text(
+        "check", "b.c", "--replay", saved, status=2
+    )
     assert "absent.case" in lockstep.text("check", "a.c", "--replay", "absent.case", status=2)
 
 
 def build_emitted_test(lockstep):
-    flags = ["-std=c11", "-Wall", "-Wextra", "-Wconversion", "-Werror", f"-I{lockstep.root}/include"]
+    flags = [
+        "-std=c11",
+        "-Wall",
+        "-Wextra",
+        "-Wconversion",
+        "-Werror",
+        f"-I{lockstep.root}/include",
+    ]
     flags += [f"-L{lockstep.build}", f"-Wl,-rpath,{lockstep.build}", "-llockstep", "-lcriterion"]
     if "LOCKSTEP_SANITIZE:BOOL=ON" in (lockstep.build / "CMakeCache.txt").read_text():
         flags.append("-fsanitize=address,undefined")

@@ -62,8 +62,8 @@ Test(directive, near_misses_are_mistakes) {
 }
 
 Test(directive, a_list_file_holds_only_comments_and_directives) {
-    cr_assert_eq(find("# it's a note\n\n  # lockstep: a.c --fn f\r\n--fn g\n// lockstep: b.c", true),
-                 3);
+    cr_assert_eq(
+        find("# it's a note\n\n  # lockstep: a.c --fn f\r\n--fn g\n// lockstep: b.c", true), 3);
     assert_directive(0, 3, " a.c --fn f");
     assert_contains(found.items[1].mistake, "# lockstep:");
     cr_assert_eq(found.items[2].line, 5);

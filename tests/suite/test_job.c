@@ -23,10 +23,10 @@ Test(job, reads_every_spelling_of_an_option) {
 
 Test(job, numbers_are_read_whole_or_not_at_all) {
     static const char *const bad[] = {
-        "--cases 0",   "--cases 10x",  "--cases 1e3", "--cases -1", "--seed 18446744073709551616",
-        "--rtol 1,5",  "--rtol -1e-3", "--atol nan",  "--ulp 1.5",  "--timeout 0",
-        "--warmup 2",  "--shard 0/2",  "--shard 3/2", "--shard 1",  "-j 0",
-        "--loss mea",  "--fn",         "--fn --ulp",
+        "--cases 0",  "--cases 10x",  "--cases 1e3", "--cases -1", "--seed 18446744073709551616",
+        "--rtol 1,5", "--rtol -1e-3", "--atol nan",  "--ulp 1.5",  "--timeout 0",
+        "--warmup 2", "--shard 0/2",  "--shard 3/2", "--shard 1",  "-j 0",
+        "--loss mea", "--fn",         "--fn --ulp",
     };
     LS_AUTO(ls_job) *job = parsed("--seed 18446744073709551615 --rtol 0 --ulp 0 --cases 010");
     for (size_t i = 0; i < LS_LENGTH_OF(bad); i++)
