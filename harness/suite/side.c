@@ -87,7 +87,8 @@ static ls_status default_function(ls_side *side, const ls_side *other, const ls_
 static bool only_records(const ls_side *reference, const ls_job *job) {
     if (!ls_job_has(job, LS_OPT_RECORD) || !ls_job_has(job, LS_OPT_REF)) return false;
     const bool is_file_the_candidate = reference->target && ls_job_has(job, LS_OPT_FILE);
-    return !is_file_the_candidate && !ls_job_has(job, LS_OPT_CAND) &&
+    const bool is_fn_the_candidate = reference->function && ls_job_has(job, LS_OPT_FN);
+    return !is_file_the_candidate && !is_fn_the_candidate && !ls_job_has(job, LS_OPT_CAND) &&
            !ls_job_has(job, LS_OPT_CAND_CC);
 }
 
