@@ -21,8 +21,8 @@ struct ls_job {
 LS_DEFINE_AUTO(ls_job, ls_job_free)
 
 #define LS_EACH_SETTING(setting, job, id)                                                          \
-    for (const ls_setting *setting = ls_job_next(job, id, NULL); setting;                          \
-         setting = ls_job_next(job, id, setting))
+    for (const ls_setting *(setting) = ls_job_next(job, id, NULL); (setting);                      \
+         (setting) = ls_job_next(job, id, setting))
 
 /* The option's next setting after `previous`, or its first; NULL if there is none. */
 const ls_setting *ls_job_next(const ls_job *job, ls_option_id id, const ls_setting *previous);
