@@ -78,6 +78,22 @@ static ls_status compare_contents(ls_file_pair *pair, ls_contents *reference,
     return ls_pair_compare_trees(pair, left, right);
 }
 
+/* Text that differs in its bytes may look the same. */
+static ls_status explain_encoding(ls_result *result, const ls_contents *side,
+                                  const ls_contents *other, ls_error *error) {
+    const size_t valid = ls_slice_valid_utf8(side->text);
+    if (valid < side->text.length && ls_slice_valid_utf8(other->text) == other->text.length)
+        return ls_result_add_note(
+            result, error, "encoding",
+            "%s: line %zu is not UTF-8, as the other file is: save both alike", side->file,
+            ls_slice_line(side->text, valid));
+    if (ls_slice_is_normalised(side->text) || !ls_slice_is_normalised(other->text)) return LS_OK;
+    return ls_result_add_note(result, error, "encoding",
+                              "only %s has look-alike characters, such as separate accents, "
+                              "no-break spaces or full-width digits; they count as different",
+                              side->file);
+}
+
 /* Says what the reader of one side left out or assumed, and what may explain a mismatch. */
 static ls_status add_notes(ls_result *result, const ls_contents *side, const ls_contents *other,
                            ls_error *error) {
@@ -92,12 +108,7 @@ static ls_status add_notes(ls_result *result, const ls_contents *side, const ls_
         LS_TRY(
             ls_result_add_note(result, error, "assumed", "%s: %s", side->file, side->guess.data));
     if (result->verdict != LS_MISMATCH || !is_text(side) || !is_text(other)) return LS_OK;
-    const size_t valid = ls_slice_valid_utf8(side->text);
-    if (valid == side->text.length || ls_slice_valid_utf8(other->text) < other->text.length)
-        return LS_OK;
-    return ls_result_add_note(result, error, "encoding",
-                              "%s: line %zu is not UTF-8, as the other file is: save both alike",
-                              side->file, ls_slice_line(side->text, valid));
+    return explain_encoding(result, side, other, error);
 }
 
 static ls_status conclude(ls_result *result, const ls_contents *reference,

@@ -163,7 +163,8 @@ ls_status ls_contents_parse_log(ls_contents *log, ls_error *error) {
 
 ls_status ls_contents_refuse_unknown(const ls_contents *contents, ls_error *error) {
     return ls_fail(error, LS_E_FORMAT,
-                   "%s is neither text nor in a known format: if it is a bare dump of "
+                   "%s is in no known format, and has NUL or control bytes, which text does not: "
+                   "if it is a bare dump of "
                    "numbers, give their dtype, as in --raw f32",
                    contents->file);
 }

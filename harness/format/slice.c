@@ -100,3 +100,17 @@ size_t ls_slice_valid_utf8(ls_slice text) {
     }
     return done;
 }
+
+bool ls_slice_is_normalised(ls_slice text) {
+    enum { SAMPLE = 1 << 20 };
+    if (text.length > SAMPLE) text.length = SAMPLE;
+    text.length = ls_slice_valid_utf8(text);
+    utf8proc_uint8_t *normal = NULL;
+    const utf8proc_ssize_t length =
+        utf8proc_map((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.length, &normal,
+                     UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT);
+    const bool same =
+        length < 0 || ls_slices_equal(text, (ls_slice){(char *)normal, (size_t)length});
+    free(normal);
+    return same;
+}

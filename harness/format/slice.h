@@ -28,5 +28,7 @@ size_t ls_slice_line(ls_slice text, size_t offset); /* The line that holds an of
 ls_status ls_slice_decode(ls_slice *out, ls_text *storage, ls_slice bytes, ls_error *error);
 /* The length of the part at the start that is valid UTF-8. */
 size_t ls_slice_valid_utf8(ls_slice text);
+/* Whether its first lines are in Unicode's form NFKC, without look-alikes of plainer characters. */
+bool ls_slice_is_normalised(ls_slice text);
 
 #endif
