@@ -22,7 +22,7 @@ typedef struct sharded_session {
     ls_session base;
     ls_session *inner;
     ls_sharding sharding;
-    ls_split *rules; /* Those of a dimension. */
+    ls_dimension_split by_name; /* Empty unless the path names a dimension. */
 } sharded_session;
 
 static const unsigned inherited_abilities =
@@ -132,6 +132,8 @@ static ls_status run_sharded(ls_session *base, const ls_request *requests, size_
     const sharded_session *session = (const sharded_session *)base;
     const ls_sharding *sharding = &session->sharding;
     const size_t most = sharding->count < SHARDS_PER_TRIP ? SHARDS_PER_TRIP / sharding->count : 1;
+    for (size_t i = 0; session->by_name.rules && i < count; i++)
+        LS_TRY(ls_dimension_split_admit(&session->by_name, requests[i].call, error));
     for (size_t done = 0; done < count;) {
         AUTO_TRIP trip = {0};
         LS_TRY(plan_trip(&trip, sharding, requests + done,
@@ -167,7 +169,7 @@ static ls_status reset_sharded(ls_session *base, ls_error *error) {
 static void close_sharded(ls_session *base) {
     sharded_session *session = (sharded_session *)base;
     ls_session_close(session->inner);
-    free(session->rules);
+    ls_dimension_split_clear(&session->by_name);
     free(session);
 }
 
@@ -176,8 +178,9 @@ static ls_status start_session(sharded_session *session, const sharded_path *pat
     static const ls_split summed = {.rule = LS_SPLIT_SUM};
     session->sharding = (ls_sharding){path->count, path->plan, signature};
     if (path->dimension) {
-        LS_TRY(ls_dimension_rules(&session->rules, signature, path->dimension, error));
-        session->sharding.plan = (ls_split_plan){signature->count, session->rules, 1, &summed};
+        LS_TRY(ls_dimension_split_make(&session->by_name, signature, path->dimension, error));
+        session->sharding.plan =
+            (ls_split_plan){signature->count, session->by_name.rules, 1, &summed};
     }
     LS_TRY(ls_session_open(&session->inner, path->inner, signature, error));
     session->base.abilities = session->inner->abilities & inherited_abilities;

@@ -21,9 +21,19 @@ ls_status ls_sharding_join_results(ls_value **out, const ls_sharding *sharding,
 ls_status ls_sharding_join_calls(ls_value **out, const ls_sharding *sharding, const ls_value *calls,
                                  ls_error *error);
 
-/* The rule for each parameter of a signature, to split a dimension; for the caller to free. */
-ls_status ls_dimension_rules(ls_split **out, const ls_signature *signature, const char *dimension,
-                             ls_error *error);
+/* How a named dimension is split. Start from {0}, and clear it even after a failure. */
+typedef struct ls_dimension_split {
+    ls_signature *signature; /* Complete. */
+    ls_split *rules;         /* One for each parameter. */
+} ls_dimension_split;
+
+ls_status ls_dimension_split_make(ls_dimension_split *out, const ls_signature *signature,
+                                  const char *dimension, ls_error *error);
+/* Refuses a buffer with spare room, whose slices would not be those that the sizes describe. */
+ls_status ls_dimension_split_admit(const ls_dimension_split *split, const ls_value *call,
+                                   ls_error *error);
+void ls_dimension_split_clear(ls_dimension_split *split);
+
 ls_status ls_check_shard_count(size_t count, ls_error *error);
 
 #endif

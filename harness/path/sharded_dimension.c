@@ -1,6 +1,7 @@
 /* The rules that split a named dimension of a signature. */
 #include "path/sharded.h"
 
+#include "signature/parameter.h"
 #include "value/tensor.h"
 
 ls_status ls_check_shard_count(size_t count, ls_error *error) {
@@ -96,12 +97,16 @@ static ls_status find_rule(ls_split *out, const ls_signature *signature, size_t 
     return LS_OK;
 }
 
+static bool is_sliced(ls_split split) {
+    return split.rule == LS_SPLIT_AXIS || split.rule == LS_SPLIT_ITEMS;
+}
+
 static ls_status find_rules(ls_split *rules, const ls_signature *signature, size_t dimension,
                             ls_error *error) {
     bool sliced = false;
     for (size_t i = 0; i < signature->count; i++) {
         LS_TRY(find_rule(&rules[i], signature, dimension, i, error));
-        sliced |= rules[i].rule == LS_SPLIT_AXIS || rules[i].rule == LS_SPLIT_ITEMS;
+        sliced |= is_sliced(rules[i]);
     }
     const char *name = signature->parameters[dimension].name;
     if (!sliced)
@@ -123,20 +128,40 @@ static ls_status find_rules(ls_split *rules, const ls_signature *signature, size
     return LS_OK;
 }
 
-ls_status ls_dimension_rules(ls_split **out, const ls_signature *signature, const char *dimension,
-                             ls_error *error) {
-    *out = NULL;
+ls_status ls_dimension_split_make(ls_dimension_split *out, const ls_signature *signature,
+                                  const char *dimension, ls_error *error) {
     if (!signature)
         return ls_fail(error, LS_E_SIGNATURE,
                        "cannot split %s: neither path has a signature that names its dimensions",
                        dimension);
     size_t position;
-    LS_AUTO(ls_signature) *complete = NULL;
     LS_TRY(find_dimension(&position, signature, dimension, error));
-    LS_TRY(ls_signature_complete(&complete, signature, error));
-    *out = calloc(complete->count, sizeof **out);
-    if (!*out) return ls_fail_memory(error);
-    const ls_status status = find_rules(*out, complete, position, error);
-    if (status != LS_OK) free(LS_TAKE(*out));
-    return status;
+    LS_TRY(ls_signature_complete(&out->signature, signature, error));
+    out->rules = calloc(out->signature->count, sizeof *out->rules);
+    if (!out->rules) return ls_fail_memory(error);
+    return find_rules(out->rules, out->signature, position, error);
+}
+
+ls_status ls_dimension_split_admit(const ls_dimension_split *split, const ls_value *call,
+                                   ls_error *error) {
+    const ls_value *args = ls_call_args(call);
+    for (size_t i = 0; i < split->signature->count; i++) {
+        const ls_parameter *parameter = &split->signature->parameters[i];
+        ls_shape found, needed;
+        if (!is_sliced(split->rules[i]) || ls_value_kind(ls_item(args, i)) == LS_NULL ||
+            !ls_parameter_shape(&needed, parameter, args))
+            continue;
+        ls_parameter_measure(&found, parameter, ls_item(args, i));
+        if (ls_shape_elements(&found) != ls_shape_elements(&needed))
+            return ls_fail(error, LS_E_ARGUMENT,
+                           "cannot split %s: it has %zu elements where its dimensions call for "
+                           "%zu. Give it exactly that many",
+                           parameter->name, ls_shape_elements(&found), ls_shape_elements(&needed));
+    }
+    return LS_OK;
+}
+
+void ls_dimension_split_clear(ls_dimension_split *split) {
+    ls_signature_free(split->signature);
+    free(split->rules);
 }

@@ -97,7 +97,9 @@ void ls_element_store_bits(ls_dtype dtype, void *element, uint64_t bits) {
     }
 }
 
-static uint64_t top_bit(const traits *format) { return 1ULL << (CHAR_BIT * format->size - 1); }
+static uint64_t top_bit(const traits *format) {
+    return format->size ? 1ULL << (CHAR_BIT * format->size - 1) : 0;
+}
 
 static uint64_t infinity_bits(const traits *format) {
     return top_bit(format) - (1ULL << format->fraction_bits);
