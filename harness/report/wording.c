@@ -46,16 +46,27 @@ static LS_PRINTF(2, 3) void add_formatted_cell(ls_words *cells, const char *form
     ls_words_add(cells, cell);
 }
 
+/* A name may start with its file, or with the end of the file's path. */
+static const char *name_within_file(const ls_result *result) {
+    const size_t length = strcspn(result->name, ":"), file_length = strlen(result->file);
+    if (length > file_length ||
+        strncmp(result->name, result->file + file_length - length, length) != 0)
+        return result->name;
+    return result->name + length + (result->name[length] == ':');
+}
+
 void ls_text_add_location(ls_text *text, const ls_result *result) {
-    const char *subject = result->name;
+    const size_t start = text->length;
     if (result->file) {
         ls_text_add(text, result->file);
         if (result->line) ls_text_printf(text, ":%zu", result->line);
         ls_text_add(text, ": ");
-        const size_t length = strlen(result->file);
-        if (strncmp(subject, result->file, length) == 0 && strchr(":", subject[length]))
-            subject += length + (subject[length] == ':');
+        if (strstr(result->summary, ls_text_string(text) + start) == result->summary) {
+            ls_text_truncate(text, start);
+            return;
+        }
     }
+    const char *subject = result->file ? name_within_file(result) : result->name;
     if (!strstr(result->summary, subject)) ls_text_printf(text, "%s: ", subject);
 }
 

@@ -19,9 +19,17 @@ Test(text, a_failure_has_its_location_and_aligned_lines_with_replay_last) {
 
 Test(text, a_check_is_named_where_its_summary_does_not_name_it) {
     ls_result *result = concluded("a.c:wide", LS_SKIPPED, "needs avx512f");
-    result->file = strdup("a.c");
+    result->file = strdup("src/a.c");
     LS_AUTO(char) *text = text_of(result);
-    cr_assert_str_eq(text, "SKIP  a.c: wide: needs avx512f\n");
+    cr_assert_str_eq(text, "SKIP  src/a.c: wide: needs avx512f\n");
+}
+
+Test(text, a_location_that_the_summary_gives_is_not_repeated) {
+    ls_result *result = concluded("a.c:3", LS_UNDECIDED, "a.c:3: unknown option --rtl");
+    result->file = strdup("a.c");
+    result->line = 3;
+    LS_AUTO(char) *text = text_of(result);
+    cr_assert_str_eq(text, "ERROR a.c:3: unknown option --rtl\n");
 }
 
 Test(text, a_pass_states_its_cases_skips_and_largest_error) {
