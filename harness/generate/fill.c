@@ -115,10 +115,7 @@ static void tour_buffer(const ls_filler *filler, const ls_canvas *canvas) {
 static void tour_scalar(const ls_filler *filler, const ls_canvas *canvas) {
     /* Apart, or all the scalars of a call would be equal. */
     const uint64_t step = filler->step ^ (filler->filled % LS_EDGE_COUNT);
-    ls_number number;
-    if (ls_number_tour(&number, canvas->domain, step))
-        ls_elements_set(&canvas->elements, 0, number);
-    else
+    if (ls_number_tour(&canvas->elements, canvas->domain, step) == 0)
         fill_scalar(filler, canvas, true);
 }
 

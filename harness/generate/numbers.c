@@ -185,11 +185,15 @@ static ls_number vary(const ls_domain *domain, ls_number constant, const struct 
     return variant->sign * number;
 }
 
-bool ls_number_tour(ls_number *out, const ls_domain *domain, uint64_t step) {
+size_t ls_number_tour(const ls_elements *out, const ls_domain *domain, uint64_t step) {
     const size_t powers = power_count(domain), constants = constant_count(domain, powers);
-    if (step / constants >= variant_count(domain)) return false;
-    *out = vary(domain, round_constant(step % constants, powers), &variants[step / constants]);
-    return ls_domain_contains(domain, *out);
+    size_t written = 0;
+    for (; written < out->count && step / constants < variant_count(domain); step++) {
+        const ls_number number =
+            vary(domain, round_constant(step % constants, powers), &variants[step / constants]);
+        if (ls_domain_contains(domain, number)) ls_elements_set(out, written++, number);
+    }
+    return written;
 }
 
 static ls_number propose_landmark(ls_draw *draw, const ls_domain *domain) {

@@ -12,9 +12,9 @@ enum { LS_EDGE_COUNT = 11 };
 /* 0, 1, -1 and the bounds; then -0, NaN, infinities and tiny floats, or shift counts and the
  * neighbours of integers' bounds. */
 ls_number ls_number_edge(ls_draw *draw, const ls_domain *domain, size_t which);
-/* Steps through the powers of 2 and 10, their neighbours and their negatives, the likeliest first.
- * False past the last one, and for one that the domain lacks. */
-bool ls_number_tour(ls_number *out, const ls_domain *domain, uint64_t step);
+/* The tour visits the powers of 2 and 10, then their neighbours and negatives. Writes its stops
+ * from `step` on, as far as they lie in the domain and there is room, and says how many. */
+size_t ls_number_tour(const ls_elements *out, const ls_domain *domain, uint64_t step);
 
 /* A part of the domain in which everyday numbers lie: all of it, or one around 0 or a bound. */
 ls_interval ls_window_ordinary(ls_draw *draw, const ls_domain *domain);

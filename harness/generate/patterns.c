@@ -121,6 +121,17 @@ static void landmarks(const ls_canvas *canvas) { fill_sampled(canvas, ls_number_
 static void magnitudes(const ls_canvas *canvas) { fill_sampled(canvas, ls_number_magnitude); }
 static void medley(const ls_canvas *canvas) { fill_sampled(canvas, wild_number); }
 
+static void tour(const ls_canvas *canvas) {
+    enum { LATEST_START = 100 };
+    const uint64_t start =
+        ls_draw_one_in(canvas->draw, 2) ? 0 : ls_draw_below(canvas->draw, LATEST_START);
+    const size_t stops = ls_number_tour(&canvas->elements, canvas->domain, start);
+    if (stops > 0)
+        scatter(canvas, stops);
+    else
+        landmarks(canvas);
+}
+
 static size_t a_few(ls_draw *draw) { return (size_t)ls_draw_int(draw, 2, 5); }
 
 static void few_values(const ls_canvas *canvas) {
@@ -194,7 +205,8 @@ static const struct pattern {
     {few_values, 2, 0},
     {tame_constant, 1, 0},
     {ties, 2, 1},
-    {landmarks, 2, 2},
+    {landmarks, 1, 1},
+    {tour, 1, 1},
     {extremes, 2, 2},
     {periodic, 1, 0},
     {runs, 1, 0},

@@ -113,7 +113,8 @@ static int64_t swept(uint64_t step, int64_t low) {
 }
 
 static ls_aim aim_of(const attempt *try, const size *item) {
-    if (try->aim == LS_AIM_ALL_TOPS) return item->parameter->range_count ? LS_AIM_TOP : LS_AIM_ANY;
+    if (try->aim == LS_AIM_ALL_TOPS)
+        return item->parameter->range_count ? LS_AIM_TOP : LS_AIM_LARGE;
     return item == try->lead ? try->aim : LS_AIM_ANY;
 }
 
@@ -173,12 +174,15 @@ static bool is_too_much_work(const attempt *try) {
     const ls_sizer *sizer = try->sizer;
     const double factor = try->aim == LS_AIM_ALL_TOPS ? ALL_TOPS_FACTOR : 1;
     double product = 1;
+    bool all_stated = true;
     for (size_t i = 0; i < sizer->count; i++) {
         const size *item = &sizer->sizes[i];
         if (!item->is_dependent) product *= (double)(llabs(item->value - item->least) + 1);
+        all_stated &= item->parameter->range_count > 0;
     }
-    return product > factor * USUAL_WORK ||
-           longest_buffer(sizer->signature, try->args) > factor * sizer->usual_elements;
+    /* Nobody asked for a large a[n][n], and its work may well be n^3. */
+    return product > factor * USUAL_WORK || longest_buffer(sizer->signature, try->args) >
+                                                (all_stated ? factor : 1) * sizer->usual_elements;
 }
 
 /* A size to make smaller, most likely a large one, and the lead only if no other can be. */

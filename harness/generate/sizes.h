@@ -13,7 +13,7 @@ typedef enum ls_aim {
     LS_AIM_SWEEP,    /* The steps take every small size, then those around powers of 2. */
     LS_AIM_LARGE,    /* In the upper half of what the warm-up allows. */
     LS_AIM_TOP,      /* All that the warm-up allows. */
-    LS_AIM_ALL_TOPS, /* The same of every size that has a domain. */
+    LS_AIM_ALL_TOPS, /* The same of every size that has a domain; the others are large. */
 } ls_aim;
 
 typedef struct ls_sizer ls_sizer;
