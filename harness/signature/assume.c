@@ -4,7 +4,6 @@
 #include "signature/parameter.h"
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MAX_NAME = 128 };
 
@@ -20,8 +19,13 @@ static const char *const size_endings[] = {"len", "length", "count", "size", NUL
 static const char *const axis_words[] = {"m", "rows", "cols", "columns", "dim", NULL};
 static const char *const vague_words[] = {"width", "height", "channels", NULL};
 
-/* How surely a parameter is a size; later ones give way to earlier ones. */
-typedef enum likeness { NAMED_SIZE, AXIS, POSSIBLE_SIZE, NO_SIZE } likeness;
+typedef enum likeness {
+    PLAIN_SIZE,     /* n, len */
+    AXIS,           /* m, rows */
+    QUALIFIED_SIZE, /* block_size, nbytes */
+    POSSIBLE_SIZE,  /* Any other size_t. */
+    NO_SIZE,
+} likeness;
 
 /* Lower case, without outer underscores, and with one at each step from lower to upper case. */
 static void snake_case(char out[MAX_NAME], const char *name) {
@@ -63,8 +67,9 @@ static likeness likeness_of(const ls_signature *signature, size_t position) {
     char name[MAX_NAME];
     snake_case(name, parameter->name);
     if (ls_list_contains(axis_words, name)) return AXIS;
+    if (ls_list_contains(size_words, name)) return PLAIN_SIZE;
     const bool is_vague = ls_list_contains(vague_words, name);
-    if (is_size_name(name)) return NAMED_SIZE;
+    if (is_size_name(name)) return QUALIFIED_SIZE;
     if (is_vague || parameter->is_size_t || ls_signature_has_length_using(signature, position))
         return POSSIBLE_SIZE;
     return NO_SIZE;
@@ -112,15 +117,33 @@ typedef struct size_list {
 
 /* The likeliest sizes for a pointer that none is named after. */
 static void list_sizes(size_list *out, const ls_signature *signature) {
-    size_list named = {0}, untaken = {0}, possible = {0};
+    size_list named = {0}, untaken = {0}, unqualified = {0}, possible = {0};
     for (size_t i = 0; i < signature->count; i++) {
         const likeness kind = likeness_of(signature, i);
         if (kind == POSSIBLE_SIZE) possible.items[possible.count++] = i;
-        if (kind > AXIS) continue;
+        if (kind >= POSSIBLE_SIZE) continue;
         named.items[named.count++] = i;
-        if (!is_taken(signature, i, kind)) untaken.items[untaken.count++] = i;
+        if (is_taken(signature, i, kind)) continue;
+        untaken.items[untaken.count++] = i;
+        if (kind != QUALIFIED_SIZE) unqualified.items[unqualified.count++] = i;
     }
-    *out = untaken.count == 1 ? untaken : named.count ? named : possible;
+    *out = named.count ? named : possible;
+    if (untaken.count == 1)
+        *out = untaken;
+    else if (unqualified.count == 1 && likeness_of(signature, unqualified.items[0]) == PLAIN_SIZE)
+        *out = unqualified;
+}
+
+/* Text needs no length, so a weak likeness is not enough, as in hash(key, size_t buckets). */
+static bool has_length_for_text(const ls_signature *signature) {
+    for (size_t i = 0; i < signature->count; i++) {
+        const ls_parameter *parameter = &signature->parameters[i];
+        const likeness kind = likeness_of(signature, i);
+        const bool is_unnamed = strncmp(parameter->name, "arg", strlen("arg")) == 0;
+        if (kind == PLAIN_SIZE || kind == QUALIFIED_SIZE || (parameter->is_size_t && is_unnamed))
+            return true;
+    }
+    return false;
 }
 
 static bool lacks_length(const ls_parameter *parameter) {
@@ -128,9 +151,8 @@ static bool lacks_length(const ls_parameter *parameter) {
 }
 
 void ls_signature_assume_strings(ls_signature *signature) {
-    size_list sizes;
-    list_sizes(&sizes, signature);
-    for (size_t i = 0; i < signature->count && !sizes.count; i++) {
+    if (has_length_for_text(signature)) return;
+    for (size_t i = 0; i < signature->count; i++) {
         ls_parameter *parameter = &signature->parameters[i];
         if (parameter->type->kind != LS_TYPE_POINTER || parameter->rank ||
             parameter->unread_bound || !parameter->is_const ||

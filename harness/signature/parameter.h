@@ -28,7 +28,7 @@ bool ls_parameter_shape(ls_shape *out, const ls_parameter *parameter, const ls_v
 /* The dimensions of a value that has a buffer's type, without those of its elements. */
 void ls_parameter_measure(ls_shape *out, const ls_parameter *parameter, const ls_value *value);
 
-/* Fills in, where `args` is null and `missing` is set, each size that follows from the shapes of
+/* Fills in each missing size that follows from the shapes of
  * buffers and each parameter whose domain is one value, and clears its flag. */
 ls_status ls_signature_solve(const ls_signature *signature, ls_value *args, bool *missing,
                              ls_error *error);

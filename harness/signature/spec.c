@@ -25,7 +25,7 @@ static ls_status scan_word(ls_words *words, const char **cursor, ls_error *error
     if (!length) return ls_scan_expected(*cursor, "a parameter's name", error);
     LS_AUTO(char) *word = strndup(start, length);
     if (word) ls_words_add(words, word);
-    return !word || words->failed ? ls_fail_memory(error) : LS_OK;
+    return word && words->items && !words->failed ? LS_OK : ls_fail_memory(error);
 }
 
 static bool read_direction(ls_direction *out, const char *word) {

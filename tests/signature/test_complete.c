@@ -19,6 +19,7 @@ Test(complete, the_one_size_is_every_length) {
     assert_assumes("void f(const void *p, int numItems, size_t shift)", NULL, "p[numItems]");
     assert_assumes("int f(const char *text, unsigned buflen)", NULL, "text[buflen]");
     assert_assumes("float f(const float *, size_t, int)", NULL, "arg1[arg2]");
+    assert_assumes("void f(const float *x, int n, int block_size)", NULL, "x[n]");
     assert_assumes("void f(int n, float x[n])", NULL, "");
 }
 
@@ -39,6 +40,7 @@ Test(complete, a_count_of_bytes_covers_whole_elements) {
 Test(complete, strings_structs_and_lone_results_need_no_size) {
     assert_assumes("struct s { int a; }; int f(const char *name, struct s *state, int key)", NULL,
                    "name (a string), state (one struct) in/out");
+    assert_assumes("int f(const char *key, size_t buckets)", NULL, "key (a string)");
     assert_assumes("double f(double x, int *exponent)", WORDS("out exponent"), "exponent[1]");
 }
 
