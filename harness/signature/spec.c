@@ -25,7 +25,7 @@ static ls_status scan_word(ls_words *words, const char **cursor, ls_error *error
     if (!length) return ls_scan_expected(*cursor, "a parameter's name", error);
     LS_AUTO(char) *word = strndup(start, length);
     if (word) ls_words_add(words, word);
-    return word && words->items && !words->failed ? LS_OK : ls_fail_memory(error);
+    return word && !words->failed ? LS_OK : ls_fail_memory(error);
 }
 
 static bool read_direction(ls_direction *out, const char *word) {
@@ -206,8 +206,8 @@ static ls_status apply_alias(ls_signature *signature, const char *cursor, ls_err
     if (*cursor) return ls_scan_expected(cursor, "just two names, as in y=x,", error);
 
     ls_alias alias = {0};
-    LS_TRY(find_aliased(&alias.first, signature, names.items[0], error));
-    LS_TRY(find_aliased(&alias.second, signature, names.items[1], error));
+    LS_TRY(find_aliased(&alias.first, signature, ls_words_list(&names)[0], error));
+    LS_TRY(find_aliased(&alias.second, signature, ls_words_list(&names)[1], error));
     if (alias.first == alias.second)
         return ls_fail(error, LS_E_SIGNATURE, "name two different parameters");
     const ls_type *first = signature->parameters[alias.first].type->element;
