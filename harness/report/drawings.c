@@ -92,9 +92,8 @@ void ls_draw_histogram(ls_text *out, const ls_picture *picture) {
         add_bin_name(out, bin);
         ls_text_printf(out, ": %" PRIu64 "</title></rect>", count);
         if (count == most)
-            ls_text_printf(out, "<text x=\"%d\" y=\"%d\">%.3g</text>",
-                           bin * BAR_PITCH + BAR_WIDTH / 2, BASELINE - height - STEP_RADIUS,
-                           (double)count);
+            ls_text_printf(out, "<text x=\"%d\" y=\"%d\">%" PRIu64 "</text>",
+                           bin * BAR_PITCH + BAR_WIDTH / 2, BASELINE - height - STEP_RADIUS, count);
     }
     ls_text_add(out, "</svg>");
 }

@@ -38,6 +38,7 @@ static const char style[] =
     "table { border-collapse: collapse; margin: .8rem 0 }\n"
     "th, td { padding: .15rem .7rem; text-align: right; border-bottom: 1px solid var(--rule) }\n"
     "th:first-child, td:first-child { text-align: left; padding-left: 0 }\n"
+    "th + th, td + td { white-space: nowrap } .trace { overflow: visible }\n"
     "figure { display: inline-block; vertical-align: top; margin: .6rem 2rem .4rem 0 }\n"
     "figcaption { font-size: 13px; margin-bottom: .3rem } svg text { fill: var(--ink) }\n"
     ".heat, .histogram { max-width: 100% }\n"

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { ARGUMENT_WIDTH = 160, INPUT_WIDTH = 2000 };
+#define NO_ULP UINT64_MAX /* Between a number and a NaN or an infinity. */
 
 bool ls_is_failure(ls_verdict verdict) { return verdict == LS_MISMATCH || verdict == LS_UNDECIDED; }
 
@@ -101,15 +102,47 @@ void ls_text_add_input(ls_text *text, const ls_result *result) {
     add_arguments(text, result->input, false, start);
 }
 
+static void add_largest_error(ls_text *text, const ls_distance *distance) {
+    if (distance->max_abs == 0 && !distance->max_ulp) {
+        ls_text_add(text, "largest error 0");
+        return;
+    }
+    ls_text_printf(text, "largest error %.3g absolute, %.3g relative", distance->max_abs,
+                   distance->max_rel);
+    if (distance->max_ulp && distance->max_ulp != NO_ULP)
+        ls_text_printf(text, ", %" PRIu64 " ULP", distance->max_ulp);
+}
+
+/* Two digits, rounded up so that the printed tolerance does pass. False if none would. */
+static bool add_tolerance(ls_text *text, const char *before, double least) {
+    if (!isnormal(least) || least < 0) return false;
+    LS_AUTO(char) *nearest = ls_format("%.2g", least);
+    text->failed |= !nearest;
+    double shown = nearest ? ls_parse_double(nearest, NULL) : least;
+    if (shown < least) shown += pow(10, floor(log10(least)) - 1);
+    ls_text_printf(text, "%s %.2g", before, shown);
+    return true;
+}
+
+static void add_mismatch(ls_text *text, const ls_mismatch *mismatch) {
+    ls_text_add(text, mismatch->message);
+    if (mismatch->kind != LS_MISMATCH_VALUE && *mismatch->at)
+        ls_text_printf(text, " [%s]", ls_mismatch_kind_name(mismatch->kind));
+    const ls_distance *distance = mismatch->distance;
+    if (!distance || !(distance->max_abs > 0) || isinf(distance->max_abs)) return;
+    ls_text_add(text, "\n");
+    add_largest_error(text, distance);
+    const bool by_rtol = add_tolerance(text, "; would pass with rtol", distance->least_rtol);
+    add_tolerance(text, by_rtol ? " or atol" : "; would pass with atol", distance->least_atol);
+}
+
 static void describe_mismatches(ls_words *cells, const ls_diff *diff) {
     for (size_t i = 0; i < ls_diff_count(diff); i++) {
         const ls_mismatch *mismatch = ls_diff_at(diff, i);
-        const char *kind = ls_mismatch_kind_name(mismatch->kind);
-        ls_words_add(cells, *mismatch->at ? mismatch->at : kind);
-        if (mismatch->kind == LS_MISMATCH_VALUE || !*mismatch->at)
-            ls_words_add(cells, mismatch->message);
-        else
-            add_formatted_cell(cells, "%s [%s]", mismatch->message, kind);
+        LS_AUTO_TEXT text = {0};
+        add_mismatch(&text, mismatch);
+        ls_words_add(cells, *mismatch->at ? mismatch->at : ls_mismatch_kind_name(mismatch->kind));
+        add_cell(cells, &text);
     }
     const size_t omitted = ls_diff_omitted(diff);
     if (!omitted) return;
@@ -126,12 +159,9 @@ static void describe_pass(ls_words *cells, const ls_result *result) {
         ls_text_printf(&text, "%" PRIu64 " value%s", distance->compared,
                        plural(distance->compared));
     if (result->skipped) ls_text_printf(&text, ", %" PRIu64 " skipped", result->skipped);
-    if (distance->max_abs != 0 || distance->max_ulp) {
-        ls_text_printf(&text, "; largest error %.3g absolute, %.3g relative", distance->max_abs,
-                       distance->max_rel);
-        if (distance->max_ulp) ls_text_printf(&text, ", %" PRIu64 " ULP", distance->max_ulp);
-    } else if (distance->compared) {
-        ls_text_add(&text, "; largest error 0");
+    if (distance->compared) {
+        ls_text_add(&text, "; ");
+        add_largest_error(&text, distance);
     }
     ls_words_add(cells, "compared");
     add_cell(cells, &text);
@@ -179,11 +209,9 @@ size_t ls_describe_tensors(ls_words *cells, const ls_result *result, size_t limi
                            distance->compared);
         add_formatted_cell(cells, "%.3g", distance->max_abs);
         add_formatted_cell(cells, "%.3g", distance->max_rel);
-        add_formatted_cell(cells, "%" PRIu64, distance->max_ulp);
-        if (isnan(rows[i].cosine))
-            ls_words_add(cells, "-");
-        else
-            add_formatted_cell(cells, "%.6f", rows[i].cosine);
+        add_formatted_cell(cells, distance->max_ulp == NO_ULP ? "-" : "%" PRIu64,
+                           distance->max_ulp);
+        add_formatted_cell(cells, isnan(rows[i].cosine) ? "-" : "%.6f", rows[i].cosine);
     }
     return count > limit ? count - limit : 0;
 }

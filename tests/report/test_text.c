@@ -42,6 +42,14 @@ Test(text, a_pass_states_its_cases_skips_and_largest_error) {
     assert_contains(text, ", 1 ULP\n");
 }
 
+Test(text, a_mismatch_states_its_errors_and_tolerances_that_are_rounded_up) {
+    ls_result *result = concluded("f", LS_MISMATCH, "f differs from g");
+    compare_into(result, "result", ls_vector_f64(1, 10), ls_vector_f64(1, 11.01));
+    LS_AUTO(char) *text = text_of(result);
+    assert_contains(text, "largest error 1.01 absolute, 0.101 relative");
+    assert_contains(text, "; would pass with rtol 0.11 or atol 1.1\n");
+}
+
 Test(text, many_tensors_make_a_table_with_the_worst_first) {
     ls_result *result = concluded("a.npz", LS_MISMATCH, "differs");
     compare_into(result, "same", ls_vector_f32(1, 2), ls_vector_f32(1, 2));
