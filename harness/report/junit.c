@@ -1,4 +1,5 @@
-/* Keeps to the elements and attributes that every version of Jenkins's junit-10.xsd allows. */
+/* Keeps to junit-10.xsd, the schema of Jenkins's xUnit plugin. Its later revisions allow neither a
+ * file on a case nor a count of skips on the root. */
 #include <lockstep/report.h>
 
 #include "report/escape.h"

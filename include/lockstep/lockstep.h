@@ -9,11 +9,15 @@
 #include <lockstep/files.h>
 #include <lockstep/format.h>
 #include <lockstep/generate.h>
+#include <lockstep/golden.h>
 #include <lockstep/path.h>
 #include <lockstep/report.h>
 #include <lockstep/result.h>
+#include <lockstep/shard.h>
 #include <lockstep/signature.h>
+#include <lockstep/split.h>
 #include <lockstep/status.h>
+#include <lockstep/suite.h>
 #include <lockstep/value.h>
 
 #endif
