@@ -1,0 +1,194 @@
+"""`lockstep diff` on JSON, tables and logs, against each other and against tensors."""
+
+import numpy as np
+import pytest
+
+
+def compare(lockstep, reference, candidate, *options, status):
+    """Each side is (extension, text), an array, or a dict of arrays. Gives the one check."""
+    names = []
+    for stem, side in ("a", reference), ("b", candidate):
+        if isinstance(side, tuple):
+            names.append(lockstep.write(f"{stem}.{side[0]}", side[1]).name)
+        elif isinstance(side, dict):
+            names.append(f"{stem}.npz")
+            np.savez(lockstep.folder / names[-1], **side)
+        else:
+            names.append(f"{stem}.npy")
+            np.save(lockstep.folder / names[-1], side)
+    (check,) = lockstep.report("diff", *names, *options, status=status)["checks"]
+    return check
+
+
+def findings(check):
+    return [(found["kind"], found["at"]) for found in check["mismatches"]]
+
+
+TABLE = "step,loss\n1,2.5\n2,1234.25\n"
+SAVED_TABLES = {
+    "bom and crlf": "\ufeffstep,loss\r\n1,2.5\r\n2,1234.25\r\n",
+    "cr": "step,loss\r1,2.5\r2,1234.25",
+    "utf-16 with tabs": "step\tloss\n1\t2.5\n2\t1234.25\n".encode("utf-16"),
+    "german": "step;loss\n1;2,5\n2;1.234,25\n",
+    "french": "step;loss\n1;2,5\n2;1\u202f234,25\n",
+    "quoted decimal commas": 'step,loss\n1,"2,5"\n2,"1234,25"\n',
+    "thousands": 'step,loss\n1,2.5\n2,"1,234.25"\n',
+    "separator hint": "sep=|\nstep|loss\n1|2.5\n2|1234.25\n",
+    "quotes and spaces": '"step", "loss"\n"1", 2.5 \n2,1.23425E+03\n',
+    "empty rows and cells": "\nstep,loss,\n,,\n1,2.5,\n\n2,1234.25,\n\n",
+    "title": "Training run\nstep,loss\n1,2.5\n2,1234.25\n",
+    "comment": "# seed 1, rank 0, node 3\nstep,loss\n1,2.5\n2,1234.25\n",
+    "column order": "loss,step\n2.5,1\n1234.25,2\n",
+}
+
+
+@pytest.mark.parametrize("way", SAVED_TABLES)
+def test_a_table_reads_alike_however_it_was_saved(lockstep, way):
+    saved = ("CSV", SAVED_TABLES[way])
+    compare(lockstep, ("csv", TABLE), saved, "--exact", status=0)
+    other = ("csv", TABLE.replace("2.5", "2.05"))
+    assert findings(compare(lockstep, other, saved, status=1)) == [("value", '["loss"][0]')]
+
+
+MATRIX = np.array([[1, 2.5, 0.1], [4, 5, -6]], "f4")
+COLUMNS = {"step": np.array([1, 2]), "loss": np.array([2.5, 1234.25], "f4")}
+AGREE = [
+    (("json", "[[1, 2.5, 0.1], [4, 5, -6]]"), MATRIX),
+    (("csv", "1,2.5,0.1\n4,5,-6\n"), MATRIX),
+    (("csv", "x,y,z\n1,2.5,0.1\n4,5,-6\n"), MATRIX),
+    (("txt", "# x y z\n 1.0e+00  2.5  0.1\n 4  5  -6\n"), MATRIX),
+    (("csv", "1\n2\n"), np.array([1, 2], "u1")),
+    (("csv", "1,2\n"), np.array([1, 2], "i8")),
+    (("csv", "x,y\n1,\n"), {"x": np.array([1]), "y": np.array([np.nan])}),
+    (("json", "[2.0, 18446744073709551615]"), np.array([2, 2**64 - 1], "u8")),
+    (("json", "[true, false]"), np.array([True, False])),
+    (("json", '{"n": 3, "none": []}'), {"n": np.int32(3), "none": np.zeros((0, 4))}),
+    (("csv", TABLE), COLUMNS),
+    (("csv", TABLE), ("json", '{"loss": [2.5, 1234.25], "step": [1, 2]}')),
+    (("csv", TABLE), ("jsonl", '{"step": 1, "loss": 2.5}\n{"step": 2, "loss": 1234.25}\n')),
+    (("csv", "loss\n1,5\n2\n"), ("json", '{"loss": [1.5, 2]}')),
+    (("csv", "a;b\n1,234;0,5\n"), ("json", '{"a": [1.234], "b": [0.5]}')),
+    (("csv", "a;b\n1.234;0,5\n"), ("json", '{"a": [1234], "b": [0.5]}')),
+    (("csv", 'ok,text\nTRUE,"a\r\n""b"""\n'), ("json", '{"ok": [true], "text": ["a\\n\\"b\\""]}')),
+    (("json", '\ufeff{"a": 1, "b": NaN}\r\n'), ("json", '{"b": NaN, "a": 1.0000001}')),
+    (("json", "[1, 2]"), ("out", "\n[1, 2.0]\n")),
+    (("log", "x=1.0e-03 in 2.5ms, ±0.5\n"), ("log", "\nx = 0.001  in 2.50ms, ±0.50\r\n")),
+    (("log", "nan inf -0.0 1.5D+01 007 5."), ("log", "-nan Infinity 1e-12 15 7 5.0")),
+]
+
+
+@pytest.mark.parametrize(("left", "right"), AGREE)
+def test_the_same_tree_agrees_in_any_two_formats(lockstep, left, right):
+    assert compare(lockstep, left, right, status=0)["cases"] == 1
+    assert compare(lockstep, right, left, status=0)["cases"] == 1
+
+
+DIFFER = [
+    (("json", "[1.5]"), np.array([1]), "value"),
+    (("json", "[1.5]"), np.array([2]), "value"),
+    (("json", "[300]"), np.array([44], "i1"), "value"),
+    (("json", "[300]"), np.array([127], "i1"), "value"),
+    (("json", "[-1]"), np.array([2**64 - 1], "u8"), "value"),
+    (("json", "[18446744073709551615]"), np.array([-1]), "value"),
+    (("json", "[9007199254740993]"), np.array([9007199254740992]), "value"),
+    (("json", "[1e10]"), np.array([np.inf], "f2"), "value"),
+    (("json", "[2]"), np.array([True]), "type"),
+    (("json", "[null]"), np.array([np.nan]), "type"),
+    (("json", '["1"]'), np.array([1]), "type"),
+    (("json", "[[1, 2.5, 0.1], [4, 5]]"), MATRIX, "shape"),
+    (("json", "[1, 2.5, 0.1, 4, 5, -6]"), MATRIX, "shape"),
+    (("json", "1"), np.ones(3), "shape"),
+    (("json", '{"a": 1}'), np.ones(1), "type"),
+    (("csv", TABLE), {"step": COLUMNS["step"]}, "keys"),
+    (("json", "[10000001]"), ("json", "[10000002]"), "value"),
+    (("json", '"a\\u0000b"'), ("json", '"a\\u0000c"'), "value"),
+    (("csv", "1,05\n"), ("csv", "1,5\n"), "type"),
+    (("csv", f"n\n{2**70}\n"), ("csv", f"n\n{2**70 + 1}\n"), "value"),
+    (("csv", "a,a\n1,2\n"), ("csv", "a,a\n3,2\n"), "value"),
+    (("csv", "converged\n" + TABLE), ("csv", "diverged\n" + TABLE), "value"),
+    (("csv", TABLE), ("csv", "step,loss\n"), "length"),
+    (("log", "sum 10000001."), ("log", "sum 10000002."), "value"),
+    (("log", f"{10**40}"), ("log", f"{10**40 + 1}"), "value"),
+    (("log", "1e999"), ("log", "2e999"), "value"),
+    (("log", "0x10000001"), ("log", "0x10000002"), "value"),
+    (("log", "x86"), ("log", "x086"), "value"),
+    (("log", "1.2.3"), ("log", "1.20.3"), "value"),
+    (("log", "v1.10"), ("log", "v1.1"), "value"),
+    (("log", "loss 1,05"), ("log", "loss 1,5"), "value"),
+    (("log", "1.5ms"), ("log", "1.5us"), "value"),
+    (("log", "a b"), ("log", "ab"), "value"),
+    (("log", "a"), ("log", "a b"), "value"),
+    (("log", "a\nb\n"), ("log", "a\n"), "length"),
+    (("log", "a\n"), ("log", ""), "length"),
+]
+
+
+@pytest.mark.parametrize(("left", "right", "kind"), DIFFER)
+def test_reading_text_hides_no_difference(lockstep, left, right, kind):
+    assert findings(compare(lockstep, left, right, status=1))[0][0] == kind
+    assert findings(compare(lockstep, right, left, status=1))[0][0] == kind
+
+
+def test_a_log_is_reported_by_line_and_by_the_word_before(lockstep):
+    reference = ("log", "start\n\nloss=0.5 time: 1.25 host alpha\n")
+    candidate = ("log", "start\nloss=0.501 time: 9.5 host beta\n")
+    assert [at for _, at in findings(compare(lockstep, reference, candidate, status=1))] == [
+        "line 3.loss",
+        "line 3.time",
+        "line 3.host",
+    ]
+    relaxed = ["--ignore", "time", "--ignore", "host", "--tol", "loss:rtol=0.01"]
+    compare(lockstep, reference, candidate, *relaxed, status=0)
+
+
+def test_a_missing_line_does_not_bury_the_report(lockstep):
+    lines = [f"{word} done\n" for word in "abcdefgh"]
+    check = compare(lockstep, ("log", "".join(lines)), ("log", "".join(lines[1:])), status=1)
+    assert [kind for kind, _ in findings(check)] == ["length", "value"]
+
+
+REFUSED = [
+    ("json", '{"a": 1,\n"\\u0061": 2}', 'line 2: "\\u0061" is a repeated key'),
+    ("json", '{"a\\u0000b": 1}', "NUL"),
+    ("json", "[18446744073709551616]", "64 bits"),
+    ("json", "[-9223372036854775809]", "64 bits"),
+    ("json", "[1e999]", "64 bits"),
+    ("json", '"\\ud800"', "surrogate"),
+    ("json", "{'a': 1}", "quote"),
+    ("json", "[1] [2]", ".jsonl"),
+    ("json", "[1]\0[2]", "NUL"),
+    ("json", "[1, 2", "cut short"),
+    ("json", "[1,\n2,]", "line 2"),
+    ("json", "[" * 100_000, "limit of 256"),
+    ("json", " ", "empty"),
+    ("csv", 'a,b\n"1,234",2\n', "line 2: the comma in 1,234"),
+    ("csv", "a,b\n1,5,2\n", "line 2 has 3 cells"),
+    ("csv", 'a,b\n1,"2\n3,4\n', "line 2 is never closed"),
+    ("csv", "a,b\n", "nothing was compared"),
+    ("csv", "", "nothing was compared"),
+    ("json", "{}", "nothing was compared"),
+    ("log", " \n", "nothing was compared"),
+]
+
+
+@pytest.mark.parametrize(("extension", "text", "cause"), REFUSED, ids=lambda part: part[:20])
+def test_text_that_is_ambiguous_damaged_or_empty_is_undecided(lockstep, extension, text, cause):
+    name = lockstep.write(f"data.{extension}", text).name
+    message = lockstep.text("diff", name, name, status=2)
+    assert name in message
+    assert cause in message
+
+
+@pytest.mark.parametrize(
+    ("reference", "candidate", "status", "note"),
+    [
+        ("a,b\n1.234,2\n", "a;b\n1,234;2\n", 0, "may separate thousands"),
+        (TABLE, "Run 7\n" + TABLE, 0, "left out: Run 7"),
+        ("a\né\n", "a\né\n".encode("latin-1"), 1, "line 2 is not UTF-8"),
+        ("a\né\n", "a\ne\u0301\n", 1, "look-alike"),
+    ],
+)
+def test_the_report_says_what_was_assumed(lockstep, reference, candidate, status, note):
+    lockstep.write("a.csv", reference)
+    lockstep.write("b.csv", candidate)
+    assert note in lockstep.text("diff", "a.csv", "b.csv", status=status)
