@@ -56,6 +56,8 @@ ls_value *ls_tensor_from_scalar(ls_dtype dtype, const ls_value *scalar) {
 }
 
 ls_number ls_number_round(ls_dtype dtype, ls_number number) {
+    if (dtype == LS_F32) return (float)(double)number;
+    if (dtype == LS_F64) return (double)number;
     if (!ls_dtype_is_float(dtype)) return rintl(number);
     uint64_t element;
     ls_element_store(dtype, &element, (double)number);

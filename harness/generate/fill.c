@@ -67,11 +67,19 @@ static void echo_element(const ls_filler *filler, const ls_canvas *canvas) {
 /* Puts the greatest or least element in a further place. */
 static void repeat_extreme(const ls_filler *filler, const ls_canvas *canvas) {
     const int sign = ls_draw_one_in(filler->draw, 3) ? -1 : 1;
-    ls_number extreme = ls_elements_get(&canvas->elements, 0);
-    for (size_t i = 1; i < canvas->elements.count; i++)
-        extreme =
-            sign * ls_number_max(sign * extreme, sign * ls_elements_get(&canvas->elements, i));
-    ls_elements_set(&canvas->elements, any_position(filler, canvas->elements.count), extreme);
+    const ls_elements *elements = &canvas->elements;
+    size_t best = 0;
+    double extreme = -INFINITY;
+    for (size_t i = 0; i < elements->count; i++) {
+        const double number =
+            sign * ls_element_load(elements->dtype, elements->data + i * elements->size);
+        if (number > extreme) {
+            extreme = number;
+            best = i;
+        }
+    }
+    ls_elements_set(elements, any_position(filler, elements->count),
+                    ls_elements_get(elements, best));
 }
 
 /* One odd number, sometimes twice in a row. */

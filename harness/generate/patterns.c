@@ -45,14 +45,22 @@ static void fill_window(const ls_canvas *canvas, ls_interval window) {
 }
 
 static void copy_element(const ls_elements *elements, size_t to, size_t from) {
-    memcpy(elements->data + to * elements->size, elements->data + from * elements->size,
-           elements->size);
+    /* A constant size lets the compiler replace the call, for the commonest dtypes. */
+    const size_t word = sizeof(uint32_t), size = elements->size;
+    if (size == word)
+        memcpy(elements->data + to * word, elements->data + from * word, word);
+    else
+        memcpy(elements->data + to * size, elements->data + from * size, size);
 }
 
-/* Makes each element after the first `pool` a copy of one of those. */
+/* Makes each element after the first `pool`, of at most 2^16, a copy of one of those. */
 static void scatter(const ls_canvas *canvas, size_t pool) {
-    for (size_t i = pool; i < canvas->elements.count; i++)
-        copy_element(&canvas->elements, i, ls_draw_below(canvas->draw, pool));
+    const ls_elements elements = canvas->elements;
+    uint64_t bits = 0;
+    for (size_t i = 0; pool + i < elements.count; i++, bits >>= 16) {
+        if (i % 4 == 0) bits = ls_draw_bits(canvas->draw);
+        copy_element(&elements, pool + i, (bits & UINT16_MAX) * pool >> 16);
+    }
 }
 
 /* Sets up to `wanted` elements at the start, and says how many. */
@@ -65,7 +73,7 @@ static size_t sample(const ls_canvas *canvas, ls_sampler *sampler, size_t wanted
 
 /* Sampling costs more than copying, so a long buffer repeats what its start has. */
 static void fill_sampled(const ls_canvas *canvas, ls_sampler *sampler) {
-    enum { POOL = 24 };
+    enum { POOL = 12 };
     scatter(canvas, sample(canvas, sampler, POOL));
 }
 
@@ -171,12 +179,15 @@ static void sparse(const ls_canvas *canvas) {
 
 /* Rising or falling: each element lies in its own slice of the window, which saves a sort. */
 static void sorted(const ls_canvas *canvas) {
+    enum { SUBDIVISIONS = 1 << 15 };
     const ls_elements *elements = &canvas->elements;
     const ls_interval window = ls_window_ordinary(canvas->draw, canvas->domain);
     const ls_number slice = (window.high - window.low) / (ls_number)elements->count;
     const bool rising = ls_draw_one_in(canvas->draw, 2);
     for (size_t i = 0; i < elements->count; i++) {
-        ls_number number = window.low + slice * ((double)i + ls_draw_unit(canvas->draw));
+        ls_number number =
+            window.low +
+            slice * ((double)i + (double)ls_draw_below(canvas->draw, SUBDIVISIONS) / SUBDIVISIONS);
         number =
             ls_number_clamp(elements->is_float ? number : rintl(number), window.low, window.high);
         ls_elements_set(elements, rising ? i : elements->count - 1 - i,
