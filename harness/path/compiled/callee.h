@@ -1,0 +1,43 @@
+/* What a session knows about the code in its worker. */
+#ifndef LS_PATH_COMPILED_CALLEE_H
+#define LS_PATH_COMPILED_CALLEE_H
+
+#include "signature/model.h"
+#include "worker/host/protocol.h"
+
+/* What a parameter of the backward function is given. */
+typedef enum ls_role {
+    LS_ROLE_ARGUMENT,
+    LS_ROLE_GRADIENT, /* Of an argument. */
+    LS_ROLE_RESULT,
+    LS_ROLE_RESULT_GRADIENT,
+} ls_role;
+
+typedef struct ls_binding {
+    ls_role role;
+    size_t argument;
+} ls_binding;
+
+typedef struct ls_global {
+    const char *name;
+    const ls_type *type; /* NULL: bytes. */
+    size_t position;     /* Among the worker's variables. */
+    size_t size;
+    bool is_comparable; /* Not if the compiler gave it another size than the parser did. */
+} ls_global;
+
+typedef struct ls_callee {
+    const char *name;
+    const ls_signature *forward;  /* The path's own, for the types. */
+    const ls_signature *checked;  /* The check's, for the names and directions. */
+    const ls_signature *backward; /* Or NULL. */
+    ls_binding bindings[LS_HOST_MAX_ARGUMENTS];
+    int64_t returned_gradient; /* The argument whose gradient it returns; or LS_HOST_NONE. */
+    size_t global_count;       /* Of those that the module has. */
+    ls_global *globals;
+} ls_callee;
+
+/* Fills in the bindings, by name. */
+ls_status ls_callee_bind_backward(ls_callee *callee, ls_error *error);
+
+#endif

@@ -1,0 +1,93 @@
+/* The outcomes of jobs that did not return. */
+#include "path/compiled/batch.h"
+
+#include "base/process.h"
+#include "path/compiled/marshal.h"
+#include <inttypes.h>
+#include <string.h>
+#include <sys/wait.h>
+
+enum { NULL_PAGE = 1 << 12 };
+
+static const char *verb_of(ls_host_access access) {
+    return access == LS_HOST_READ ? "read" : access == LS_HOST_WROTE ? "wrote" : "touched";
+}
+
+/* Returns the name of the buffer, or NULL if the failure names none. */
+static const char *add_excursion(ls_text *message, const ls_answer *answer,
+                                 const ls_host_failure *failure, bool in_backward) {
+    const ls_callee *callee = answer->callee;
+    const ls_host_pass *pass = &answer->plan->passes[in_backward];
+    const ls_host_argument *arguments = ls_batch_at(answer->batch, pass->arguments);
+    const ls_host_buffer *buffers = ls_batch_at(answer->batch, pass->buffers);
+    for (size_t i = 0; i < pass->argument_count; i++) {
+        if (arguments[i].passing != LS_HOST_BY_POINTER || arguments[i].buffer != failure->buffer)
+            continue;
+        const char *name = (in_backward ? callee->backward : callee->checked)->parameters[i].name;
+        const ls_type *type =
+            (in_backward ? callee->backward : callee->forward)->parameters[i].type;
+        const int64_t step = (int64_t)ls_pointee_size(type), start = (int64_t)arguments[i].offset;
+        const int64_t offset = failure->offset - start;
+        const int64_t count = ((int64_t)buffers[failure->buffer].size - start) / step;
+        ls_text_printf(message, "%s %s[%" PRId64 "], ", verb_of(failure->access), name,
+                       offset / step - (offset % step < 0));
+        if (offset < 0)
+            ls_text_add(message, "before its start");
+        else
+            ls_text_printf(message, "past its %" PRId64 " element%s", count, count == 1 ? "" : "s");
+        return name;
+    }
+    return NULL;
+}
+
+static void add_cause(ls_text *message, const ls_host_failure *failure) {
+    switch (failure->cause) {
+    case LS_HOST_BAD_ADDRESS:
+        ls_text_printf(message, ": it %s %s", verb_of(failure->access),
+                       (uint64_t)failure->offset < NULL_PAGE ? "through a null pointer"
+                                                             : "memory that it may not");
+        break;
+    case LS_HOST_PROTECTION_FAULT:
+        ls_text_add(message, ": a general protection fault, most likely from an aligned load or "
+                             "store on an unaligned buffer");
+        break;
+    case LS_HOST_STACK_OVERFLOW: ls_text_add(message, ": it overflowed the stack"); break;
+    case LS_HOST_INTEGER_DIVISION:
+        ls_text_add(message, ": an integer division by zero, or one that overflows");
+        break;
+    default: break;
+    }
+}
+
+static void add_death(ls_text *message, const ls_host_failure *failure) {
+    if (WIFEXITED(failure->wait_status)) {
+        ls_text_printf(message, "called exit(%d)", WEXITSTATUS(failure->wait_status));
+        return;
+    }
+    ls_text_add(message, "crashed with ");
+    ls_text_add_wait_status(message, failure->wait_status);
+}
+
+ls_outcome *ls_answer_failure(const ls_answer *answer, const ls_host_failure *failure,
+                              bool in_backward) {
+    LS_AUTO(ls_outcome) *outcome = ls_outcome_new(LS_CRASHED);
+    if (!outcome) return NULL;
+    LS_AUTO_TEXT message = {0};
+    const char *buffer = failure->cause == LS_HOST_LEFT_BUFFER
+                             ? add_excursion(&message, answer, failure, in_backward)
+                             : NULL;
+    if (buffer) {
+        outcome->ending = LS_LEFT_BUFFER;
+        if (!(outcome->at = strdup(buffer))) return NULL;
+    } else if (failure->cause == LS_HOST_TIMED_OUT) {
+        outcome->ending = LS_TIMED_OUT;
+        ls_text_printf(&message, "did not return within %g s", answer->request->timeout);
+    } else {
+        add_death(&message, failure);
+    }
+    if (in_backward)
+        ls_text_printf(&message, ", in the backward pass (%s)", answer->callee->backward->function);
+    add_cause(&message, failure);
+    outcome->message = ls_text_take(&message);
+    return outcome->message ? LS_TAKE(outcome) : NULL;
+}

@@ -1,0 +1,260 @@
+#include "path/compiled/path.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "path/compiled/build.h"
+#include "path/compiled/marshal.h"
+#include "path/compiled/thunk.h"
+#include "value/value.h"
+#include <string.h>
+#include <unistd.h>
+
+enum { ABILITIES = LS_CAN_PLACE | LS_CAN_ROUND | LS_CAN_ERRNO };
+
+void ls_compiled_path_release(ls_path *base) {
+    ls_compiled_path *path = (ls_compiled_path *)base;
+    char *const strings[] = {path->module, path->runtime, path->file,        path->library,
+                             path->symbol, path->thunk,   path->shared_thunk};
+    for (size_t i = 0; i < LS_LENGTH_OF(strings); i++) free(strings[i]);
+    ls_toolchain_free(path->toolchain);
+    ls_unit_free(path->unit);
+    ls_signature_free(path->backward);
+    ls_words_clear(&path->variables);
+}
+
+static ls_path *new_path(const char *name) {
+    ls_path *path = name ? ls_path_new(sizeof(ls_compiled_path), &ls_compiled_kind, name) : NULL;
+    if (path) path->abilities = ABILITIES;
+    return path;
+}
+
+/* Sources */
+
+static ls_status parse(ls_unit **out, const ls_toolchain *toolchain, const char *file,
+                       const char *wanted, ls_error *error) {
+    LS_AUTO(char) *absolute = ls_file_join(toolchain->folder, file);
+    if (!absolute) return ls_fail_memory(error);
+    if (access(absolute, R_OK) != 0) return ls_fail_errno(error, "cannot read %s", file);
+    if (ls_is_folder(absolute))
+        return ls_fail(error, LS_E_ARGUMENT, "%s is a folder, not a C file", file);
+    const ls_status status = ls_toolchain_parse(out, toolchain, file, wanted, error);
+    if (status != LS_E_BUILD) return status;
+    /* Where the user's compiler objects too, its words replace the parser's. */
+    LS_AUTO(char) *object = NULL;
+    ls_build_object(&object, toolchain, LS_PRODUCT_MODULE, (ls_translation){.file = file}, error);
+    return status;
+}
+
+static const ls_function *find_function(const ls_unit *unit, const char *name) {
+    const ls_function *function = NULL;
+    return ls_unit_function(&function, unit, name, NULL) == LS_OK ? function : NULL;
+}
+
+/* Looks for a function that the file itself does not declare: among those that system headers
+ * declare, and those that the further sources define. Gives NULL if it is not there either. */
+static ls_status find_elsewhere(ls_signature **out, ls_linkage *linkage,
+                                const ls_compiled_path *path, const char *name, ls_error *error) {
+    const ls_words *with = &path->toolchain->with;
+    for (size_t i = 0; i <= with->count; i++) {
+        const bool is_further = i < with->count;
+        if (is_further && !ls_file_has_extension(with->items[i], ".c")) continue;
+        LS_AUTO(ls_unit) *unit = NULL;
+        LS_TRY(parse(&unit, path->toolchain, is_further ? with->items[i] : path->file,
+                     is_further ? NULL : name, error));
+        const ls_function *function = find_function(unit, name);
+        if (!function || (is_further && (function->is_static || !function->is_defined))) continue;
+        *linkage = is_further ? LS_LINK_BY_SYMBOL : LS_LINK_BY_NAME;
+        return ls_signature_copy(out, function->signature, error);
+    }
+    return LS_OK;
+}
+
+/* Thunks for these change nothing in how the file compiles, so every check's build has them all. */
+static bool is_shared(const ls_function *function) {
+    return function->is_defined && !function->is_static && !function->is_inline &&
+           strcmp(function->name, "main") != 0 &&
+           ls_thunk_check(function->name, function->signature, NULL) == LS_OK;
+}
+
+typedef struct thunks {
+    ls_text own, shared;
+} thunks;
+
+static void clear_thunks(thunks *texts) {
+    ls_text_clear(&texts->own);
+    ls_text_clear(&texts->shared);
+}
+
+static void add_declared(ls_text *thunk, const ls_compiled_path *path,
+                         const ls_function *function) {
+    /* Among further sources, one may hold the external definition of an inline function. */
+    if (function->is_inline && !function->is_static && !path->toolchain->with.count)
+        ls_thunk_add_definition(thunk, function->name);
+    ls_thunk_add_function(thunk, function->name, function->signature, LS_LINK_BY_NAME);
+}
+
+static ls_status add_function(ls_signature **out, thunks *texts, const ls_compiled_path *path,
+                              const char *name, ls_error *error) {
+    const ls_function *function = find_function(path->unit, name);
+    if (function) {
+        add_declared(&texts->own, path, function);
+        if (!is_shared(function)) add_declared(&texts->shared, path, function);
+        return ls_signature_copy(out, function->signature, error);
+    }
+    ls_linkage linkage = LS_LINK_BY_NAME;
+    LS_TRY(find_elsewhere(out, &linkage, path, name, error));
+    if (!*out) {
+        const ls_status status = ls_unit_function(&function, path->unit, name, error);
+        ls_error_prefix(error, "%s", path->file);
+        return status;
+    }
+    ls_thunk_add_function(&texts->own, name, *out, linkage);
+    ls_thunk_add_function(&texts->shared, name, *out, linkage);
+    return LS_OK;
+}
+
+const ls_variable *ls_compiled_path_variable(const ls_compiled_path *path, const char *name) {
+    for (size_t i = 0; path->unit && i < path->unit->variable_count; i++)
+        if (strcmp(path->unit->variables[i].name, name) == 0) return &path->unit->variables[i];
+    return NULL;
+}
+
+static void add_variables(ls_compiled_path *path, thunks *texts, const char *const *named) {
+    for (size_t i = 0; path->unit && i < path->unit->variable_count; i++) {
+        const ls_variable *variable = &path->unit->variables[i];
+        const bool is_wanted = ls_list_contains(named, variable->name) ||
+                               (!variable->is_static && !variable->is_const);
+        if (!is_wanted || !variable->type->size || !ls_type_has_number(variable->type, NULL) ||
+            ls_compiled_path_variable(path, variable->name) != variable)
+            continue;
+        ls_words_add(&path->variables, variable->name);
+        ls_thunk_add_variable(&texts->own, variable->name);
+        ls_thunk_add_variable(&texts->shared, variable->name);
+    }
+    for (; named && *named; named++)
+        if (!ls_compiled_path_variable(path, *named) &&
+            !ls_list_contains(ls_words_list(&path->variables), *named))
+            ls_words_add(&path->variables, *named);
+}
+
+static ls_status describe_source(ls_compiled_path *path, const char *function,
+                                 const ls_build_options *options, ls_error *error) {
+    LS_TRY(parse(&path->unit, path->toolchain, path->file, NULL, error));
+    __attribute__((cleanup(clear_thunks))) thunks texts = {0};
+    for (size_t i = 0; i < path->unit->function_count; i++)
+        if (is_shared(&path->unit->functions[i]))
+            add_declared(&texts.shared, path, &path->unit->functions[i]);
+    LS_TRY(add_function(&path->path.signature, &texts, path, function, error));
+    if (options->backward) {
+        if (strcmp(options->backward, function) == 0)
+            return ls_fail(error, LS_E_ARGUMENT, "%s cannot be its own backward function",
+                           function);
+        LS_TRY(add_function(&path->backward, &texts, path, options->backward, error));
+        path->path.abilities |= LS_CAN_BACKWARD;
+    }
+    add_variables(path, &texts, options->globals);
+    path->thunk = ls_text_take(&texts.own);
+    path->shared_thunk = ls_text_take(&texts.shared);
+    path->path.origin = strdup(path->toolchain->description);
+    const bool failed = !path->thunk || !path->shared_thunk || !path->path.origin;
+    return failed || path->variables.failed ? ls_fail_memory(error) : LS_OK;
+}
+
+ls_status ls_path_source(ls_path **out, const char *file, const char *function,
+                         const ls_build_options *given, ls_error *error) {
+    if (out) *out = NULL;
+    if (!out || !file || !*file || !function || !*function)
+        return ls_fail(error, LS_E_ARGUMENT, "ls_path_source needs a file and a function");
+    ls_build_options options = ls_build_defaults();
+    LS_TRY(ls_options_adopt(&options, given, error));
+    LS_AUTO(ls_path) *base = new_path(function);
+    ls_compiled_path *path = (ls_compiled_path *)base;
+    if (!path || !(path->file = strdup(file))) return ls_fail_memory(error);
+    LS_TRY(ls_toolchain_new(&path->toolchain, &options, error));
+    LS_TRY(describe_source(path, function, &options, error));
+    *out = LS_TAKE(base);
+    return LS_OK;
+}
+
+ls_status ls_source_functions(ls_value **out, const char *file, const ls_build_options *options,
+                              ls_error *error) {
+    if (out) *out = NULL;
+    if (!out || !file || !*file)
+        return ls_fail(error, LS_E_ARGUMENT, "ls_source_functions needs a file");
+    LS_AUTO(ls_toolchain) *toolchain = NULL;
+    LS_AUTO(ls_unit) *unit = NULL;
+    LS_TRY(ls_toolchain_new(&toolchain, options, error));
+    LS_TRY(parse(&unit, toolchain, file, NULL, error));
+    LS_AUTO(ls_value) *names = ls_container(LS_LIST, 0, NULL);
+    for (size_t i = 0; i < unit->function_count; i++) {
+        const ls_function *function = &unit->functions[i];
+        if (function->is_defined && !function->is_static &&
+            ls_append(names, ls_string(function->name)) != LS_OK)
+            return ls_fail_memory(error);
+    }
+    *out = LS_TAKE(names);
+    return *out ? LS_OK : ls_fail_memory(error);
+}
+
+ls_translation ls_path_translation(const ls_path *source) {
+    const ls_compiled_path *path = (const ls_compiled_path *)source;
+    return (ls_translation){path->file, path->thunk};
+}
+
+ls_status ls_path_on_module(ls_path **out, const ls_path *source, const char *module,
+                            const ls_toolchain *toolchain, ls_error *error) {
+    *out = NULL;
+    LS_AUTO(ls_path) *base = new_path(source->name);
+    ls_compiled_path *path = (ls_compiled_path *)base;
+    if (!path || !(path->module = strdup(module)) ||
+        !(base->origin = strdup(toolchain->description)))
+        return ls_fail_memory(error);
+    path->source = (const ls_compiled_path *)source;
+    base->abilities = source->abilities;
+    LS_TRY(ls_signature_copy(&base->signature, source->signature, error));
+    LS_TRY(ls_toolchain_runtime(&path->runtime, toolchain, error));
+    *out = LS_TAKE(base);
+    return LS_OK;
+}
+
+/* Libraries */
+
+/* The loader looks for a name without a slash on its own path alone. */
+static char *loadable_name(const char *library, const char *folder) {
+    LS_AUTO(char) *local = ls_file_join(folder, library);
+    if (!local) return NULL;
+    return strchr(library, '/') || access(local, F_OK) == 0 ? LS_TAKE(local) : strdup(library);
+}
+
+ls_status ls_path_library(ls_path **out, const char *library, const char *symbol,
+                          const ls_signature *signature, const ls_build_options *given,
+                          ls_error *error) {
+    if (out) *out = NULL;
+    if (!out || !library || !*library || !symbol || !*symbol || !signature || !signature->from_c)
+        return ls_fail(
+            error, LS_E_ARGUMENT,
+            "ls_path_library needs a library, a symbol and a signature from a C prototype");
+    ls_build_options options = ls_build_defaults();
+    LS_TRY(ls_options_adopt(&options, given, error));
+    if (options.backward)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "the backward function %s needs a source file, whose prototype gives its "
+                       "parameters: declare both functions in a C file and link it with %s",
+                       options.backward, library);
+    LS_AUTO(char) *name = ls_format("%s:%s", ls_file_basename(library), symbol);
+    LS_AUTO(ls_path) *base = new_path(name);
+    ls_compiled_path *path = (ls_compiled_path *)base;
+    if (!path) return ls_fail_memory(error);
+    options.with = NULL; /* They belong to a side that is built from source. */
+    LS_TRY(ls_toolchain_new(&path->toolchain, &options, error));
+    LS_TRY(ls_signature_copy(&base->signature, signature, error));
+    __attribute__((cleanup(clear_thunks))) thunks texts = {0};
+    ls_thunk_add_function(&texts.own, LS_LIBRARY_THUNK, signature, LS_LINK_BY_ADDRESS);
+    add_variables(path, &texts, options.globals);
+    if (!(path->thunk = ls_text_take(&texts.own)) || !(path->symbol = strdup(symbol)) ||
+        !(path->library = loadable_name(library, path->toolchain->folder)) ||
+        !(base->origin = strdup(library)) || path->variables.failed)
+        return ls_fail_memory(error);
+    *out = LS_TAKE(base);
+    return LS_OK;
+}

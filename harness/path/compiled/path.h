@@ -1,0 +1,35 @@
+/* Compiled paths, as their sessions see them. */
+#ifndef LS_PATH_COMPILED_PATH_H
+#define LS_PATH_COMPILED_PATH_H
+
+#include "path/compiled/toolchain.h"
+#include "path/session.h"
+
+typedef struct ls_compiled_path ls_compiled_path;
+
+struct ls_compiled_path {
+    ls_path path;
+    /* A path on a ready module has these three alone, and takes the rest from `source`. */
+    const ls_compiled_path *source;
+    char *module, *runtime;
+
+    ls_toolchain *toolchain;
+    char *file;             /* Or NULL, and then the next two are set. */
+    char *library, *symbol; /* Or NULL. */
+    ls_unit *unit;          /* Of the file. */
+    ls_signature *backward; /* Or NULL. */
+    ls_words variables;     /* The names to look for. */
+    char *thunk;            /* For this path alone. */
+    char *shared_thunk;     /* For other functions of the file too; or NULL. */
+};
+
+/* The name under which a library's thunk is exported. */
+#define LS_LIBRARY_THUNK "library"
+
+/* NULL if the file does not define it. */
+const ls_variable *ls_compiled_path_variable(const ls_compiled_path *path, const char *name);
+
+extern const ls_path_kind ls_compiled_kind;
+void ls_compiled_path_release(ls_path *path);
+
+#endif

@@ -1,0 +1,244 @@
+/* A compiled path at work: its module built, and loaded in a worker. */
+#include "base/error.h"
+#include "path/compiled/build.h"
+#include "path/compiled/path.h"
+#include "path/compiled/thunk.h"
+#include "path/compiled/worker.h"
+#include "value/value.h"
+#include <string.h>
+
+typedef struct compiled_session {
+    ls_session session;
+    const ls_compiled_path *path; /* That which describes the code. */
+    ls_callee callee;
+    ls_words arguments; /* Of the worker. */
+    char *runtime;
+    ls_worker *worker; /* NULL until it is next needed. */
+    bool has_commits;
+    ls_value *globals; /* As committed. */
+    ls_batch batch;
+} compiled_session;
+
+static void close_session(ls_session *base) {
+    compiled_session *session = (compiled_session *)base;
+    if (!session) return;
+    ls_worker_free(session->worker);
+    ls_words_clear(&session->arguments);
+    ls_value_free(session->globals);
+    free(session->runtime);
+    free(session->callee.globals);
+    free(session->batch.inputs);
+    free(session);
+}
+
+LS_DEFINE_AUTO(uint64_t, free)
+
+static ls_answer answer_to(const compiled_session *session, const ls_request *request,
+                           const ls_batch_end *end, uint32_t position) {
+    const ls_host_job *job = &session->batch.jobs[position];
+    return (ls_answer){.batch = &session->batch,
+                       .callee = &session->callee,
+                       .request = request,
+                       .plan = ls_batch_at(&session->batch, job->plan),
+                       .reply = end->replies + job->reply};
+}
+
+/* Runs as many of the requests as make one batch. */
+static ls_status run_batch(ls_batch_end *out, compiled_session *session, const ls_request *requests,
+                           size_t count, bool commit, ls_error *error) {
+    LS_TRY(ls_batch_fill(&session->batch, &session->callee, requests, count, error));
+    const ls_status status = ls_worker_run(out, session->worker, &session->batch, commit, error);
+    if (status != LS_OK) {
+        ls_error_prefix(error, "%s", session->callee.name);
+        ls_worker_free(LS_TAKE(session->worker));
+    }
+    return status;
+}
+
+static ls_status take_failure(ls_outcome **out, compiled_session *session,
+                              const ls_request *request, const ls_batch_end *end, ls_error *error) {
+    const ls_answer answer = answer_to(session, request, end, end->finished);
+    const bool in_backward = end->in_backward && answer.plan->pass_count == LS_HOST_PASSES;
+    LS_AUTO_TEXT printed = {0};
+    ls_worker_add_printed(&printed, session->worker);
+    *out = ls_answer_failure(&answer, &end->failure, in_backward);
+    if (end->worker_is_lost) ls_worker_free(LS_TAKE(session->worker));
+    if (*out && printed.length) (*out)->printed = ls_text_take(&printed);
+    return *out ? LS_OK : ls_fail_memory(error);
+}
+
+/* Runs a request that must return, and takes the globals that it leaves as the committed ones. */
+static ls_status settle(compiled_session *session, const ls_request *request, ls_error *error) {
+    ls_batch_end end;
+    LS_TRY(run_batch(&end, session, request, 1, request->call != NULL, error));
+    if (!end.finished) {
+        LS_AUTO(ls_outcome) *failure = NULL;
+        LS_TRY(take_failure(&failure, session, request, &end, error));
+        return ls_fail(error, LS_E_IO, "%s %s when a call that had returned was made again",
+                       session->callee.name, failure->message);
+    }
+    const ls_answer answer = answer_to(session, request, &end, 0);
+    ls_value *globals = ls_answer_globals(&answer, session->globals);
+    ls_value_free(session->globals);
+    session->globals = globals;
+    return globals ? LS_OK : ls_fail_memory(error);
+}
+
+static void note_globals(compiled_session *session, const uint64_t *sizes) {
+    ls_callee *callee = &session->callee;
+    const ls_words *names = &session->path->variables;
+    callee->global_count = 0;
+    for (size_t i = 0; i < names->count; i++) {
+        if (sizes[i] == LS_HOST_ABSENT) continue;
+        const ls_variable *variable = ls_compiled_path_variable(session->path, names->items[i]);
+        callee->globals[callee->global_count++] =
+            (ls_global){.name = names->items[i],
+                        .type = variable ? variable->type : NULL,
+                        .position = i,
+                        .size = sizes[i],
+                        .is_comparable = !variable || variable->type->size == sizes[i]};
+    }
+}
+
+static ls_status need_worker(compiled_session *session, ls_error *error) {
+    if (session->worker) return LS_OK;
+    const ls_compiled_path *path = session->path;
+    const ls_launch launch = {.subject = path->file ? path->file : path->path.origin,
+                              .arguments = ls_words_list(&session->arguments),
+                              .folder = path->toolchain->folder,
+                              .runtime = session->runtime,
+                              .variable_count = path->variables.count};
+    LS_AUTO(uint64_t) *sizes = calloc(launch.variable_count + 1, sizeof *sizes);
+    if (!sizes) return ls_fail_memory(error);
+    LS_TRY(ls_worker_start(&session->worker, sizes, &launch, error));
+    note_globals(session, sizes);
+    session->has_commits = false;
+    ls_value_free(LS_TAKE(session->globals));
+    if (session->callee.global_count) return settle(session, &(ls_request){0}, error);
+    session->globals = ls_container(LS_DICT, 0, NULL);
+    return session->globals ? LS_OK : ls_fail_memory(error);
+}
+
+/* Opening */
+
+static ls_status describe_callee(ls_callee *callee, const ls_path *path,
+                                 const ls_compiled_path *code, const ls_signature *checked,
+                                 ls_error *error) {
+    callee->name = path->name;
+    callee->forward = path->signature;
+    callee->checked =
+        checked && checked->count == path->signature->count ? checked : path->signature;
+    callee->backward = code->backward;
+    callee->globals = calloc(code->variables.count + 1, sizeof *callee->globals);
+    if (!callee->globals) return ls_fail_memory(error);
+    LS_TRY(ls_thunk_check(callee->name, callee->forward, error));
+    if (!callee->backward) return LS_OK;
+    LS_TRY(ls_thunk_check(callee->backward->function, callee->backward, error));
+    return ls_callee_bind_backward(callee, error);
+}
+
+static ls_status build_module(char **out, const ls_compiled_path *path, ls_error *error) {
+    /* The thunk of another function can fail, as when only the parser sees its definition. */
+    if (path->shared_thunk && strcmp(path->shared_thunk, path->thunk) != 0) {
+        const ls_translation shared = {path->file, path->shared_thunk};
+        if (ls_build(out, path->toolchain, LS_PRODUCT_MODULE, shared, NULL) == LS_OK) return LS_OK;
+    }
+    return ls_build(out, path->toolchain, LS_PRODUCT_MODULE, ls_path_translation(&path->path),
+                    error);
+}
+
+static ls_status prepare_launch(compiled_session *session, const ls_compiled_path *path,
+                                ls_error *error) {
+    const ls_compiled_path *code = session->path;
+    LS_AUTO(char) *built = NULL;
+    if (!path->module) {
+        LS_TRY(build_module(&built, path, error));
+        LS_TRY(ls_toolchain_runtime(&session->runtime, path->toolchain, error));
+    } else if (path->runtime && !(session->runtime = strdup(path->runtime))) {
+        return ls_fail_memory(error);
+    }
+    const char *const fixed[] = {built ? built : path->module,
+                                 code->library ? code->library : "",
+                                 code->library ? code->symbol : "",
+                                 code->library ? LS_LIBRARY_THUNK : code->path.name,
+                                 code->backward ? code->backward->function : "",
+                                 NULL};
+    ls_words_add_all(&session->arguments, fixed);
+    ls_words_add_all(&session->arguments, ls_words_list(&code->variables));
+    return session->arguments.failed ? ls_fail_memory(error) : LS_OK;
+}
+
+static ls_status open_session(ls_session **out, const ls_path *base, const ls_signature *signature,
+                              ls_error *error) {
+    const ls_compiled_path *path = (const ls_compiled_path *)base;
+    compiled_session *session = calloc(1, sizeof *session);
+    if (!session) return ls_fail_memory(error);
+    session->path = path->source ? path->source : path;
+    ls_status status = describe_callee(&session->callee, base, session->path, signature, error);
+    if (status == LS_OK) status = prepare_launch(session, path, error);
+    if (status == LS_OK) status = need_worker(session, error);
+    if (status == LS_OK)
+        *out = &session->session;
+    else
+        close_session(&session->session);
+    return status;
+}
+
+/* Running */
+
+static ls_status run_bound(compiled_session *session, const ls_request *requests, size_t count,
+                           ls_outcome **outcomes, ls_error *error) {
+    LS_TRY(need_worker(session, error));
+    for (size_t done = 0; done < count;) {
+        ls_batch_end end;
+        LS_TRY(run_batch(&end, session, requests + done, count - done, false, error));
+        for (uint32_t i = 0; i < end.finished; i++, done++) {
+            const ls_answer answer = answer_to(session, &requests[done], &end, i);
+            outcomes[done] = ls_answer_outcome(&answer, session->globals);
+            if (!outcomes[done]) return ls_fail_memory(error);
+        }
+        if (end.finished < session->batch.job_count)
+            return take_failure(&outcomes[done], session, &requests[done], &end, error);
+    }
+    return LS_OK;
+}
+
+static ls_status run(ls_session *base, const ls_request *requests, size_t count,
+                     ls_outcome **outcomes, ls_error *error) {
+    compiled_session *session = (compiled_session *)base;
+    if (base->signature) return run_bound(session, requests, count, outcomes, error);
+    for (size_t i = 0; i < count; i++) {
+        LS_AUTO(ls_value) *bound = NULL;
+        LS_TRY(ls_signature_bind(&bound, session->callee.forward, requests[i].call, error));
+        ls_request request = requests[i];
+        request.call = bound;
+        LS_TRY(run_bound(session, &request, 1, &outcomes[i], error));
+    }
+    return LS_OK;
+}
+
+static ls_status commit(ls_session *base, const ls_request *request, const ls_outcome *outcome,
+                        ls_error *error) {
+    compiled_session *session = (compiled_session *)base;
+    if (outcome && !outcome->changes_state) return LS_OK;
+    LS_AUTO(ls_value) *bound = NULL;
+    LS_TRY(ls_signature_bind(&bound, session->callee.forward, request->call, error));
+    ls_request lasting = *request;
+    lasting.call = bound;
+    LS_TRY(need_worker(session, error));
+    session->has_commits = true;
+    return settle(session, &lasting, error);
+}
+
+static ls_status reset(ls_session *base, ls_error *error) {
+    compiled_session *session = (compiled_session *)base;
+    if (session->has_commits) ls_worker_free(LS_TAKE(session->worker));
+    return need_worker(session, error);
+}
+
+const ls_path_kind ls_compiled_kind = {.open = open_session,
+                                       .run = run,
+                                       .commit = commit,
+                                       .reset = reset,
+                                       .close = close_session,
+                                       .release = ls_compiled_path_release};

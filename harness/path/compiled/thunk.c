@@ -1,0 +1,188 @@
+#include "path/compiled/thunk.h"
+
+#include "base/error.h"
+#include "signature/type.h"
+#include "worker/host/protocol.h"
+
+#define EXPORTED "__attribute__((__visibility__(\"default\"), __used__))"
+enum { AVX_SIZE = 32, AVX512_SIZE = 64 };
+
+static const char *number_name(ls_dtype dtype) {
+    switch (dtype) {
+    case LS_B8: return "_Bool";
+    case LS_I8: return "signed char";
+    case LS_I16: return "short";
+    case LS_I32: return "int";
+    case LS_I64: return "__INT64_TYPE__";
+    case LS_U16: return "unsigned short";
+    case LS_U32: return "unsigned";
+    case LS_U64: return "__UINT64_TYPE__";
+    case LS_F16: return "_Float16";
+    case LS_BF16: return "__bf16";
+    case LS_F32: return "float";
+    case LS_F64: return "double";
+    case LS_C64: return "float _Complex";
+    case LS_C128: return "double _Complex";
+    default: return "unsigned char";
+    }
+}
+
+static bool can_pass(const ls_type *type) {
+    return ls_type_is_buffer(type) || !ls_type_unsupported(type);
+}
+
+ls_status ls_thunk_check(const char *function, const ls_signature *signature, ls_error *error) {
+    if (signature->obstacle)
+        return ls_fail(error, LS_E_SIGNATURE, "%s %s: check a wrapper with a fixed prototype",
+                       function, signature->obstacle);
+    if (signature->count > LS_HOST_MAX_ARGUMENTS)
+        return ls_fail(error, LS_E_SIGNATURE, "%s has %zu parameters, and the limit is %d",
+                       function, signature->count, LS_HOST_MAX_ARGUMENTS);
+    for (size_t i = 0; i < signature->count; i++) {
+        const ls_parameter *parameter = &signature->parameters[i];
+        if (!can_pass(parameter->type))
+            return ls_fail(error, LS_E_SIGNATURE,
+                           "parameter %s of %s has type %s, which lockstep cannot pass: check a "
+                           "wrapper that takes numbers, buffers or structs of them",
+                           parameter->name, function, parameter->type->spelling);
+    }
+    if (can_pass(signature->result)) return LS_OK;
+    return ls_fail(error, LS_E_SIGNATURE,
+                   "%s returns %s, which lockstep cannot compare: check a wrapper that converts it",
+                   function, signature->result->spelling);
+}
+
+/* Each type becomes a typedef in the thunk's body, named by a number. */
+typedef struct writer {
+    ls_text text;
+    bool has_names; /* The user's declarations are in scope. */
+    unsigned types;
+    size_t widest_vector;
+} writer;
+
+static unsigned declare(writer *out, const ls_type *type);
+
+/* A struct that is passed as the real one is. */
+static void spell_lookalike(writer *out, ls_text *spelling, const ls_type *type) {
+    bool is_packed = false;
+    ls_text_add(spelling, "struct {");
+    for (size_t i = 0; i < type->count; i++) {
+        const ls_member *member = &type->members[i];
+        ls_text_printf(spelling, " lockstep_type%u lockstep_member%zu", declare(out, member->type),
+                       i);
+        if (member->bit_width) ls_text_printf(spelling, " : %u", member->bit_width);
+        ls_text_add(spelling, ";");
+        is_packed |= member->type->alignment > type->alignment;
+    }
+    ls_text_printf(spelling, " } __attribute__((%s__aligned__(%zu)))",
+                   is_packed ? "__packed__, " : "", type->alignment);
+}
+
+static void spell(writer *out, ls_text *before, ls_text *after, const ls_type *type) {
+    switch (type->kind) {
+    case LS_TYPE_VOID: ls_text_add(before, "void"); break;
+    case LS_TYPE_NUMBER: ls_text_add(before, number_name(type->dtype)); break;
+    case LS_TYPE_ARRAY:
+        ls_text_printf(before, "lockstep_type%u", declare(out, type->element));
+        ls_text_printf(after, "[%zu]", type->count);
+        break;
+    case LS_TYPE_VECTOR:
+        /* To gcc, vectors of long and of long long do not convert. */
+        ls_text_add(before,
+                    out->has_names ? type->element->spelling : number_name(type->element->dtype));
+        ls_text_printf(after, " __attribute__((__vector_size__(%zu)))", type->size);
+        if (type->size > out->widest_vector) out->widest_vector = type->size;
+        break;
+    case LS_TYPE_STRUCT:
+        if (out->has_names)
+            ls_text_add(before, type->spelling);
+        else
+            spell_lookalike(out, before, type);
+        break;
+    default: ls_text_add(before, "void *"); break;
+    }
+}
+
+static unsigned declare(writer *out, const ls_type *type) {
+    LS_AUTO_TEXT before = {0}, after = {0};
+    spell(out, &before, &after, type);
+    const unsigned number = out->types++;
+    ls_text_printf(&out->text, "    __extension__ typedef %s lockstep_type%u%s;\n",
+                   ls_text_string(&before), number, ls_text_string(&after));
+    /* Flags such as -fpack-struct change layouts without the parser's knowing. */
+    if (type->kind == LS_TYPE_STRUCT)
+        ls_text_printf(&out->text,
+                       "    __extension__ _Static_assert(sizeof(lockstep_type%u) == %zu, \"the "
+                       "compiler and libclang lay out a struct differently\");\n",
+                       number, type->size);
+    out->text.failed |= before.failed || after.failed;
+    return number;
+}
+
+/* The pointer is volatile so that the function is compiled as if the thunk were not there. */
+static void add_pointer(writer *out, const char *name, ls_linkage linkage, unsigned result,
+                        const char *parameters) {
+    if (linkage == LS_LINK_BY_NAME) {
+        ls_text_printf(&out->text, "    __typeof__(&%s) volatile lockstep_function = &%s;\n", name,
+                       name);
+        return;
+    }
+    ls_text_printf(&out->text, "    typedef lockstep_type%u lockstep_prototype(%s);\n", result,
+                   *parameters ? parameters : "void");
+    if (linkage == LS_LINK_BY_SYMBOL)
+        ls_text_printf(&out->text, "    extern lockstep_prototype %s;\n", name);
+    ls_text_printf(
+        &out->text,
+        "    lockstep_prototype *volatile lockstep_function = (lockstep_prototype *)%s;\n",
+        linkage == LS_LINK_BY_SYMBOL ? name : "lockstep_target");
+}
+
+static void add_body(writer *out, const char *name, const ls_signature *signature,
+                     ls_linkage linkage) {
+    LS_AUTO_TEXT parameters = {0}, arguments = {0};
+    for (size_t i = 0; i < signature->count; i++) {
+        const unsigned type = declare(out, signature->parameters[i].type);
+        ls_text_printf(&parameters, "%slockstep_type%u", i ? ", " : "", type);
+        ls_text_printf(&arguments, "%s*(lockstep_type%u *)lockstep_arguments[%zu]", i ? ", " : "",
+                       type, i);
+    }
+    const unsigned result = declare(out, signature->result);
+    add_pointer(out, name, linkage, result, ls_text_string(&parameters));
+    const ls_type_kind kind = signature->result->kind;
+    const bool is_pointer = ls_type_is_buffer(signature->result);
+    if (kind != LS_TYPE_VOID)
+        ls_text_printf(&out->text, "    lockstep_type%u lockstep_value =%s\n", result,
+                       is_pointer ? " (void *)" : "");
+    ls_text_printf(&out->text, "    lockstep_function(%s);\n", ls_text_string(&arguments));
+    if (kind != LS_TYPE_VOID)
+        ls_text_add(&out->text, "    __builtin_memcpy(lockstep_result, &lockstep_value, sizeof "
+                                "lockstep_value);\n");
+    out->text.failed |= parameters.failed || arguments.failed;
+}
+
+void ls_thunk_add_function(ls_text *thunk, const char *name, const ls_signature *signature,
+                           ls_linkage linkage) {
+    writer body = {.has_names = linkage == LS_LINK_BY_NAME};
+    add_body(&body, name, signature, linkage);
+    /* Wide vectors go in registers only where the caller, too, is compiled for those registers. */
+    if (body.widest_vector == AVX_SIZE || body.widest_vector == AVX512_SIZE)
+        ls_text_printf(thunk, "#ifdef __x86_64__\n__attribute__((__target__(\"%s\")))\n#endif\n",
+                       body.widest_vector == AVX_SIZE ? "avx" : "avx512f");
+    ls_text_printf(thunk,
+                   EXPORTED " void " LS_HOST_CALL_PREFIX "%s(void (*lockstep_target)(void),\n"
+                            "    void *const *lockstep_arguments, void *lockstep_result) {\n%s}\n",
+                   name, ls_text_string(&body.text));
+    thunk->failed |= body.text.failed;
+    ls_text_clear(&body.text);
+}
+
+void ls_thunk_add_definition(ls_text *thunk, const char *name) {
+    ls_text_printf(thunk, "extern __typeof__(%s) (%s);\n", name, name);
+}
+
+void ls_thunk_add_variable(ls_text *thunk, const char *name) {
+    ls_text_printf(thunk,
+                   EXPORTED " void *" LS_HOST_VARIABLE_PREFIX "%s(__SIZE_TYPE__ *lockstep_size) {\n"
+                            "    *lockstep_size = sizeof %s;\n    return (void *)&%s;\n}\n",
+                   name, name, name);
+}

@@ -1,0 +1,22 @@
+/* The C text through which the worker calls functions and finds variables. */
+#ifndef LS_PATH_COMPILED_THUNK_H
+#define LS_PATH_COMPILED_THUNK_H
+
+#include "signature/model.h"
+
+/* LS_E_SIGNATURE, naming the parameter, unless a thunk can pass and return these types. */
+ls_status ls_thunk_check(const char *function, const ls_signature *signature, ls_error *error);
+
+typedef enum ls_linkage {
+    LS_LINK_BY_NAME,    /* It is declared before the thunk. */
+    LS_LINK_BY_SYMBOL,  /* Another source defines it; the thunk declares it. */
+    LS_LINK_BY_ADDRESS, /* The worker passes its address. */
+} ls_linkage;
+
+void ls_thunk_add_function(ls_text *thunk, const char *name, const ls_signature *signature,
+                           ls_linkage linkage);
+/* Makes the compiler emit a function that is only an inline definition. */
+void ls_thunk_add_definition(ls_text *thunk, const char *name);
+void ls_thunk_add_variable(ls_text *thunk, const char *name);
+
+#endif

@@ -1,0 +1,82 @@
+#include "worker/host/arena.h"
+
+#include "worker/host/host.h"
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    GUARD_SIZE = 1 << 23, /* Wide, so that an access far off is still blamed on its buffer. */
+    LEAST_CAPACITY = 1 << 16,
+    CANARY_SIZE = 256,
+    CANARY_BYTE = 0xA5,
+};
+
+typedef struct arena {
+    char *start; /* Of the usable memory, which has a guard on each side. */
+    size_t capacity;
+    char *buffer;
+    size_t size, canary_before, canary_after;
+} arena;
+
+static arena arenas[LS_HOST_MAX_ARGUMENTS];
+static uint32_t used;
+
+static void reserve(arena *place, size_t needed) {
+    if (needed <= place->capacity) return;
+    if (place->start) munmap(place->start - GUARD_SIZE, place->capacity + 2 * (size_t)GUARD_SIZE);
+    place->capacity = LEAST_CAPACITY;
+    while (place->capacity < needed) place->capacity *= 2;
+    char *whole = ls_host_map(place->capacity + 2 * (size_t)GUARD_SIZE, PROT_NONE, MAP_PRIVATE);
+    place->start = whole + GUARD_SIZE;
+    if (mprotect(place->start, place->capacity, PROT_READ | PROT_WRITE) != 0)
+        ls_host_refuse("there is no memory for a buffer of %zu bytes", needed);
+}
+
+void ls_arenas_begin(void) { used = 0; }
+
+static size_t at_most(size_t size, size_t limit) { return size < limit ? size : limit; }
+
+char *ls_arenas_place(const ls_host_buffer *buffer, ls_host_placement placement) {
+    arena *place = &arenas[used++];
+    const size_t size = buffer->size, alignment = buffer->alignment;
+    reserve(place, size + 2 * (CANARY_SIZE + alignment));
+    size_t offset = 0;
+    if (placement == LS_HOST_AT_END) offset = (place->capacity - size) / alignment * alignment;
+    /* An odd multiple of the alignment. */
+    if (placement == LS_HOST_UNALIGNED) offset = (CANARY_SIZE / alignment | 1) * alignment;
+    place->buffer = place->start + offset;
+    place->size = size;
+    place->canary_before = at_most(offset, CANARY_SIZE);
+    place->canary_after = at_most(place->capacity - offset - size, CANARY_SIZE);
+    memset(place->buffer - place->canary_before, CANARY_BYTE, place->canary_before);
+    memset(place->buffer + size, CANARY_BYTE, place->canary_after);
+    return place->buffer;
+}
+
+static const char *first_damage(const char *canary, size_t size) {
+    const char intact = (char)CANARY_BYTE;
+    if (!size || (*canary == intact && memcmp(canary, canary + 1, size - 1) == 0)) return NULL;
+    while (*canary == intact) canary++;
+    return canary;
+}
+
+bool ls_arenas_find_damage(ls_host_failure *failure) {
+    for (const arena *place = arenas; place < arenas + used; place++) {
+        const char *damage = first_damage(place->buffer + place->size, place->canary_after);
+        if (!damage)
+            damage = first_damage(place->buffer - place->canary_before, place->canary_before);
+        if (damage) return ls_arenas_locate(failure, damage);
+    }
+    return false;
+}
+
+bool ls_arenas_locate(ls_host_failure *failure, const void *address) {
+    for (uint32_t i = 0; i < used; i++) {
+        const uintptr_t from_guard = (uintptr_t)address - ((uintptr_t)arenas[i].start - GUARD_SIZE);
+        if (from_guard >= arenas[i].capacity + 2 * (size_t)GUARD_SIZE) continue;
+        failure->buffer = i;
+        failure->offset = (intptr_t)address - (intptr_t)arenas[i].buffer;
+        return true;
+    }
+    return false;
+}

@@ -1,0 +1,17 @@
+/* Guarded memory for the buffers of a call: an arena for each, reused from call to call. */
+#ifndef LS_WORKER_HOST_ARENA_H
+#define LS_WORKER_HOST_ARENA_H
+
+#include "worker/host/protocol.h"
+
+/* Places the buffers of a new call, in order, and returns the address of each. */
+void ls_arenas_begin(void);
+char *ls_arenas_place(const ls_host_buffer *buffer, ls_host_placement placement);
+
+/* These fill in the failure's buffer and offset, and are false if they find none. The first looks
+ * for a damaged canary. The second takes any address in or near a buffer, and is safe in a signal
+ * handler. */
+bool ls_arenas_find_damage(ls_host_failure *failure);
+bool ls_arenas_locate(ls_host_failure *failure, const void *address);
+
+#endif

@@ -1,0 +1,101 @@
+#include "worker/host/module.h"
+
+#include "worker/host/host.h"
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { OMP_PAUSE_SOFT = 1 };
+
+static void *open_object(const char *file) {
+    void *handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    if (handle) return handle;
+    const char *reason = dlerror();
+    const bool is_text = strstr(reason, "invalid ELF header") || strstr(reason, "file too short");
+    ls_host_refuse("%s%s", reason,
+                   is_text ? "\nIt is not a shared library. Files such as libm.so and libc.so are "
+                             "linker scripts: name the library that they stand for, as libm.so.6."
+                           : "");
+}
+
+static void *find_prefixed(void *handle, const char *prefix, const char *name) {
+    char *symbol;
+    if (asprintf(&symbol, "%s%s", prefix, name) < 0) ls_host_refuse("out of memory");
+    void *address = dlsym(handle, symbol);
+    free(symbol);
+    return address;
+}
+
+typedef struct definition {
+    void *address;
+    const ElfW(Sym) * entry; /* NULL for the target of an ifunc. */
+    const char *elsewhere;   /* The dependency that defines it, if the object itself does not. */
+} definition;
+
+static definition find_definition(void *handle, const char *symbol) {
+    definition found = {.address = dlsym(handle, symbol)};
+    struct link_map *object = NULL, *origin = NULL;
+    Dl_info info;
+    dlinfo(handle, RTLD_DI_LINKMAP, &object);
+    if (!found.address || !dladdr1(found.address, &info, (void **)&origin, RTLD_DL_LINKMAP))
+        return found;
+    if (origin != object) found.elsewhere = info.dli_fname;
+    dladdr1(found.address, &info, (void **)&found.entry, RTLD_DL_SYMENT);
+    return found;
+}
+
+static bool is_data(const definition *found) {
+    return found->entry && ELF64_ST_TYPE(found->entry->st_info) == STT_OBJECT;
+}
+
+static void *find_function(void *handle, const char *library, const char *symbol) {
+    const definition found = find_definition(handle, symbol);
+    if (!found.address)
+        ls_host_refuse("%s exports no symbol %s; `nm -D --defined-only` lists those that it has",
+                       library, symbol);
+    if (found.elsewhere)
+        ls_host_refuse("%s does not define %s, but takes it from %s: name that library instead",
+                       library, symbol, found.elsewhere);
+    if (is_data(&found)) ls_host_refuse("%s in %s is a variable, not a function", symbol, library);
+    return found.address;
+}
+
+static ls_module_variable find_variable(void *thunks, void *owner, const char *name) {
+    ls_module_variable variable = {0};
+    ls_host_locator locate;
+    *(void **)&locate = find_prefixed(thunks, LS_HOST_VARIABLE_PREFIX, name);
+    if (locate) {
+        variable.address = locate(&variable.size);
+        return variable;
+    }
+    const definition found = find_definition(owner, name);
+    if (found.elsewhere || !is_data(&found)) return variable;
+    return (ls_module_variable){found.address, found.entry->st_size};
+}
+
+void ls_module_load(ls_module *module, char *const *words) {
+    const char *library = words[1];
+    char *const *functions = words + 3, *const *names = words + LS_MODULE_FIXED_WORDS;
+    *module = (ls_module){.symbol = words[2]};
+    void *thunks = open_object(words[0]);
+    void *owner = *library ? open_object(library) : thunks;
+    if (*library) *(void **)&module->target = find_function(owner, library, module->symbol);
+    for (int pass = 0; pass < LS_HOST_PASSES && *functions[pass]; pass++) {
+        void *thunk = find_prefixed(thunks, LS_HOST_CALL_PREFIX, functions[pass]);
+        if (!thunk) ls_host_refuse("%s has no thunk for %s", words[0], functions[pass]);
+        *(void **)&module->thunks[pass] = thunk;
+    }
+    while (names[module->variable_count]) module->variable_count++;
+    module->variables = ls_host_map(module->variable_count * sizeof *module->variables,
+                                    PROT_READ | PROT_WRITE, MAP_PRIVATE);
+    for (size_t i = 0; i < module->variable_count; i++)
+        module->variables[i] = find_variable(thunks, owner, names[i]);
+    *(void **)&module->pause_openmp = dlsym(owner, "omp_pause_resource_all");
+}
+
+void ls_module_prepare_fork(const ls_module *module) {
+    if (module->pause_openmp) module->pause_openmp(OMP_PAUSE_SOFT);
+}

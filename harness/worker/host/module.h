@@ -1,0 +1,28 @@
+/* Loading the code under test. */
+#ifndef LS_WORKER_HOST_MODULE_H
+#define LS_WORKER_HOST_MODULE_H
+
+#include "worker/host/protocol.h"
+
+typedef struct ls_module_variable {
+    char *address; /* NULL if the module lacks it. */
+    size_t size;
+} ls_module_variable;
+
+typedef struct ls_module {
+    ls_host_thunk thunks[LS_HOST_PASSES];
+    void (*target)(void); /* A library's function; NULL where the thunks know their own. */
+    const char *symbol;   /* Its name, or "". */
+    size_t variable_count;
+    ls_module_variable *variables;
+    int (*pause_openmp)(int kind); /* Or NULL. */
+} ls_module;
+
+enum { LS_MODULE_FIXED_WORDS = 5 };
+
+/* `words` are the worker's arguments, NULL-terminated. */
+void ls_module_load(ls_module *module, char *const *words);
+/* Ends OpenMP's threads, for which a forked child would wait for ever. */
+void ls_module_prepare_fork(const ls_module *module);
+
+#endif

@@ -1,0 +1,168 @@
+/* lockstep-worker MODULE LIBRARY SYMBOL FORWARD BACKWARD [VARIABLE]...
+ *
+ * MODULE holds the thunks of the functions FORWARD and BACKWARD (which may be empty). LIBRARY and
+ * SYMBOL, unless empty, name the function that the forward thunk is to call.
+ *
+ * Once loaded, the worker sends the size of each variable through the doorbell, as a uint64_t, and
+ * then one byte. From there on, a byte from the library starts a batch and a byte back ends it.
+ * The batch lies in a shared file: a board, then the requests, then room for the replies. The
+ * worker knows no C types: it moves bytes. */
+#ifndef LS_WORKER_HOST_PROTOCOL_H
+#define LS_WORKER_HOST_PROTOCOL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* What a module exports for each function and variable: the prefix, then its name. */
+#define LS_HOST_CALL_PREFIX "lockstep_call_"
+#define LS_HOST_VARIABLE_PREFIX "lockstep_variable_"
+typedef void (*ls_host_thunk)(void (*target)(void), void *const *arguments, void *result);
+typedef void *(*ls_host_locator)(size_t *size);
+
+#define LS_HOST_ABSENT UINT64_MAX /* The size of a variable that the module lacks. */
+
+enum { LS_HOST_DOORBELL = 3, LS_HOST_MEMORY = 4 }; /* Descriptors */
+enum { LS_HOST_FORWARD, LS_HOST_BACKWARD, LS_HOST_PASSES };
+enum {
+    LS_HOST_BOARD_SIZE = 1 << 16, /* A multiple of any page size. */
+    LS_HOST_MAX_ARGUMENTS = 64,
+    LS_HOST_PRINTED_TAIL = 1 << 12, /* How much of a call's output is kept. */
+    LS_HOST_REFUSAL = 125,          /* The exit status of a worker that has printed why it stops. */
+};
+
+/* Requests. An `input` is an offset into the requests, and an `output` one into a job's reply. */
+
+enum { LS_HOST_NONE = -1 };
+
+typedef struct ls_host_buffer {
+    uint64_t size, alignment, input;
+    uint64_t output; /* Written only if the call changed the buffer. */
+    int64_t follows; /* A buffer of the forward pass to take the contents from; or LS_HOST_NONE. */
+} ls_host_buffer;
+
+typedef enum ls_host_passing {
+    LS_HOST_BY_VALUE,      /* `offset` is an input. */
+    LS_HOST_BY_POINTER,    /* `offset` is into `buffer`. */
+    LS_HOST_NULL,          /* A null pointer. */
+    LS_HOST_FORWARD_RESULT /* By value, what the forward pass returned. */
+} ls_host_passing;
+
+typedef struct ls_host_argument {
+    ls_host_passing passing;
+    uint32_t buffer;
+    uint64_t offset;
+} ls_host_argument;
+
+typedef enum ls_host_returning {
+    LS_HOST_RETURNS_BYTES,
+    LS_HOST_RETURNS_POINTER, /* The result is an ls_host_pointer. */
+    LS_HOST_RETURNS_STRING,  /* Likewise, and the text follows it. */
+} ls_host_returning;
+
+typedef struct ls_host_pass {
+    uint32_t argument_count, buffer_count;
+    uint64_t arguments, buffers; /* Inputs: arrays of the two structs above. */
+    ls_host_returning returning;
+    uint64_t result, result_room; /* An output, and its size. */
+} ls_host_pass;
+
+typedef struct ls_host_setting {
+    uint64_t variable, input;
+} ls_host_setting;
+
+/* Jobs that differ only in rounding or placement share a plan. With no pass, it reads variables. */
+typedef struct ls_host_plan {
+    uint32_t pass_count, setting_count;
+    ls_host_pass passes[LS_HOST_PASSES];
+    uint64_t settings; /* An input: variables to set first. */
+    /* An output. For each variable that is present, a byte that says whether it may have changed,
+     * and then room for it, which is written only if so. */
+    uint64_t variables;
+    uint64_t reply_size;
+} ls_host_plan;
+
+/* These two have the values of ls_rounding and ls_placement. */
+typedef enum ls_host_rounding {
+    LS_HOST_NEAREST,
+    LS_HOST_UP,
+    LS_HOST_DOWN,
+    LS_HOST_TO_ZERO
+} ls_host_rounding;
+
+typedef enum ls_host_placement {
+    LS_HOST_AT_END,
+    LS_HOST_AT_START,
+    LS_HOST_UNALIGNED
+} ls_host_placement;
+
+typedef struct ls_host_job {
+    uint64_t plan;  /* An input. */
+    uint64_t reply; /* An offset into the replies. */
+    double timeout;
+    ls_host_rounding rounding;
+    ls_host_placement placement;
+} ls_host_job;
+
+/* Replies */
+
+typedef struct ls_host_modes {
+    uint8_t rounding, x87_rounding; /* Each an ls_host_rounding; alike where there is no x87. */
+    uint8_t flush_to_zero, denormals_are_zero;
+} ls_host_modes;
+
+/* Each job's reply starts with this. */
+typedef struct ls_host_reply {
+    uint64_t changed[LS_HOST_PASSES]; /* A bit for each buffer. */
+    int32_t errno_after;
+    ls_host_modes modes_before, modes_after;
+    uint8_t overflowed, changes_state;
+} ls_host_reply;
+
+typedef struct ls_host_pointer {
+    uint8_t is_null, has_text;
+    int64_t buffer; /* That it points into, or just past; or LS_HOST_NONE. */
+    uint64_t offset;
+    uint64_t length, hash; /* Of the whole text, which is cut where it does not fit. */
+} ls_host_pointer;
+
+typedef enum ls_host_cause {
+    LS_HOST_NO_FAILURE,
+    LS_HOST_DIED, /* For the reason in `wait_status`. */
+    LS_HOST_TIMED_OUT,
+    LS_HOST_LEFT_BUFFER,
+    LS_HOST_BAD_ADDRESS,
+    LS_HOST_PROTECTION_FAULT,
+    LS_HOST_STACK_OVERFLOW,
+    LS_HOST_INTEGER_DIVISION,
+} ls_host_cause;
+
+typedef enum ls_host_access { LS_HOST_TOUCHED, LS_HOST_READ, LS_HOST_WROTE } ls_host_access;
+
+typedef struct ls_host_failure {
+    ls_host_cause cause;
+    ls_host_access access;
+    int32_t wait_status;
+    uint32_t buffer;
+    int64_t offset; /* In bytes from the start of the buffer; of a bad address, the address. */
+} ls_host_failure;
+
+typedef struct ls_host_board {
+    /* Set by the library */
+    uint64_t size;    /* Of the requests and replies together. */
+    uint64_t jobs;    /* An input: an array of jobs. */
+    uint64_t replies; /* Where they start, from the start of the requests. */
+    uint32_t job_count;
+    bool commit; /* The batch is one job, whose effects last. */
+    /* Zeroed by the library and set by the worker. A failure is that of job `finished`, and ends
+     * the batch. */
+    _Atomic uint32_t finished;
+    ls_host_failure failure;
+    /* Set by the worker */
+    uint32_t pass;
+    _Atomic bool batch_is_open;
+    _Atomic uint64_t serial; /* Rises at each start and end of a job, so it is odd during one. */
+    _Atomic double timeout;  /* Of the job in progress. */
+} ls_host_board;
+
+#endif
