@@ -1,6 +1,7 @@
 #include "path/session.h"
 #include "signature/model.h"
 #include "support/values.h"
+#include <lockstep/check.h>
 #include <lockstep/split.h>
 
 /* linear(x[m][k], w[k][n], bias[n]) returns x * w + bias. */
@@ -217,4 +218,41 @@ Test(split, multiples_of_one_size_combine) {
     cr_assert_eq(signature->parameters[1].multiple, 12);
     assert_fails(ls_signature_multiple(signature, "n", 0, &error), LS_E_ARGUMENT, "from 1 to");
     assert_fails(ls_signature_multiple(signature, "x", 2, &error), LS_E_SIGNATURE, "no integer");
+}
+
+/* Adds a[m][k] * b[k][n] to c[m][n], and with it the bias that `user` points to. */
+static ls_value *matmul(ls_frame *frame, void *user) {
+    const ls_value *a = ls_frame_arg(frame, 0), *b = ls_frame_arg(frame, 1);
+    ls_value *c = ls_frame_arg(frame, 2);
+    const size_t k = (size_t)ls_tensor_shape(b)[0], n = (size_t)ls_tensor_shape(b)[1];
+    for (size_t at = 0; at < ls_tensor_count(c); at++) {
+        float sum = (float)ls_tensor_get(c, at) + *(const float *)user;
+        for (size_t i = 0; i < k; i++)
+            sum +=
+                (float)ls_tensor_get(a, at / n * k + i) * (float)ls_tensor_get(b, i * n + at % n);
+        ls_tensor_set(c, at, sum);
+    }
+    return ls_null();
+}
+
+static ls_verdict search_matmul(const char *dimension, float bias) {
+    const char *const *parameters = PARAMETERS("f32 a[m][k]", "f32 b[k][n]", "inout f32 c[m][n]");
+    LS_AUTO(ls_path) *whole = new_path(matmul, &bias, parameters);
+    LS_AUTO(ls_path) *shards = NULL;
+    assert_ok(ls_path_split(&shards, new_path(matmul, &bias, NULL), dimension, 4, &error));
+    assert_ok(ls_signature_multiple(ls_path_signature(whole), dimension, 4, &error));
+    ls_check_options options = ls_check_defaults();
+    options.cases = 100;
+    ls_result *result;
+    assert_ok(ls_check_search(&result, whole, shards, &options, &error));
+    const ls_verdict verdict = ls_result_verdict(result);
+    ls_result_free(result);
+    return verdict;
+}
+
+Test(split, a_search_passes_a_matmul_and_catches_a_bias_in_every_shard) {
+    cr_assert_eq(search_matmul("m", 1), LS_PASS);
+    cr_assert_eq(search_matmul("n", 1), LS_PASS);
+    cr_assert_eq(search_matmul("k", 0), LS_PASS);
+    cr_assert_eq(search_matmul("k", 1), LS_MISMATCH);
 }
