@@ -18,6 +18,7 @@
 #include <lockstep/split.h>
 #include <lockstep/status.h>
 #include <lockstep/suite.h>
+#include <lockstep/suite.h>
 #include <lockstep/value.h>
 
 #endif

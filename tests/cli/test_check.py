@@ -161,13 +161,14 @@ def test_recorded_inputs_find_what_generated_ones_miss(lockstep):
 def test_split_judges_shards_against_the_same_build(lockstep):
     lockstep.write(
         "k.c",
-        """#ifndef __OPTIMIZE__
-        #error "both sides use the candidate's build"
+        """void halve(int *y, const int *x, int n) {
+        #ifdef __OPTIMIZE__
+            for (int i = 0; i < n; i++) y[i] = x[i] / 2;
         #endif
-        void twice(int *y, const int *x, int n) { for (int i = 0; i < n; i++) y[i] = x[i] / 2; }
+        }
         void ramp(int *y, const int *x, int n) { for (int i = 0; i < n; i++) y[i] = i; }""",
     )
-    expected = {"k.c:twice": "pass", "k.c:ramp": "mismatch"}
+    expected = {"k.c:halve": "pass", "k.c:ramp": "mismatch"}
     assert verdicts(lockstep, "k.c", "--split", "n=4", "--arg", "out y[n]", status=1) == expected
     assert "DIM=N" in lockstep.text("check", "k.c", "--split", "n", status=2)
 
