@@ -7,7 +7,7 @@
 #include <csv.h>
 #include <string.h>
 
-enum { SAMPLE_LINES = 100, CELL_BLOCK = 1 << 20 };
+enum { SAMPLE_LINES = 100, MIN_BLOCK = 128, MAX_GROWTHS = 16 };
 /* For a table of one column. It cannot occur, because text with a NUL is refused. */
 enum { NO_SEPARATOR = '\0' };
 
@@ -57,7 +57,8 @@ static ls_status split_lines(ls_grid *grid, ls_slice text, size_t first_line, si
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)grid->separator);
-    csv_set_blk_size(&parser, CELL_BLOCK);
+    /* Its buffer grows by a fixed step, which must be large for a huge cell to take linear time. */
+    csv_set_blk_size(&parser, text.length / MAX_GROWTHS + MIN_BLOCK);
     splitter split = {.grid = grid, .line = first_line - 1};
     size_t last_row_end = split.line;
     while (text.length && max_lines-- && !split.failed) {
@@ -109,14 +110,13 @@ static ls_status find_separator(char *out, ls_slice text, bool spaces, ls_error 
     *out = NO_SEPARATOR;
     LS_AUTO_GRID lines = {0};
     LS_TRY(split_sample(&lines, text, NO_SEPARATOR, error));
-    if (is_one_column(&lines)) return LS_OK;
+    if (!spaces && is_one_column(&lines)) return LS_OK;
     size_t most = 0;
     for (const char *next = spaces ? "\t;|, " : "\t;|,"; *next; next++) {
         LS_AUTO_GRID sample = {0};
         LS_TRY(split_sample(&sample, text, *next, error));
         const size_t count = count_split_rows(&sample);
-        /* A title with a comma in it is not enough to beat an earlier separator. */
-        if (count <= most || (*next == ',' && 2 * most > count)) continue;
+        if (count <= most) continue;
         most = count;
         *out = *next;
     }

@@ -57,6 +57,8 @@ AGREE = [
     (("csv", "1,2.5,0.1\n4,5,-6\n"), MATRIX),
     (("csv", "x,y,z\n1,2.5,0.1\n4,5,-6\n"), MATRIX),
     (("txt", "# x y z\n 1.0e+00  2.5  0.1\n 4  5  -6\n"), MATRIX),
+    (("txt", "1 234\n5 678\n"), np.array([[1, 234], [5, 678]])),
+    (("csv", "ids,x\n1;2,0.5\n"), ("json", '{"ids": ["1;2"], "x": [0.5]}')),
     (("csv", "1\n2\n"), np.array([1, 2], "u1")),
     (("csv", "1,2\n"), np.array([1, 2], "i8")),
     (("csv", "x,y\n1,\n"), {"x": np.array([1]), "y": np.array([np.nan])}),
