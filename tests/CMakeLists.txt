@@ -44,3 +44,10 @@ foreach(folder ${entries})
     set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
   endforeach()
 endforeach()
+
+# A test program whose failures are themselves under test.
+add_executable(criterion_child report/criterion_child.c)
+lockstep_warnings(criterion_child)
+lockstep_sanitizers(criterion_child)
+target_link_libraries(criterion_child PRIVATE lockstep::lockstep PkgConfig::CRITERION)
+set_target_properties(criterion_child PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
