@@ -65,7 +65,8 @@ ls_status ls_attempt_repeat(ls_outcome **out, ls_attempt *attempt, const ls_pair
                             ls_side side, ls_variant variant, ls_error *error) {
     ls_request request;
     LS_TRY(ls_attempt_request(&request, attempt, pair, variant, error));
-    return ls_session_run(pair->sessions[side], &request, 1, out, error);
+    if (!ls_side_has(pair, side, LS_CAN_BACKWARD)) request.output_gradients = NULL;
+    return ls_pair_run(pair, side, &request, 1, out, error);
 }
 
 ls_status ls_attempt_outcome(const ls_outcome **out, ls_attempt *attempt, const ls_pair *pair,
@@ -99,7 +100,7 @@ ls_status ls_attempts_fetch(ls_attempt *attempts, size_t count, const ls_pair *p
         }
     }
     if (total == 0) return LS_OK;
-    LS_TRY(ls_session_run(pair->sessions[side], requests, total, outcomes, error));
+    LS_TRY(ls_pair_run(pair, side, requests, total, outcomes, error));
     for (size_t i = 0; i < total; i++) *slots[i] = outcomes[i];
     return LS_OK;
 }

@@ -51,7 +51,7 @@ ls_evidence ls_places_evidence(const ls_places *places, const ls_pair *pair) {
         sighting seen = {0};
         look_at(&seen, value, place->before);
         if (seen.proof) return LS_PROOF;
-        if (seen.nan && !seen.unchanged) evidence = LS_ONLY_NAN;
+        if (seen.nan && !seen.unchanged) evidence = LS_INCONCLUSIVE;
     }
     return evidence;
 }

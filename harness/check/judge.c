@@ -1,6 +1,7 @@
 #include "check/judge.h"
 
 #include "base/error.h"
+#include "check/gradient/gradient.h"
 #include "check/noise.h"
 #include "value/value.h"
 #include <string.h>
@@ -134,15 +135,6 @@ static ls_status compare_surroundings(ls_diff *diff, const ls_pair *pair,
     return LS_OK;
 }
 
-static void keep_largest(ls_distance *largest, const ls_distance *distance) {
-    if (distance->compared > largest->compared) largest->compared = distance->compared;
-    if (distance->max_ulp > largest->max_ulp) largest->max_ulp = distance->max_ulp;
-    if (distance->max_abs > largest->max_abs) largest->max_abs = distance->max_abs;
-    if (distance->max_rel > largest->max_rel) largest->max_rel = distance->max_rel;
-    if (distance->least_rtol > largest->least_rtol) largest->least_rtol = distance->least_rtol;
-    if (distance->least_atol > largest->least_atol) largest->least_atol = distance->least_atol;
-}
-
 /* Compares the places, and gives floats that differ their second look. */
 static ls_status compare_places(ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
                                 ls_variant variant, ls_error *error) {
@@ -158,7 +150,7 @@ static ls_status compare_places(ls_finding *finding, ls_pair *pair, ls_attempt *
         finding->within_noise |= tally.accepted > 0;
         if (tally.unbounded) distance = *ls_diff_distance(finding->diff);
     }
-    keep_largest(&finding->distance, &distance);
+    ls_distance_keep_largest(&finding->distance, &distance);
     return LS_OK;
 }
 
@@ -210,7 +202,8 @@ static ls_status compare_variants(ls_variant *odd, ls_finding *finding, ls_pair 
     return LS_OK;
 }
 
-ls_status ls_judge(ls_finding *finding, ls_pair *pair, ls_attempt *attempt, ls_error *error) {
+ls_status ls_judge_attempt(ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
+                           ls_error *error) {
     ls_finding_reset(finding);
     LS_TRY(judge_endings(finding, pair, attempt, error));
     if (finding->verdict != LS_PASS) return LS_OK;
@@ -220,4 +213,10 @@ ls_status ls_judge(ls_finding *finding, ls_pair *pair, ls_attempt *attempt, ls_e
     bool found;
     LS_TRY(ls_judge_repeats(&found, finding, pair, attempt, odd, error));
     return found ? LS_OK : ls_judge_unwritten(&found, finding, pair, attempt, error);
+}
+
+ls_status ls_judge(ls_finding *finding, ls_pair *pair, ls_attempt *attempt, ls_error *error) {
+    LS_TRY(ls_judge_attempt(finding, pair, attempt, error));
+    if (finding->verdict != LS_PASS || !(pair->options.aspects & LS_CHECK_GRADIENTS)) return LS_OK;
+    return ls_judge_gradients(finding, pair, attempt, error);
 }

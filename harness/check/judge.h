@@ -6,6 +6,9 @@
 #include "check/finding.h"
 
 ls_status ls_judge(ls_finding *finding, ls_pair *pair, ls_attempt *attempt, ls_error *error);
+/* One pass of that: the forward one or, given output gradients, the backward one. */
+ls_status ls_judge_attempt(ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
+                           ls_error *error);
 
 /* Causes that a plain comparison does not show. Each replaces the finding if it finds its cause,
  * and says so in `*found`. */

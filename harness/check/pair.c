@@ -1,7 +1,9 @@
 #include "check/pair.h"
 
 #include "base/error.h"
+#include "check/gradient/slots.h"
 #include "value/tensor.h"
+#include <inttypes.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -92,6 +94,9 @@ static ls_status refuse_unfit_paths(const ls_pair *pair, const ls_path *referenc
     if (pair->options.aspects & LS_CHECK_ERRNO && !(lacking->abilities & LS_CAN_ERRNO))
         return ls_fail(error, LS_E_ARGUMENT, "%s has no errno to compare: leave out --errno",
                        lacking->name);
+    if (pair->options.aspects & LS_CHECK_GRADIENTS && !(candidate->abilities & LS_CAN_BACKWARD))
+        return ls_fail(error, LS_E_ARGUMENT, "%s has no backward pass to check: give --backward",
+                       candidate->name);
     return LS_OK;
 }
 
@@ -144,6 +149,34 @@ ls_status ls_pair_bind(ls_value **out, const ls_pair *pair, const ls_value *call
     if (pair->declared) return ls_signature_bind(out, pair->declared, copy, error);
     *out = LS_TAKE(copy);
     return LS_OK;
+}
+
+ls_status ls_pair_run(const ls_pair *pair, ls_side side, const ls_request *requests, size_t count,
+                      ls_outcome **outcomes, ls_error *error) {
+    ls_status status = ls_session_run(pair->sessions[side], requests, count, outcomes, error);
+    for (size_t i = 0; status == LS_OK && i < count; i++)
+        status = ls_keep_chosen_gradients(outcomes[i], pair, requests[i].call, error);
+    for (size_t i = 0; status != LS_OK && i < count; i++) ls_outcome_free(LS_TAKE(outcomes[i]));
+    return status;
+}
+
+void ls_text_add_argument(ls_text *text, const ls_pair *pair, size_t position,
+                          const ls_value *key) {
+    if (key) {
+        ls_text_add(text, "kwargs[");
+        ls_text_add_value(text, key, 0);
+        ls_text_add(text, "]");
+    } else if (ls_pair_parameter(pair, position)) {
+        ls_text_add(text, ls_pair_parameter(pair, position)->name);
+    } else {
+        ls_text_printf(text, "args[%zu]", position);
+    }
+}
+
+void ls_text_add_index(ls_text *text, size_t rank, const int64_t *index) {
+    for (size_t axis = 0; axis < rank; axis++)
+        ls_text_printf(text, "%s%" PRId64, axis ? ", " : "[", index[axis]);
+    if (rank) ls_text_add(text, "]");
 }
 
 const ls_parameter *ls_pair_parameter(const ls_pair *pair, size_t position) {

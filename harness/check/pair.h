@@ -40,12 +40,21 @@ ls_status ls_pair_reset(ls_pair *pair, ls_error *error);
 /* A call of the user's as the sessions take it. */
 ls_status ls_pair_bind(ls_value **out, const ls_pair *pair, const ls_value *call, ls_error *error);
 
+/* As ls_session_run(), but outcomes keep only the gradients that the options choose. */
+ls_status ls_pair_run(const ls_pair *pair, ls_side side, const ls_request *requests, size_t count,
+                      ls_outcome **outcomes, ls_error *error);
+
 static inline bool ls_side_has(const ls_pair *pair, ls_side side, unsigned abilities) {
     return (pair->sessions[side]->abilities & abilities) != 0;
 }
 
 /* NULL without a signature, or past its end. */
 const ls_parameter *ls_pair_parameter(const ls_pair *pair, size_t position);
+/* The name of a positional argument or, given a key, of a keyword argument. */
+void ls_text_add_argument(ls_text *text, const ls_pair *pair, size_t position, const ls_value *key);
+#define LS_GRADIENT_PREFIX "grad_"
+/* As "[2, 4]"; nothing for rank 0. */
+void ls_text_add_index(ls_text *text, size_t rank, const int64_t *index);
 /* Whether a positional argument is one buffer with another. */
 bool ls_call_aliases(size_t *other, const ls_value *call, size_t position);
 /* A filter for ls_flatten(). */

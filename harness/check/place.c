@@ -60,15 +60,13 @@ static bool give_name(ls_place *place, const ls_pair *pair) {
         place->name = ls_as_string(place->key);
     if (place->name) return true;
     ls_text name = {0};
-    if (is_gradient(place->section)) ls_text_add(&name, "grad_");
-    if (place->key) {
-        ls_text_add(&name, place->section == LS_IN_GLOBALS ? "globals[" : "kwargs[");
+    if (is_gradient(place->section)) ls_text_add(&name, LS_GRADIENT_PREFIX);
+    if (place->section == LS_IN_GLOBALS) {
+        ls_text_add(&name, "globals[");
         ls_text_add_value(&name, place->key, 0);
         ls_text_add(&name, "]");
-    } else if (parameter) {
-        ls_text_add(&name, parameter->name);
     } else {
-        ls_text_printf(&name, "args[%zu]", place->position);
+        ls_text_add_argument(&name, pair, place->position, place->key);
     }
     place->name = place->own_name = ls_text_take(&name);
     return place->name;
@@ -166,10 +164,11 @@ ls_status ls_places_collect(ls_places *places, const ls_pair *pair, const ls_req
     empty(places);
     const collector into = {places, pair, request, {reference, candidate}, error};
     const ls_type *type = pair->signature ? pair->signature->result : NULL;
-    if (request->output_gradients) {
+    if (reference->gradients && candidate->gradients) {
         LS_TRY(add_section(&into, LS_IN_ARG_GRADIENTS, add_gradient));
         LS_TRY(add_section(&into, LS_IN_KWARG_GRADIENTS, add_gradient));
-    } else if (reference->result && candidate->result && !(type && type->kind == LS_TYPE_VOID)) {
+    } else if (!request->output_gradients && reference->result && candidate->result &&
+               !(type && type->kind == LS_TYPE_VOID)) {
         LS_TRY(add(&into, (ls_place){.section = LS_IN_RESULT, .kind = LS_MISMATCH_VALUE}));
     }
     if (pair->options.aspects & LS_CHECK_ARGUMENTS) {

@@ -48,7 +48,7 @@ ls_value *ls_place_in(const ls_place *place, const ls_outcome *outcome);
 /* What agreeing at these places shows. */
 typedef enum ls_evidence {
     LS_NOTHING_SEEN, /* No result, and nothing was changed. */
-    LS_ONLY_NAN,
+    LS_INCONCLUSIVE, /* Only NaN, unbounded noise, or a gradient that cannot be judged. */
     LS_PROOF,
 } ls_evidence;
 

@@ -74,8 +74,8 @@ static ls_status add_nudged_run(batch *runs, const ls_prober *prober, ls_nudge n
 }
 
 static ls_status run_batch(batch *runs, const ls_prober *prober, ls_side side) {
-    return ls_session_run(prober->pair->sessions[side], runs->requests, runs->count, runs->outcomes,
-                          prober->error);
+    return ls_pair_run(prober->pair, side, runs->requests, runs->count, runs->outcomes,
+                       prober->error);
 }
 
 /* Sets `*count` to the number of suspects, or to 0 if the outcome is of no use. */

@@ -45,7 +45,7 @@ static ls_status try_call(ls_trial *out, const ls_value *call, void *user, ls_er
     *out = LS_TRIAL_OTHER;
     if (status != LS_OK) return LS_OK;
     if (ls_findings_alike(state->trial, state->run->finding)) *out = LS_TRIAL_FAILS;
-    if (state->trial->verdict == LS_PASS && state->trial->evidence != LS_ONLY_NAN)
+    if (state->trial->verdict == LS_PASS && state->trial->evidence != LS_INCONCLUSIVE)
         *out = LS_TRIAL_PASSES;
     return LS_OK;
 }

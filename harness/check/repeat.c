@@ -17,7 +17,6 @@ static ls_status compare_repeat(ls_diff *diff, const ls_pair *pair, ls_attempt *
         return ls_diff_add(diff, error, LS_MISMATCH_ERROR, "error", "it ends in another way");
     ls_request request;
     LS_TRY(ls_attempt_request(&request, attempt, pair, variant, error));
-    /* Named globals and the like are looked up as they are for two sides. */
     LS_AUTO_PLACES places = {0};
     LS_TRY(ls_places_collect(&places, pair, &request, first, second, error));
     return ls_places_compare(diff, &places, pair, rules, error);
@@ -32,9 +31,8 @@ static bool mentions(const ls_diff *diff, const char *at) {
 static void add_variation(ls_text *text, const ls_mismatch *mismatch) {
     if (!mismatch->reference || !mismatch->candidate) return;
     ls_text_printf(text, ": first %s, then %s", mismatch->reference, mismatch->candidate);
-    for (size_t axis = 0; axis < mismatch->rank; axis++)
-        ls_text_printf(text, "%s%lld%s", axis ? ", " : " at [", (long long)mismatch->worst[axis],
-                       axis + 1 == mismatch->rank ? "]" : "");
+    if (mismatch->rank) ls_text_add(text, " at ");
+    ls_text_add_index(text, mismatch->rank, mismatch->worst);
 }
 
 static ls_status blame_candidate(ls_finding *finding, const ls_diff *variation, ls_error *error) {

@@ -34,16 +34,23 @@ void ls_run_clear(ls_run *run) {
     ls_pair_close(&run->pair);
 }
 
+static void keep_resolution(ls_resolution *kept, ls_resolution found) {
+    if (found.elements > 2 * kept->elements ||
+        (found.elements >= kept->elements && found.error < kept->error))
+        *kept = found;
+}
+
 ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error *error) {
     *changed = false;
     const ls_finding *finding = run->finding;
     LS_TRY(ls_judge(run->finding, &run->pair, attempt, error));
     run->result->cases++;
     if (finding->verdict != LS_PASS) return LS_OK;
-    run->result->skipped += finding->evidence == LS_ONLY_NAN;
+    run->result->skipped += finding->evidence == LS_INCONCLUSIVE;
     run->proofs += finding->evidence == LS_PROOF;
     run->noisy_cases += finding->within_noise;
     run->raising_cases += finding->raised;
+    keep_resolution(&run->resolution, finding->resolution);
     ls_diff_add_distance(run->result->diff, &finding->distance);
     if (run->pair.recording) LS_TRY(ls_golden_add(&run->pair, attempt, error));
     return ls_attempt_commit(changed, attempt, &run->pair, error);
@@ -144,18 +151,44 @@ static ls_status conclude_failure(ls_run *run, const ls_value *calls, const char
     return LS_OK;
 }
 
+static const char *why_nothing_was_compared(const ls_run *run) {
+    const bool skipped = run->result->skipped > 0;
+    if (!(run->pair.options.aspects & LS_CHECK_GRADIENTS))
+        return skipped ? "all that the two sides gave was NaN, or had unbounded noise; narrow the "
+                         "inputs with --arg"
+                       : "no case gave a result or changed an argument or global";
+    return skipped ? "every point was at a kink, not finite, or too ill-conditioned to judge a "
+                     "gradient; change the inputs with --arg"
+                   : "no chosen input has a gradient, or there is no float output";
+}
+
+static ls_status note_gradients(ls_run *run, ls_error *error) {
+    if (ls_side_has(&run->pair, LS_REFERENCE, LS_CAN_BACKWARD))
+        return ls_result_add_note(run->result, error, "gradients",
+                                  "agree with the reference's backward pass, within the tolerance");
+    const ls_resolution finest = run->resolution;
+    if (!finest.elements)
+        return ls_result_add_note(run->result, error, "gradients",
+                                  "are zero, as central differences are, in every case");
+    LS_TRY(ls_result_add_detail(run->result, "least_visible_error", ls_float(finest.error), error));
+    return ls_result_add_note(run->result, error, "gradients",
+                              "agree with central differences, which could have seen an error of "
+                              "%.2g%% of a typical gradient in 1 of %zu elements",
+                              100 * finest.error, finest.elements);
+}
+
 static ls_status conclude_pass(ls_run *run, ls_error *error) {
     ls_result *result = run->result;
     const ls_pair *pair = &run->pair;
+    const bool gradients = pair->options.aspects & LS_CHECK_GRADIENTS;
     /* A call that the user chose may well return null, or an empty list. */
-    const bool compared_as_asked = !pair->searching && result->skipped < result->cases &&
+    const bool compared_as_asked = !pair->searching && !gradients &&
+                                   result->skipped < result->cases &&
                                    ls_diff_distance(result->diff)->compared > 0;
     if (!run->proofs && !compared_as_asked)
-        return ls_result_conclude(
-            result, error, LS_UNDECIDED, "nothing was compared: %s",
-            result->skipped ? "all that the two sides gave was NaN, or had unbounded noise; "
-                              "narrow the inputs with --arg"
-                            : "no case gave a result or changed an argument or global");
+        return ls_result_conclude(result, error, LS_UNDECIDED, "nothing was compared: %s",
+                                  why_nothing_was_compared(run));
+    if (gradients) LS_TRY(note_gradients(run, error));
     LS_TRY(ls_result_conclude(result, error, LS_PASS, "%s matches %s", pair->names[LS_CANDIDATE],
                               pair->names[LS_REFERENCE]));
     if (run->noisy_cases)

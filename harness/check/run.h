@@ -11,6 +11,7 @@ typedef struct ls_run {
     ls_finding *finding; /* That of the latest case. */
     double started;
     double slowest_case;
+    ls_resolution resolution; /* The finest, among the largest cases. */
     uint64_t proofs, noisy_cases, raising_cases;
 } ls_run;
 

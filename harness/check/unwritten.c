@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "check/judge.h"
 #include "value/tensor.h"
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -54,9 +53,8 @@ static ls_status report(scan *state, const ls_value *leaf, habit found, size_t c
     if (rank) {
         ls_tensor_unravel(index, leaf, first);
         ls_text_printf(&message, "%zu of %zu elements, first at ", count, ls_tensor_count(leaf));
-        for (size_t axis = 0; axis < rank; axis++)
-            ls_text_printf(&message, "%s%" PRId64, axis ? ", " : "[", index[axis]);
-        ls_text_add(&message, "]: ");
+        ls_text_add_index(&message, rank, index);
+        ls_text_add(&message, ": ");
     }
     ls_text_add(&message, found == NEVER_WRITES
                               ? "never written by the candidate"

@@ -21,6 +21,14 @@ ls_value *ls_frame_kwarg(const ls_frame *frame, const char *name) {
 
 ls_value *ls_frame_globals(const ls_frame *frame) { return ls_call_globals(ls_frame_call(frame)); }
 
+const ls_value *ls_frame_output(const ls_frame *frame, size_t position) {
+    return frame ? ls_item(frame->outputs, position) : NULL;
+}
+
+const ls_value *ls_frame_output_gradient(const ls_frame *frame, size_t position) {
+    return frame ? ls_item(frame->output_gradients, position) : NULL;
+}
+
 ls_value *ls_frame_raise(ls_frame *frame, const char *kind, const char *format, ...) {
     if (!frame || !kind || !format || frame->outcome->ending == LS_RAISED) return NULL;
     ls_outcome *outcome = frame->outcome;
@@ -114,7 +122,10 @@ static ls_status run_backward(ls_outcome *outcome, const ls_callee *callee,
     LS_TRY(ls_value_copy(&call, request->call, error));
     LS_TRY(ls_value_copy(&result, outcome->result, error));
     LS_TRY(ls_value_copy(&gradients, request->output_gradients, error));
-    ls_frame frame = {.call = call, .outcome = outcome};
+    ls_frame frame = {.call = call,
+                      .outcome = outcome,
+                      .outputs = ls_call_args(outcome->after),
+                      .output_gradients = ls_item(gradients, 1)};
     surroundings around;
     enter(&around, request->rounding);
     LS_AUTO(ls_value) *returned =

@@ -7,6 +7,7 @@
 struct ls_frame {
     ls_value *call; /* The callback's own copy. */
     ls_outcome *outcome;
+    const ls_value *outputs, *output_gradients; /* In a backward pass: tuples, by argument. */
     bool out_of_memory;
 };
 

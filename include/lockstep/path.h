@@ -25,6 +25,10 @@ LS_API ls_value *ls_frame_call(const ls_frame *frame);
 LS_API ls_value *ls_frame_arg(const ls_frame *frame, size_t position);    /* Or NULL. */
 LS_API ls_value *ls_frame_kwarg(const ls_frame *frame, const char *name); /* Or NULL. */
 LS_API ls_value *ls_frame_globals(const ls_frame *frame);
+/* For a backward pass: an `out` or `inout` argument as the forward pass left it, and its gradient.
+ */
+LS_API const ls_value *ls_frame_output(const ls_frame *frame, size_t position);
+LS_API const ls_value *ls_frame_output_gradient(const ls_frame *frame, size_t position);
 /* Ends the run with an error, to be compared with the other side's. Returns NULL, so that a
  * callback can write `return ls_frame_raise(...)`. */
 LS_API ls_value *ls_frame_raise(ls_frame *frame, const char *kind, const char *format, ...)
