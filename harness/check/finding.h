@@ -23,7 +23,7 @@ typedef struct ls_finding {
     /* Of a pass */
     ls_evidence evidence;
     ls_distance distance; /* Differences within rounding noise included. */
-    bool within_noise, raised;
+    bool within_noise, unbounded, raised;
     ls_resolution resolution;
 
     ls_places places; /* Scratch space. */

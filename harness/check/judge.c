@@ -148,6 +148,7 @@ static ls_status compare_places(ls_finding *finding, ls_pair *pair, ls_attempt *
             LS_TRY(ls_places_compare(finding->diff, &finding->places, pair, pair->rules, error));
         }
         finding->within_noise |= tally.accepted > 0;
+        finding->unbounded |= tally.unbounded > 0;
         if (tally.unbounded) distance = *ls_diff_distance(finding->diff);
     }
     ls_distance_keep_largest(&finding->distance, &distance);

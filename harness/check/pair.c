@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "check/gradient/slots.h"
 #include "value/tensor.h"
-#include <inttypes.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -171,12 +170,6 @@ void ls_text_add_argument(ls_text *text, const ls_pair *pair, size_t position,
     } else {
         ls_text_printf(text, "args[%zu]", position);
     }
-}
-
-void ls_text_add_index(ls_text *text, size_t rank, const int64_t *index) {
-    for (size_t axis = 0; axis < rank; axis++)
-        ls_text_printf(text, "%s%" PRId64, axis ? ", " : "[", index[axis]);
-    if (rank) ls_text_add(text, "]");
 }
 
 const ls_parameter *ls_pair_parameter(const ls_pair *pair, size_t position) {

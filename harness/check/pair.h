@@ -53,8 +53,6 @@ const ls_parameter *ls_pair_parameter(const ls_pair *pair, size_t position);
 /* The name of a positional argument or, given a key, of a keyword argument. */
 void ls_text_add_argument(ls_text *text, const ls_pair *pair, size_t position, const ls_value *key);
 #define LS_GRADIENT_PREFIX "grad_"
-/* As "[2, 4]"; nothing for rank 0. */
-void ls_text_add_index(ls_text *text, size_t rank, const int64_t *index);
 /* Whether a positional argument is one buffer with another. */
 bool ls_call_aliases(size_t *other, const ls_value *call, size_t position);
 /* A filter for ls_flatten(). */

@@ -1,6 +1,7 @@
 /* Results that vary between identical calls from the same state. */
 #include "base/error.h"
 #include "check/judge.h"
+#include "compare/study.h"
 #include <string.h>
 
 /* A reference that varies only now and then, as a parallel sum does, must get its chance to. */
@@ -31,7 +32,8 @@ static bool mentions(const ls_diff *diff, const char *at) {
 static void add_variation(ls_text *text, const ls_mismatch *mismatch) {
     if (!mismatch->reference || !mismatch->candidate) return;
     ls_text_printf(text, ": first %s, then %s", mismatch->reference, mismatch->candidate);
-    if (mismatch->rank) ls_text_add(text, " at ");
+    if (mismatch->rank == 0) return;
+    ls_text_add(text, " at ");
     ls_text_add_index(text, mismatch->rank, mismatch->worst);
 }
 

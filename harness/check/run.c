@@ -50,6 +50,7 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
     run->proofs += finding->evidence == LS_PROOF;
     run->noisy_cases += finding->within_noise;
     run->raising_cases += finding->raised;
+    run->unbounded |= finding->unbounded;
     keep_resolution(&run->resolution, finding->resolution);
     ls_diff_add_distance(run->result->diff, &finding->distance);
     if (run->pair.recording) LS_TRY(ls_golden_add(&run->pair, attempt, error));
@@ -181,9 +182,9 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
     ls_result *result = run->result;
     const ls_pair *pair = &run->pair;
     const bool gradients = pair->options.aspects & LS_CHECK_GRADIENTS;
-    /* A call that the user chose may well return null, or an empty list. */
-    const bool compared_as_asked = !pair->searching && !gradients &&
-                                   result->skipped < result->cases &&
+    /* A call that the user chose may be meant to give null, or NaN. Gradients and unbounded noise
+     * are another matter: there, nothing was judged. */
+    const bool compared_as_asked = !pair->searching && !gradients && !run->unbounded &&
                                    ls_diff_distance(result->diff)->compared > 0;
     if (!run->proofs && !compared_as_asked)
         return ls_result_conclude(result, error, LS_UNDECIDED, "nothing was compared: %s",

@@ -12,6 +12,7 @@ typedef struct ls_run {
     double started;
     double slowest_case;
     ls_resolution resolution; /* The finest, among the largest cases. */
+    bool unbounded; /* Some element's noise was. */
     uint64_t proofs, noisy_cases, raising_cases;
 } ls_run;
 

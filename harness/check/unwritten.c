@@ -1,6 +1,7 @@
 /* `out` elements that the candidate never writes, or reads first. Each side runs with two fills. */
 #include "base/error.h"
 #include "check/judge.h"
+#include "compare/study.h"
 #include "value/tensor.h"
 #include <math.h>
 #include <string.h>

@@ -133,8 +133,9 @@ Test(calls, a_leaked_rounding_mode_is_found_and_undone) {
 CALLBACK(gives_nan) { return frame ? ls_vector_f32(NAN, NAN) : NULL; }
 CALLBACK(gives_nothing) { return ls_frame_arg(frame, 99); }
 
-Test(calls, nan_on_both_sides_proves_nothing) {
-    assert_verdict(check_once(gives_nan, gives_nan, ls_call_of(0, NULL), NULL), LS_UNDECIDED,
+Test(calls, nan_on_both_sides_answers_a_given_call_but_proves_nothing_in_a_search) {
+    assert_passes(check_once(gives_nan, gives_nan, ls_call_of(0, NULL), NULL));
+    assert_verdict(search(gives_nan, gives_nan, WORDS("f32 x"), NULL), LS_UNDECIDED,
                    "nothing was compared");
 }
 

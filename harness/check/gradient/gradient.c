@@ -3,6 +3,7 @@
 #include "check/golden.h"
 #include "check/gradient/verify.h"
 #include "check/judge.h"
+#include "compare/study.h"
 #include "value/tensor.h"
 #include <math.h>
 
@@ -16,7 +17,7 @@ static bool element_index(int64_t **index, size_t *rank, ls_text *text, const ls
     *rank = is_tensor ? ls_tensor_rank(leaf->value) : 0;
     if (!(*index = calloc(*rank + 1, sizeof **index))) return false;
     if (is_tensor) ls_tensor_unravel(*index, leaf->value, (position - leaf->first) / parts);
-    ls_text_add_index(text, *rank, *index);
+    if (*rank) ls_text_add_index(text, *rank, *index);
     if (parts > 1) ls_text_add(text, (position - leaf->first) % parts ? ".imag" : ".real");
     return true;
 }
