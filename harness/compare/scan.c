@@ -100,9 +100,7 @@ static void scan_range(ls_findings *findings, const ls_plan *plan, const ls_piec
 static void merge_findings(ls_findings *total, const ls_findings *next) {
     if (next->errors.differing) note_failure(total, next->first, next->worst, next->severity);
     ls_errors_merge(&total->errors, &next->errors);
-    total->products.reference += next->products.reference;
-    total->products.candidate += next->products.candidate;
-    total->products.mixed += next->products.mixed;
+    ls_products_add(&total->products, &next->products);
     if (next->least_column < total->least_column) total->least_column = next->least_column;
     total->last_column_differs |= next->last_column_differs;
     for (size_t i = 0; i < LS_LENGTH_OF(total->cells); i++) total->cells[i] |= next->cells[i];

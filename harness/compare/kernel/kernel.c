@@ -4,7 +4,24 @@
 
 static bool always(void) { return true; }
 
+#ifdef __x86_64__
+static bool has_avx512(void) {
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+}
+
+/* Every processor that has these two has F16C as well, for which clang 14 cannot ask. */
+static bool has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+#endif
+
 static const ls_kernel kernels[] = {
+#if defined(__x86_64__)
+    {"avx512", has_avx512, &ls_avx512_narrow, &ls_avx512_wide},
+    {"avx2", has_avx2, &ls_avx2_narrow, &ls_avx2_wide},
+#elif defined(__aarch64__)
+    {"neon", always, &ls_neon_narrow, &ls_neon_wide},
+#endif
     {"scalar", always, NULL, NULL},
 };
 

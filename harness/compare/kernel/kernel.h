@@ -56,6 +56,9 @@ typedef struct ls_lanes {
     size_t (*correlate)(ls_products *sums, const ls_block *block);
 } ls_lanes;
 
+extern const ls_lanes ls_avx512_narrow, ls_avx512_wide, ls_avx2_narrow, ls_avx2_wide,
+    ls_neon_narrow, ls_neon_wide;
+
 typedef struct ls_kernel {
     const char *name;
     bool (*runs)(void);            /* Whether this processor can run it. */
@@ -95,6 +98,12 @@ static inline void ls_errors_merge(ls_errors *total, const ls_errors *part) {
     total->least_atol = ls_larger(part->least_atol, total->least_atol);
     total->low_drift = ls_smaller(part->low_drift, total->low_drift);
     total->high_drift = ls_larger(part->high_drift, total->high_drift);
+}
+
+static inline void ls_products_add(ls_products *total, const ls_products *part) {
+    total->reference += part->reference;
+    total->candidate += part->candidate;
+    total->mixed += part->mixed;
 }
 
 /* One element that no tolerance would pass, such as a NaN against a number. */
