@@ -42,6 +42,7 @@ static ls_status probe(ls_distance *out, matching *match, size_t left, size_t ri
     *out = (ls_distance){0};
     ls_comparer quiet = *match->comparer;
     quiet.diff = NULL;
+    quiet.visited = NULL;
     quiet.distance = out;
     const ls_step item = ls_step_into(match->step, match->reference, left);
     return ls_compare_at(&quiet, &item, ls_item(match->reference, left),

@@ -3,7 +3,7 @@
 #define LS_COMPARE_SITE_H
 
 #include "compare/rules.h"
-#include "value/value.h"
+#include "value/memo.h"
 
 enum { LS_QUOTE_WIDTH = 60 }; /* For a value that a message quotes. */
 
@@ -21,7 +21,8 @@ struct ls_comparer {
     unsigned flags;
     ls_diff *diff; /* NULL in a probe, which only asks whether two values agree. */
     ls_distance *distance;
-    ls_text *place; /* Scratch. */
+    ls_text *place;   /* Scratch. */
+    ls_memo *visited; /* Pairs of shared containers, each with whether it differed; or NULL. */
     ls_error *error;
     /* For the compare function of a custom type */
     const ls_step *object;

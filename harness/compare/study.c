@@ -1,7 +1,6 @@
 #include "compare/study.h"
 #include "compare/kernel/number.h"
 
-#define FIRST_BIN_BOUND 1e-12
 #define GOLDEN_RATIO_64 UINT64_C(0x9e3779b97f4a7c15)
 
 static size_t cells_along(size_t length) { return length < LS_HEAT_SIDE ? length : LS_HEAT_SIDE; }
@@ -28,13 +27,11 @@ static size_t sample_position(const ls_plan *plan, size_t sample) {
 static size_t histogram_bin(double relative) {
     if (relative == 0) return 0;
     if (isinf(relative)) return LS_HISTOGRAM_BINS - 1;
-    size_t bin = 1;
-    double bound = FIRST_BIN_BOUND;
-    while (relative > bound && bin < LS_HISTOGRAM_BINS - 2) {
-        bound *= 10;
-        bin++;
-    }
-    return bin;
+    static const double bounds[] = {1e-12, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6,
+                                    1e-5,  1e-4,  1e-3,  1e-2, 1e-1, 1};
+    size_t exceeded = 0;
+    while (exceeded < LS_LENGTH_OF(bounds) && relative > bounds[exceeded]) exceeded++;
+    return 1 + exceeded;
 }
 
 static void take_samples(ls_study *study, const ls_plan *plan, const ls_piece *piece) {

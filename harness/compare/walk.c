@@ -118,6 +118,45 @@ static ls_status compare_objects(ls_comparer *comparer, const ls_step *step,
     return LS_OK;
 }
 
+static ls_status compare_containers(ls_comparer *comparer, const ls_step *step,
+                                    const ls_value *reference, const ls_value *candidate) {
+    if (ls_value_kind(reference) == LS_DICT)
+        return ls_compare_dicts(comparer, step, reference, candidate);
+    if (ls_value_kind(reference) == LS_SET)
+        return ls_compare_sets(comparer, step, reference, candidate);
+    return compare_sequences(comparer, step, reference, candidate);
+}
+
+/* Parts that are shared level upon level would take exponential time. Only deep ones are
+ * remembered, so that an ordinary pass allocates nothing; and only if places do not matter. */
+static bool is_worth_remembering(const ls_comparer *comparer, const ls_step *step,
+                                 const ls_value *reference, const ls_value *candidate) {
+    enum { SHALLOW = 8 };
+    return step->depth > SHALLOW && comparer->visited && !comparer->rules->patterns.count &&
+           !comparer->rules->ignored.count && ls_value_is_shared(reference) &&
+           ls_value_is_shared(candidate);
+}
+
+static ls_status compare_shared(ls_comparer *comparer, const ls_step *step,
+                                const ls_value *reference, const ls_value *candidate) {
+    ls_memo_note *note = ls_memo_find(comparer->visited, reference, candidate);
+    if (note && !note->number) {
+        comparer->distance->compared++;
+        return LS_OK;
+    }
+    if (note && !ls_site_has_room(comparer)) {
+        ls_site_count_difference(comparer);
+        return LS_OK;
+    }
+    const uint64_t differing = comparer->distance->differing;
+    LS_TRY(compare_containers(comparer, step, reference, candidate));
+    if (note) return LS_OK;
+    note = ls_memo_add(comparer->visited, reference, candidate);
+    if (!note) return ls_fail_memory(comparer->error);
+    note->number = comparer->distance->differing != differing;
+    return LS_OK;
+}
+
 static bool is_number(ls_kind kind) { return kind == LS_INT || kind == LS_FLOAT; }
 
 ls_status ls_compare_at(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
@@ -146,9 +185,9 @@ ls_status ls_compare_at(ls_comparer *comparer, const ls_step *step, const ls_val
         comparer->distance->compared++;
         return LS_OK;
     }
-    if (kind == LS_DICT) return ls_compare_dicts(comparer, step, reference, candidate);
-    if (kind == LS_SET) return ls_compare_sets(comparer, step, reference, candidate);
-    return compare_sequences(comparer, step, reference, candidate);
+    if (is_worth_remembering(comparer, step, reference, candidate))
+        return compare_shared(comparer, step, reference, candidate);
+    return compare_containers(comparer, step, reference, candidate);
 }
 
 ls_status ls_diff_compare(ls_diff *diff, const ls_rules *rules, const char *root,
@@ -157,7 +196,9 @@ ls_status ls_diff_compare(ls_diff *diff, const ls_rules *rules, const char *root
         return ls_fail(error, LS_E_ARGUMENT, "the %s value is NULL",
                        reference ? "candidate" : "reference");
     LS_DEFAULT_FLOAT_MODE;
+    LS_AUTO_MEMO visited = {0};
     ls_comparer comparer = ls_comparer_for(diff, rules, error);
+    comparer.visited = &visited;
     const ls_step step = {.text = root};
     return ls_compare_at(&comparer, &step, reference, candidate);
 }
@@ -201,11 +242,11 @@ ls_status ls_comparer_values(ls_comparer *comparer, const char *step, const ls_v
 
 ls_status ls_comparer_file_values(ls_comparer *comparer, const char *step,
                                   const ls_value *reference, const ls_value *candidate) {
-    const unsigned flags = comparer->flags;
-    comparer->flags |= LS_DIFF_FILES;
-    const ls_status status = ls_comparer_values(comparer, step, reference, candidate);
-    comparer->flags = flags;
-    return status;
+    ls_comparer as_files = *comparer;
+    as_files.flags |= LS_DIFF_FILES;
+    as_files.visited = NULL; /* What agrees as files need not agree otherwise. */
+    comparer->delegated = true;
+    return remember(comparer, ls_comparer_values(&as_files, step, reference, candidate));
 }
 
 ls_status ls_comparer_mismatch(ls_comparer *comparer, const char *step, ls_mismatch_kind kind,

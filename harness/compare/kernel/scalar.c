@@ -30,13 +30,15 @@ LS_ALWAYS_INLINE double tested(ls_dtype dtype, double magnitude) {
     return dtype == LS_F16 ? round_to_half(magnitude) : working(dtype, magnitude);
 }
 
+LS_ALWAYS_INLINE double largest_tested(ls_dtype dtype) {
+    if (dtype == LS_F16) return HALF_MAX;
+    return ls_needs_double(ls_layout_of(dtype)) ? DBL_MAX : FLT_MAX;
+}
+
 ls_tolerance ls_tolerance_for(ls_dtype dtype, const ls_tolerance *tolerance) {
-    const double largest = dtype == LS_F16                        ? HALF_MAX
-                           : ls_needs_double(ls_layout_of(dtype)) ? DBL_MAX
-                                                                  : FLT_MAX;
     ls_tolerance rounded = *tolerance;
     /* An infinite rtol would make the bound of a zero NaN. */
-    rounded.rtol = tested(dtype, ls_smaller(tolerance->rtol, largest));
+    rounded.rtol = tested(dtype, ls_smaller(tolerance->rtol, largest_tested(dtype)));
     rounded.atol = tested(dtype, tolerance->atol);
     return rounded;
 }
@@ -140,7 +142,8 @@ LS_ALWAYS_INLINE ls_errors measure_floats(ls_dtype dtype, const ls_block *block,
 
     const double error[2] = {working(dtype, pair.candidate[0] - pair.reference[0]),
                              working(dtype, pair.candidate[1] - pair.reference[1])};
-    const double size = modulus(dtype, pair.reference);
+    /* A complex modulus that overflows would let anything pass. */
+    const double size = ls_smaller(modulus(dtype, pair.reference), largest_tested(dtype));
     errors.max_ulp = pair.ulp;
     errors.max_abs = modulus(dtype, error);
     errors.max_rel = ls_larger(working(dtype, errors.max_abs / size), 0);
@@ -158,8 +161,7 @@ LS_ALWAYS_INLINE ls_errors measure_floats(ls_dtype dtype, const ls_block *block,
     switch (tolerance->test) {
     case LS_TEST_ULP: errors.differing = pair.ulp > tolerance->ulp; break;
     case LS_TEST_EXACT: errors.differing = !pair.same_bits; break;
-    /* The second term is for a complex number whose modulus overflows, under an rtol of 0. */
-    default: errors.differing = gap > tested(dtype, tolerance->atol + ls_larger(slack, 0));
+    default: errors.differing = gap > tested(dtype, tolerance->atol + slack);
     }
     return errors;
 }
