@@ -20,6 +20,17 @@ static void mask_child_signal(int how) {
     sigprocmask(how, &child_ended, NULL);
 }
 
+/* A commit of state that copying cannot move is left for the holder to run. But the holder must
+ * start no threads: where calls do, each starts them afresh and only the compared globals last. */
+static void settle_escape(const ls_module *module) {
+    if (ls_board->commit && !ls_board->keeps_threads) return;
+    for (size_t i = 0; ls_board->commit && i < module->variable_count; i++)
+        if (module->variables[i].address)
+            ls_state_keep_only(module->variables[i].address, module->variables[i].size);
+    ls_board->finished++;
+    if (!ls_board->keeps_threads) ls_board->keeps_threads = ls_module_keeps_threads(module);
+}
+
 /* False if this runner must make way for a new one. */
 static bool run_and_settle(const ls_module *module, const ls_host_job *job) {
     ls_job_begin(job);
@@ -31,14 +42,13 @@ static bool run_and_settle(const ls_module *module, const ls_host_job *job) {
     ((ls_host_reply *)ls_host_reply_of(job))->changes_state = change != LS_STATE_SAME;
     ls_job_report_variables(module, job, ls_state_may_differ);
     ls_job_end();
-    if (ls_board->commit && change == LS_STATE_ESCAPED) return false; /* Left to the holder. */
-    bool can_go_on = change != LS_STATE_ESCAPED;
-    if (ls_board->commit)
-        can_go_on = ls_state_keep();
-    else if (can_go_on)
-        ls_state_undo();
+    if (change == LS_STATE_ESCAPED) {
+        settle_escape(module);
+        return false;
+    }
+    if (!ls_board->commit) ls_state_undo();
     ls_board->finished++;
-    return can_go_on;
+    return !ls_board->commit || ls_state_keep();
 }
 
 static _Noreturn void be_runner(const ls_module *module) {
@@ -109,7 +119,7 @@ int main(int count, char **words) {
         const ls_host_job *job = ls_host_next_job();
         if (!job)
             ls_host_end_batch();
-        else if (ls_board->commit)
+        else if (ls_board->commit && !ls_board->keeps_threads)
             commit_in_holder(&module, job);
         else
             run_in_runner(&module);

@@ -24,5 +24,7 @@ enum { LS_MODULE_FIXED_WORDS = 5 };
 void ls_module_load(ls_module *module, char *const *words);
 /* Ends OpenMP's threads, for which a forked child would wait for ever. */
 void ls_module_prepare_fork(const ls_module *module);
+/* Whether it has threads that neither that nor its own fork handlers end. */
+bool ls_module_keeps_threads(const ls_module *module);
 
 #endif

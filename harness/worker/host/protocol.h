@@ -160,6 +160,7 @@ typedef struct ls_host_board {
     ls_host_failure failure;
     /* Set by the worker */
     uint32_t pass;
+    bool keeps_threads; /* Calls leave threads running, which no forked process would have. */
     _Atomic bool batch_is_open;
     _Atomic uint64_t serial; /* Rises at each start and end of a job, so it is odd during one. */
     _Atomic double timeout;  /* Of the job in progress. */

@@ -172,12 +172,25 @@ void ls_state_undo(void) {
     }
 }
 
+static void keep_part(size_t position, const char *start, const char *end) {
+    const piece *part = &pieces[position];
+    if (start < part->start) start = part->start;
+    if (end > part->start + part->size) end = part->start + part->size;
+    if (start >= end) return;
+    char *copy = copy_of(snapshot, position);
+    ls_raw_copy(copy + (start - part->start), start, (size_t)(end - start));
+    ls_raw_copy(copy_of(kept, position), copy, part->size);
+    is_kept[position] = true;
+}
+
 bool ls_state_keep(void) {
     for (size_t i = 0; i < changed.count; i++) {
-        const size_t position = changed.positions[i];
-        ls_raw_copy(copy_of(snapshot, position), pieces[position].start, pieces[position].size);
-        ls_raw_copy(copy_of(kept, position), pieces[position].start, pieces[position].size);
-        is_kept[position] = true;
+        const piece *part = &pieces[changed.positions[i]];
+        keep_part(changed.positions[i], part->start, part->start + part->size);
     }
     return changed.count < MANY_CHANGED_PIECES;
+}
+
+void ls_state_keep_only(const char *start, size_t size) {
+    for (size_t i = 0; i < changed.count; i++) keep_part(changed.positions[i], start, start + size);
 }

@@ -23,5 +23,6 @@ bool ls_state_may_differ(const char *start, size_t size);
 void ls_state_undo(void);
 /* False if it kept so much that a new runner would check faster than this one. */
 bool ls_state_keep(void);
+void ls_state_keep_only(const char *start, size_t size);
 
 #endif
