@@ -40,7 +40,7 @@ static inline ls_number ls_number_max(ls_number left, ls_number right) {
     return right > left ? right : left;
 }
 static inline ls_number ls_number_clamp(ls_number number, ls_number low, ls_number high) {
-    return ls_number_min(ls_number_max(number, low), high);
+    return ls_number_min(ls_number_max(low, number), high); /* NaN gives `low`. */
 }
 /* Two's complement, of any int64_t or uint64_t. */
 static inline uint64_t ls_number_bits(ls_number integer) {

@@ -9,7 +9,9 @@
 
 int64_t ls_cut_origin(ls_cut cut, int64_t position, int64_t old_length, int64_t new_length) {
     const int64_t loss = old_length - new_length;
-    if (loss <= 0) return position % old_length;
+    if (loss <= 0)
+        return (cut.gap > 0 ? position : position + old_length - new_length % old_length) %
+               old_length;
     return position + (position >= cut.gap || cut.skip > loss ? loss : cut.skip);
 }
 

@@ -4,7 +4,8 @@
 
 #include "signature/model.h"
 
-/* Which items of an axis are kept when it gets shorter. One that gets longer repeats its items. */
+/* Which items of an axis are kept when it gets shorter. One that gets longer repeats its items, so
+ * that it starts as before or, with a gap of 0, ends as before. */
 typedef struct ls_cut {
     int64_t skip; /* This many are dropped from the front, as far as there is room, */
     int64_t gap;  /* and the rest of the loss comes after this many that are kept. */

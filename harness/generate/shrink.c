@@ -80,6 +80,23 @@ static void shrink_typed_values(ls_shrinking *work) {
     }
 }
 
+static void descend(ls_shrinking *work) {
+    size_t steps_before;
+    do {
+        steps_before = work->shrinker->steps;
+        (work->signature ? ls_shrink_sizes : ls_shrink_structure)(work);
+        (work->signature ? shrink_typed_values : shrink_untyped_values)(work);
+    } while (work->shrinker->steps > steps_before && !ls_shrinking_is_over(work));
+}
+
+static bool has_long_buffer(const ls_value *call) {
+    enum { SHORT = 4 };
+    const ls_value *args = ls_call_args(call);
+    for (size_t i = 0; i < ls_length(args); i++)
+        if (ls_tensor_count(ls_item(args, i)) > SHORT) return true;
+    return false;
+}
+
 ls_status ls_shrink(ls_value **call, ls_shrinker *shrinker, ls_error *error) {
     const ls_signature *signature = shrinker->signature;
     /* Copying refuses cycles, and rebuilding puts the arguments first. */
@@ -93,12 +110,8 @@ ls_status ls_shrink(ls_value **call, ls_shrinker *shrinker, ls_error *error) {
                                    ls_value_ref(ls_call_globals(copy)));
     if (!work.call) return ls_fail_memory(error);
 
-    size_t steps_before;
-    do {
-        steps_before = shrinker->steps;
-        (signature ? ls_shrink_sizes : ls_shrink_structure)(&work);
-        (signature ? shrink_typed_values : shrink_untyped_values)(&work);
-    } while (shrinker->steps > steps_before && !ls_shrinking_is_over(&work));
+    descend(&work);
+    if (signature && has_long_buffer(work.call) && ls_shrink_afresh(&work)) descend(&work);
     ls_value_free(*call);
     *call = work.call;
     return work.status;

@@ -35,6 +35,7 @@ bool ls_same_buffer(const ls_value *left, const ls_value *right); /* Aliases of 
 bool ls_shrinking_offer_part(ls_shrinking *work, size_t number, ls_value *part);
 
 void ls_shrink_sizes(ls_shrinking *work);     /* Those of the signature. */
+bool ls_shrink_afresh(ls_shrinking *work);    /* Whether a new case took the call's place. */
 void ls_shrink_structure(ls_shrinking *work); /* Lists and leading axes, without a signature. */
 /* One part: a number or tensor, within a domain that is not empty; a string or bytes. */
 void ls_shrink_numbers(ls_shrinking *work, size_t number, const ls_domain *domain);

@@ -222,6 +222,12 @@ static ls_status draw_sizes(attempt *try, ls_error *error) {
     return LS_OK;
 }
 
+static const ls_parameter *unfit_buffer(const ls_signature *signature, const ls_value *args) {
+    for (size_t i = 0; i < signature->count; i++)
+        if (!ls_buffer_fits(&signature->parameters[i], args)) return &signature->parameters[i];
+    return NULL;
+}
+
 ls_status ls_sizer_draw(const ls_parameter **misfit, ls_value *args, ls_sizer *sizer, ls_draw *draw,
                         ls_aim aim, uint64_t step, ls_error *error) {
     attempt try = {.sizer = sizer, .args = args, .draw = draw, .aim = aim, .step = step};
@@ -232,10 +238,7 @@ ls_status ls_sizer_draw(const ls_parameter **misfit, ls_value *args, ls_sizer *s
         try.lead = &sizer->sizes[turn % sizer->count];
         LS_TRY(draw_sizes(&try, error));
     }
-    for (size_t i = 0; i < sizer->signature->count && !try.misfit; i++)
-        if (!ls_buffer_fits(&sizer->signature->parameters[i], args))
-            try.misfit = &sizer->signature->parameters[i];
-    *misfit = try.misfit;
+    *misfit = try.misfit ? try.misfit : unfit_buffer(sizer->signature, args);
     return LS_OK;
 }
 
@@ -276,8 +279,6 @@ static ls_status probe(ls_sizer *sizer, ls_error *error) {
     }
     return LS_OK;
 }
-
-LS_DEFINE_AUTO(ls_sizer, ls_sizer_free)
 
 ls_status ls_sizer_new(ls_sizer **out, const ls_signature *signature, ls_error *error) {
     *out = NULL;

@@ -26,6 +26,8 @@ ls_status ls_sizer_draw(const ls_parameter **misfit, ls_value *args, ls_sizer *s
                         ls_aim aim, uint64_t step, ls_error *error);
 void ls_sizer_free(ls_sizer *sizer);
 
+LS_DEFINE_AUTO(ls_sizer, ls_sizer_free)
+
 /* False if it is negative, has no value, or is longer than any buffer may be. */
 bool ls_dimension_length(int64_t *out, const ls_expr *dimension, const ls_value *args);
 /* Whether the parameter has lengths, and a size within the limit. */
@@ -34,6 +36,6 @@ bool ls_buffer_fits(const ls_parameter *parameter, const ls_value *args);
 bool ls_size_nearest(int64_t *out, const ls_parameter *parameter, const ls_domain *domain,
                      int64_t wanted);
 ls_domain *ls_domain_of_size(const ls_parameter *parameter, const ls_value *args); /* Or NULL. */
-ls_value *ls_size_value(const ls_parameter *parameter, int64_t size);
+ls_value *ls_size_value(const ls_parameter *parameter, int64_t length);
 
 #endif

@@ -20,13 +20,17 @@ static void note(findings *found, int64_t size, ls_trial trial) {
 
 static ls_status try_size(findings *found, const ls_value *call, ls_shrinker *shrinker,
                           size_t position, int64_t size, ls_error *error) {
-    if (ls_now() > shrinker->deadline) return LS_OK;
-    LS_AUTO(ls_value) *resized = NULL;
-    const ls_resizing how = {.parameter = position, .size = size, .cut = ls_keep_front};
-    LS_TRY(ls_resize(&resized, shrinker->signature, call, &how, error));
-    if (!resized || !ls_signature_admits(shrinker->signature, resized)) return LS_OK;
-    ls_trial trial = LS_TRIAL_OTHER;
-    LS_TRY(shrinker->try_call(&trial, resized, shrinker->user, error));
+    /* The culprit may have to be first, or last. */
+    const ls_cut cuts[] = {ls_keep_front, ls_keep_back};
+    ls_trial trial = LS_TRIAL_PASSES;
+    for (size_t i = 0; i < LS_LENGTH_OF(cuts) && trial == LS_TRIAL_PASSES; i++) {
+        if (ls_now() > shrinker->deadline) return LS_OK;
+        LS_AUTO(ls_value) *resized = NULL;
+        const ls_resizing how = {.parameter = position, .size = size, .cut = cuts[i]};
+        LS_TRY(ls_resize(&resized, shrinker->signature, call, &how, error));
+        if (!resized || !ls_signature_admits(shrinker->signature, resized)) return LS_OK;
+        LS_TRY(shrinker->try_call(&trial, resized, shrinker->user, error));
+    }
     note(found, size, trial);
     return LS_OK;
 }

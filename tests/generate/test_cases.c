@@ -40,6 +40,7 @@ Test(cases, domains_may_be_odd_and_may_depend_on_each_other) {
     assert_all_admitted(described(WORDS("f64 x[1+(n-1)*step]=1e300..inf", "i32 step=1|2|7")));
     assert_all_admitted(described(WORDS("f32 low=-5..5", "f32 high=low..5", "f32 x[n]=low..high")));
     assert_all_admitted(described(WORDS("f32 x[n]=-inf|1e-40..1e-39", "u64 y[n]", "i64 z=-9..-7")));
+    assert_all_admitted(described(WORDS("f32 x[n]=inf", "f64 y[n]=-inf..-1e308", "f32 z[n]=0")));
     assert_all_admitted(described(WORDS("string word[n]=97..122", "string digits=48..57")));
 }
 
@@ -107,7 +108,7 @@ Test(sizes, rise_over_the_warm_up_and_cover_the_usual_boundaries) {
     for (int i = 1; i <= DEFAULT_CASES; i++) {
         LS_AUTO(ls_value) *call = next_case(stream);
         const int64_t size = int_arg(call, 1);
-        cr_assert_leq(size, fmin(1, i / 250.0) * LS_USUAL_SIZE_LIMIT + 1);
+        cr_assert_leq((double)size, fmin(1, i / 250.0) * LS_USUAL_SIZE_LIMIT + 1);
         seen[size] = true;
     }
     for (size_t i = 0; i < LS_LENGTH_OF(wanted); i++)

@@ -90,6 +90,18 @@ Test(shrink, numbers_end_at_a_threshold_or_with_few_digits) {
     assert_shrinks_to("(0.5,)", holds_a_half, WORDS("f64 x"));
 }
 
+static bool is_long_or_uneven(const ls_value *call) {
+    return count_of(call, 0) >= 40 ||
+           (count_of(call, 0) > 1 && at(call, 0, 1) > 0 && at(call, 0, 0) > 1 + at(call, 0, 1));
+}
+
+Test(shrink, tries_new_numbers_where_the_old_ones_need_a_long_buffer) {
+    LS_AUTO(ls_signature) *signature = described(WORDS("i32 x[n]"));
+    LS_AUTO(ls_value) *call = ls_call(ls_tensor(LS_I32, LS_SHAPE(90), NULL), ls_int(90));
+    shrink(&call, signature, is_long_or_uneven);
+    assert_text(ls_call_args(call), "([3, 1], 2)");
+}
+
 static bool always(const ls_value *call) { return call != NULL; }
 
 Test(shrink, stays_inside_the_domains) {
@@ -230,6 +242,15 @@ static void assert_survey(const char *expected, predicate *fails, ls_value *take
 }
 
 static bool has_even_length(const ls_value *call) { return count_of(call, 0) % 2 == 0; }
+
+static bool ends_in_one(const ls_value *call) {
+    return count_of(call, 0) > 1 && at(call, 0, count_of(call, 0) - 1) == 1;
+}
+
+Test(survey, keeps_a_culprit_at_the_end) {
+    assert_survey("fails for n = 2..16; passes for n = 0..1", ends_in_one,
+                  ls_call(ls_vector_f32(0, 1), ls_int(2)), WORDS("f32 x[n]"));
+}
 
 Test(survey, lists_the_sizes_that_fail_and_pass) {
     assert_survey("fails for n = 1..7, 9..15; passes for n = 0, 8, 16", drops_tail,
