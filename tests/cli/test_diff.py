@@ -266,7 +266,7 @@ def test_a_large_transposed_tensor_is_recognised(lockstep):
 
 
 def test_compressed_tensors_need_less_memory_than_their_size(lockstep):
-    if b"libasan" in lockstep.command.read_bytes():
+    if "LOCKSTEP_SANITIZE:BOOL=ON" in (lockstep.build / "CMakeCache.txt").read_text():
         pytest.skip("the sanitizer reserves far more memory than the limit")
 
     def limit_memory():
