@@ -101,3 +101,18 @@ Test(worker_state, globals_are_the_public_and_the_named_variables) {
     commit();
     assert_text(ls_call_globals(run(ls_call(ls_int(0)))->after), "{\"total\": 14, \"named\": -2}");
 }
+
+/* As in OpenBLAS. A restarted thread has the handle of the last, so only `is_running` changes. */
+Test(worker_state, a_pool_that_stops_for_each_fork_is_never_started_twice) {
+    load("#include <pthread.h>\n#include <sys/stat.h>\n#include <unistd.h>\n"
+         "static pthread_t pool; static int is_running;\n"
+         "static void *idle(void *p) { for (;;) pause(); }\n"
+         "static void stop(void) {\n"
+         "  if (is_running) pthread_cancel(pool), pthread_join(pool, 0);\n  is_running = 0; }\n"
+         "__attribute__((constructor)) void start(void) { pthread_atfork(stop, 0, 0); }\n"
+         "int f(void) { if (!is_running) pthread_create(&pool, 0, idle, 0);\n  is_running = 1;\n"
+         "  struct stat tasks; stat(\"/proc/self/task\", &tasks); return tasks.st_nlink; }");
+    const int64_t with_one_pool = int_of(NO_ARGS);
+    commit();
+    for (int repeat = 0; repeat < 3; repeat++) cr_assert_eq(int_of(NO_ARGS), with_one_pool);
+}

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Above the descriptors that code under test is likely to write to or close by mistake. */
@@ -66,6 +67,12 @@ void *ls_host_map(size_t size, int protection, int sharing) {
         mmap(NULL, size ? size : 1, protection, sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) ls_host_refuse("cannot map %zu bytes: %s", size, strerror(errno));
     return start;
+}
+
+bool ls_host_has_threads(void) {
+    enum { LINKS_WITH_ONE_THREAD = 3 };
+    struct stat threads;
+    return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > LINKS_WITH_ONE_THREAD;
 }
 
 bool ls_host_send(const void *data, size_t size) {

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -104,19 +103,13 @@ void ls_module_prepare_fork(const ls_module *module) {
     if (module->pause_openmp) module->pause_openmp(OMP_PAUSE_SOFT);
 }
 
-static bool has_other_threads(void) {
-    enum { LINKS_WITH_ONE_THREAD = 3 };
-    struct stat threads;
-    return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > LINKS_WITH_ONE_THREAD;
-}
-
 bool ls_module_keeps_threads(const ls_module *module) {
-    if (!has_other_threads()) return false;
+    if (!ls_host_has_threads()) return false;
     ls_module_prepare_fork(module);
     const pid_t child = fork();
     if (child == 0) _exit(0);
     if (child > 0) waitpid(child, NULL, 0);
-    for (int waited = 0; waited < THREAD_EXIT_MILLISECONDS && has_other_threads(); waited++)
+    for (int waited = 0; waited < THREAD_EXIT_MILLISECONDS && ls_host_has_threads(); waited++)
         poll(NULL, 0, 1);
-    return has_other_threads();
+    return ls_host_has_threads();
 }

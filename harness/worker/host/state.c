@@ -153,7 +153,8 @@ ls_state_change ls_state_check(void) {
         if (position < own_count) changed.positions[changed.count++] = position;
         escaped = escaped || position >= own_count || has_new_word(position, points_outside_module);
     }
-    if (escaped) return LS_STATE_ESCAPED;
+    /* The variables may describe the threads, which copying them back would not end. */
+    if (escaped || (changed.count && ls_host_has_threads())) return LS_STATE_ESCAPED;
     return changed.count ? LS_STATE_CHANGED : LS_STATE_SAME;
 }
 

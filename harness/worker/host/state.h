@@ -7,7 +7,7 @@
 typedef enum ls_state_change {
     LS_STATE_SAME,
     LS_STATE_CHANGED, /* In the module's own variables alone, so that copying undoes it. */
-    LS_STATE_ESCAPED, /* Into the heap or the C library: only a new process undoes it. */
+    LS_STATE_ESCAPED, /* Into the heap, the C library or threads: it takes a new process. */
 } ls_state_change;
 
 /* In the holder. `regions` must last. */
