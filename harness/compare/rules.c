@@ -122,23 +122,23 @@ static ls_status add_tolerances(ls_rules *rules, const char *const *list, ls_err
     return LS_OK;
 }
 
-ls_status ls_rules_new(ls_rules **out, const ls_compare_options *given, ls_error *error) {
+ls_status ls_rules_new(ls_rules **out, const ls_compare_options *options, ls_error *error) {
     *out = NULL;
-    ls_compare_options options = ls_compare_defaults();
-    LS_TRY(ls_options_adopt(&options, given, error));
-    if (options.max_mismatches == 0)
+    ls_compare_options chosen = ls_compare_defaults();
+    LS_TRY(ls_options_adopt(&chosen, options, error));
+    if (chosen.max_mismatches == 0)
         return ls_fail(error, LS_E_ARGUMENT, "max_mismatches must be at least 1");
     LS_AUTO(ls_rules) *rules = malloc(sizeof *rules);
     if (!rules) return ls_fail_memory(error);
-    *rules = (ls_rules){.general = {options.rtol, options.atol, options.ulp, options.exact, false},
-                        .any_key_order = options.any_key_order,
-                        .any_dtype = options.any_dtype,
-                        .max_mismatches = options.max_mismatches,
-                        .threads = options.threads,
+    *rules = (ls_rules){.general = {chosen.rtol, chosen.atol, chosen.ulp, chosen.exact, false},
+                        .any_key_order = chosen.any_key_order,
+                        .any_dtype = chosen.any_dtype,
+                        .max_mismatches = chosen.max_mismatches,
+                        .threads = chosen.threads,
                         .kernel = ls_kernel_fastest()};
-    LS_TRY(add_tolerances(rules, options.tolerances, error));
+    LS_TRY(add_tolerances(rules, chosen.tolerances, error));
     LS_TRY(check_setting(&rules->general, error));
-    for (const char *const *pattern = options.ignore; pattern && *pattern; pattern++)
+    for (const char *const *pattern = chosen.ignore; pattern && *pattern; pattern++)
         LS_TRY(add_pattern(&rules->ignored, *pattern, strlen(*pattern), error));
     *out = LS_TAKE(rules);
     return LS_OK;
