@@ -186,3 +186,21 @@ def test_a_library_is_recorded_without_a_candidate(lockstep):
     lockstep.check("--ref", "libm.so.6:fabs", "--header", "math.h", "--record", "gold", status=0)
     lockstep.write("k.c", "double same(double x) { return x; }")
     lockstep.check("k.c", "--ref", "golden:gold", "--cand", "same", status=1)
+
+
+def test_each_side_gets_its_own_backward_pass(lockstep):
+    lockstep.write(
+        "k.c",
+        """// lockstep: --fn product --arg a=1..2 --arg b=1..2 --cases 50
+        double product(double a, double b) { return a * b; }
+        void right(double a, double b, double dret, double *da, double *db) {
+            *da = dret * b, *db = dret * a;
+        }
+        void wrong(double a, double b, double dret, double *da, double *db) {
+            *da = dret * b, *db = dret;
+        }""",
+    )
+    lockstep.check("k.c", "--backward", "right", status=0)
+    lockstep.check("k.c", "--backward", "wrong", "--grad", "a", status=0)
+    check = lockstep.check("k.c", "--backward", "wrong", "--ref-backward", "right", status=1)
+    assert check["mismatches"][0]["kind"] == "gradient"

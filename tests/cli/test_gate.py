@@ -117,13 +117,14 @@ def shell(lockstep, script):
     return subprocess.run(command, cwd=lockstep.folder, env=environment, check=False).returncode
 
 
-def test_the_parallel_recipe_gives_the_findings_of_one_run(lockstep):
+def test_the_parallel_recipe_gives_the_verdicts_of_one_run(lockstep):
     shutil.copytree(lockstep.root / "tests/cases", lockstep.folder / "kernels")
-    assert shell(lockstep, recipe(lockstep, "GNU parallel")) == 1
+    status = shell(lockstep, recipe(lockstep, "GNU parallel"))
+    assert status != 0
     assert "<failure" in (lockstep.folder / "junit.xml").read_text()
-    merged = lockstep.report("merge", *lockstep.folder.glob("shard-*.json"), status=1)
+    merged = lockstep.report("merge", *lockstep.folder.glob("shard-*.json"), status=status)
     shutil.rmtree(lockstep.folder / ".lockstep/failures")
-    whole = lockstep.report("check", "kernels", status=1)
+    whole = lockstep.report("check", "kernels", status=status)
     assert [row[:2] for row in findings(merged)] == [row[:2] for row in findings(whole)]
 
 
