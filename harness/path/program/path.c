@@ -1,0 +1,161 @@
+#include "path/program/path.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "path/compiled/build.h"
+#include "value/value.h"
+#include <string.h>
+#include <unistd.h>
+
+typedef struct program_path {
+    ls_path base;
+    const ls_program_launch *launch; /* Its own, or that of the path that it is like. */
+    ls_program_launch own_launch;
+    char *file;              /* Or NULL; */
+    ls_toolchain *toolchain; /* likewise. */
+    char *executable;        /* If it was given one. */
+    ls_words environment;
+} program_path;
+
+typedef struct program_session {
+    ls_session base;
+    char *built;
+} program_session;
+
+static ls_status open_session(ls_session **out, const ls_path *base, const ls_signature *signature,
+                              ls_error *error) {
+    (void)signature;
+    const program_path *path = (const program_path *)base;
+    LS_AUTO(char) *built = NULL;
+    if (path->file)
+        LS_TRY(ls_build(&built, path->toolchain, LS_PRODUCT_PROGRAM,
+                        (ls_translation){.file = path->file}, error));
+    program_session *session = calloc(1, sizeof *session);
+    if (!session) return ls_fail_memory(error);
+    session->built = LS_TAKE(built);
+    *out = &session->base;
+    return LS_OK;
+}
+
+static ls_status run(ls_session *base, const ls_request *requests, size_t count,
+                     ls_outcome **outcomes, ls_error *error) {
+    const program_path *path = (const program_path *)base->path;
+    const char *built = ((program_session *)base)->built;
+    for (size_t i = 0; i < count; i++) {
+        if (ls_length(ls_call_args(requests[i].call)) ||
+            ls_length(ls_call_kwargs(requests[i].call)))
+            return ls_fail(error, LS_E_SIGNATURE,
+                           "%s is a program, so its call is empty: give arguments in its options",
+                           path->base.name);
+        const ls_program_run one = {.name = path->base.name,
+                                    .executable = built ? built : path->executable,
+                                    .environment = ls_words_list(&path->environment),
+                                    .timeout = requests[i].timeout};
+        LS_TRY(ls_program_launch_run(&outcomes[i], path->launch, &one, error));
+    }
+    return LS_OK;
+}
+
+static void close_session(ls_session *base) {
+    free(((program_session *)base)->built);
+    free(base);
+}
+
+static void release(ls_path *base) {
+    program_path *path = (program_path *)base;
+    ls_program_launch_clear(&path->own_launch);
+    free(path->file);
+    ls_toolchain_free(path->toolchain);
+    free(path->executable);
+    ls_words_clear(&path->environment);
+}
+
+static const ls_path_kind program_kind = {
+    .open = open_session, .run = run, .close = close_session, .release = release};
+
+static ls_path *new_path(const char *name) {
+    program_path *path = ls_path_new(sizeof *path, &program_kind, name);
+    if (!path) return NULL;
+    path->base.abilities = LS_IS_PROGRAM;
+    path->launch = &path->own_launch;
+    return &path->base;
+}
+
+static ls_status find_input(char **out, const ls_program_options *options, ls_error *error) {
+    if (!options->input || strcmp(options->input, "/dev/null") == 0) return LS_OK;
+    LS_AUTO(char) *file = ls_file_join(options->folder, options->input);
+    if (!file) return ls_fail_memory(error);
+    struct stat found;
+    if (stat(file, &found) != 0 || access(file, R_OK) != 0)
+        return ls_fail_errno(error, "cannot read the input %s", file);
+    if (!S_ISREG(found.st_mode))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "the input %s must be a regular file, since each run reads it from the "
+                       "start: save it to one",
+                       file);
+    return ls_make_absolute(out, file, error);
+}
+
+static ls_status plan_launch(ls_program_launch *launch, const ls_program_spec *spec,
+                             ls_error *error) {
+    const ls_program_options *options = &spec->options;
+    if (options->output_limit == 0)
+        return ls_fail(error, LS_E_ARGUMENT, "the limit on a program's output must be above 0");
+    launch->output_limit = options->output_limit;
+    launch->make_output = spec->make_output;
+    LS_TRY(find_input(&launch->input, options, error));
+    if (options->runner)
+        LS_TRY(ls_props_add_command(&launch->runner, &launch->props, options->runner,
+                                    spec->runner_folder, error));
+    if (spec->command)
+        LS_TRY(ls_props_add_command(&launch->command, &launch->props, spec->command,
+                                    spec->command_folder, error));
+    return ls_props_add_arguments(&launch->arguments, &launch->props, options->arguments,
+                                  options->folder, error);
+}
+
+static ls_status plan_build(program_path *path, const ls_program_spec *spec, ls_error *error) {
+    LS_TRY(ls_toolchain_new(&path->toolchain, spec->build, error));
+    LS_AUTO(char) *absolute = ls_file_join(path->toolchain->folder, spec->file);
+    if (!absolute || !(path->file = strdup(spec->file))) return ls_fail_memory(error);
+    return access(absolute, R_OK) == 0 ? LS_OK : ls_fail_errno(error, "cannot read %s", spec->file);
+}
+
+ls_status ls_program_path_new(ls_path **out, const ls_program_spec *spec, ls_error *error) {
+    *out = NULL;
+    LS_AUTO(ls_path) *base = new_path(spec->file ? ls_file_basename(spec->file) : spec->command);
+    program_path *path = (program_path *)base;
+    if (!path) return ls_fail_memory(error);
+    LS_TRY(plan_launch(&path->own_launch, spec, error));
+    if (spec->file) LS_TRY(plan_build(path, spec, error));
+    const char *runner = spec->options.runner;
+    base->origin = ls_format("%s%s%s", spec->file ? path->toolchain->description : spec->command,
+                             runner ? " under " : "", runner ? runner : "");
+    if (!base->origin) return ls_fail_memory(error);
+    *out = LS_TAKE(base);
+    return LS_OK;
+}
+
+const ls_toolchain *ls_program_source(const ls_path *base, const char **file) {
+    if (base->kind != &program_kind) return NULL;
+    const program_path *path = (const program_path *)base;
+    *file = path->file;
+    return path->toolchain;
+}
+
+ls_status ls_path_on_executable(ls_path **out, const ls_path *source, const char *executable,
+                                const ls_toolchain *toolchain, const char *const *environment,
+                                ls_error *error) {
+    *out = NULL;
+    LS_AUTO(ls_path) *base = new_path(source->name);
+    program_path *path = (program_path *)base;
+    if (!path) return ls_fail_memory(error);
+    path->launch = ((const program_path *)source)->launch;
+    path->executable = strdup(executable);
+    base->origin = strdup(toolchain->description);
+    ls_words_add_all(&path->environment, environment);
+    if (!path->executable || !base->origin || path->environment.failed)
+        return ls_fail_memory(error);
+    *out = LS_TAKE(base);
+    return LS_OK;
+}

@@ -1,0 +1,32 @@
+/* The kind of path that is a whole program. */
+#ifndef LS_PATH_PROGRAM_PATH_H
+#define LS_PATH_PROGRAM_PATH_H
+
+#include "path/program/launch.h"
+#include <lockstep/program.h>
+
+typedef struct ls_toolchain ls_toolchain;
+
+/* Either `file`, with `build`, or `command`. The two folders are as options.folder, which is left
+ * to the arguments and the input: a directive and a command line may each give some of these. */
+typedef struct ls_program_spec {
+    const char *file;
+    const ls_build_options *build;
+    const char *command, *command_folder;
+    const char *runner_folder;
+    ls_program_options options;
+    ls_output_maker make_output;
+} ls_program_spec;
+
+ls_status ls_program_path_new(ls_path **out, const ls_program_spec *spec, ls_error *error);
+
+/* What builds a path's program, and from which file; NULL unless it is a program with a source. */
+const ls_toolchain *ls_program_source(const ls_path *path, const char **file);
+
+/* A path like `source`, which must outlive it, that runs another build of the program. `toolchain`
+ * made that build. `environment` holds NAME=VALUE settings, and is NULL-terminated or NULL. */
+ls_status ls_path_on_executable(ls_path **out, const ls_path *source, const char *executable,
+                                const ls_toolchain *toolchain, const char *const *environment,
+                                ls_error *error);
+
+#endif
