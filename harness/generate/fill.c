@@ -46,9 +46,8 @@ static void set_if_admitted(const ls_canvas *canvas, size_t position, ls_number 
 }
 
 /* Makes the elements equal or opposite to those of an earlier tensor. */
-static void echo_buffer(const ls_filler *filler, const ls_canvas *canvas) {
+static void echo_buffer(const ls_filler *filler, const ls_canvas *canvas, int sign) {
     const ls_elements earlier = any_earlier(filler);
-    const int sign = ls_draw_one_in(filler->draw, 3) ? -1 : 1;
     for (size_t i = 0; i < canvas->elements.count && i < earlier.count; i++)
         set_if_admitted(canvas, i, sign * ls_elements_get(&earlier, i));
 }
@@ -98,7 +97,7 @@ static void fill_buffer(const ls_filler *filler, const ls_canvas *canvas, bool w
     ls_pattern_any(canvas, ls_draw_one_in(draw, 2) ? filler->theme : (uint32_t)ls_draw_bits(draw),
                    wild);
     if (filler->filled > 0 && ls_draw_one_in(draw, 10)) {
-        echo_buffer(filler, canvas);
+        echo_buffer(filler, canvas, ls_draw_one_in(draw, 3) ? -1 : 1);
         if (ls_draw_one_in(draw, 2)) plant(filler, canvas, wild);
         return;
     }
@@ -114,7 +113,9 @@ static void fill_scalar(const ls_filler *filler, const ls_canvas *canvas, bool w
 
 static void tour_buffer(const ls_filler *filler, const ls_canvas *canvas) {
     ls_pattern_ordinary(canvas);
-    if (filler->filled > 0 && ls_draw_one_in(filler->draw, 3)) return;
+    if (filler->filled > 0 && ls_draw_one_in(filler->draw, 4)) return;
+    /* Two buffers that differ in that place alone. */
+    if (filler->filled > 0 && ls_draw_one_in(filler->draw, 2)) echo_buffer(filler, canvas, 1);
     const place where = (place)(filler->step / LS_EDGE_COUNT % PLACE_COUNT);
     ls_elements_set(&canvas->elements, position_of(filler, where, canvas->elements.count),
                     ls_number_edge(filler->draw, canvas->domain, corner_edge(filler)));

@@ -229,18 +229,13 @@ ls_number ls_number_magnitude(ls_draw *draw, const ls_domain *domain) {
 }
 
 static ls_number float_edge(const ls_domain *domain, ls_interval hull, size_t which) {
-    const double edges[LS_EDGE_COUNT] = {0,
-                                         1,
-                                         -1,
-                                         (double)hull.high,
-                                         (double)hull.low,
-                                         -0.0,
-                                         NAN,
-                                         INFINITY,
-                                         -INFINITY,
-                                         ls_dtype_min_normal(domain->dtype),
-                                         ls_dtype_min_normal(domain->dtype) *
-                                             ls_dtype_epsilon(domain->dtype)};
+    const ls_dtype dtype = domain->dtype;
+    /* Its square overflows, yet it is far enough from the largest to leave a verdict. */
+    const double huge = ldexp(1, ilogb(ls_dtype_max(dtype)) * 3 / 4);
+    const double tiny = ls_dtype_min_normal(dtype) * ls_dtype_epsilon(dtype);
+    const double high = (double)hull.high, low = (double)hull.low;
+    const double edges[LS_EDGE_COUNT] = {0,   1,        -1,        high, low, -0.0,
+                                         NAN, INFINITY, -INFINITY, huge, tiny};
     return edges[which];
 }
 

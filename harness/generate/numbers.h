@@ -9,7 +9,7 @@
 /* A prime, so that corner cases can pair every edge with every other. */
 enum { LS_EDGE_COUNT = 11 };
 
-/* 0, 1, -1 and the bounds; then -0, NaN, infinities and tiny floats, or shift counts and the
+/* 0, 1, -1 and the bounds; then -0, NaN, infinities, huge and tiny floats, or shift counts and the
  * neighbours of integers' bounds. */
 ls_number ls_number_edge(ls_draw *draw, const ls_domain *domain, size_t which);
 /* The tour visits the powers of 2 and 10, then their neighbours and negatives. Writes its stops
