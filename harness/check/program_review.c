@@ -36,18 +36,20 @@ static ls_status review_pass(ls_run *run, const ls_outcome *reference, ls_error 
     if (!ending) return ls_fail_memory(error);
     const bool silent = is_silent(reference);
     const bool failed = signal_of(reference) || ls_as_int(status_of(reference)) != 0;
+    const bool has_status = !ls_rules_ignore(run->pair.rules, LS_PROGRAM_STATUS);
     if (silent && signal_of(reference)) {
         run->finding->verdict = LS_UNDECIDED;
         ls_text_printf(&run->finding->reason,
                        "the reference %s crashed with %s before it gave any output",
                        run->pair.sessions[LS_REFERENCE]->path->name, ending);
-    } else if (silent) {
-        LS_TRY(ls_result_add_note(run->result, error, "status",
-                                  "only the %s was compared: nothing was printed or written",
-                                  ending));
-    } else if (failed) {
-        LS_TRY(ls_result_add_note(run->result, error, "status", "the reference too ended with %s",
-                                  ending));
+    } else if (silent && !has_status) {
+        run->finding->verdict = LS_UNDECIDED;
+        ls_text_add(&run->finding->reason, "nothing was compared: there is no output, and the "
+                                           "status is ignored");
+    } else if (has_status && (silent || failed)) {
+        LS_TRY(ls_result_add_note(
+            run->result, error, "status", "both sides ended with %s%s", ending,
+            silent ? ", and only that was compared: nothing was printed or written" : ""));
     }
     return failed ? note_stderr(run, reference, error) : LS_OK;
 }

@@ -136,11 +136,11 @@ ls_status ls_program_path_new(ls_path **out, const ls_program_spec *spec, ls_err
     return LS_OK;
 }
 
-const ls_toolchain *ls_program_source(const ls_path *base, const char **file) {
-    if (base->kind != &program_kind) return NULL;
-    const program_path *path = (const program_path *)base;
-    *file = path->file;
-    return path->toolchain;
+const ls_toolchain *ls_program_source(const ls_path *path, const char **file) {
+    if (path->kind != &program_kind) return NULL;
+    const program_path *program = (const program_path *)path;
+    *file = program->file;
+    return program->toolchain;
 }
 
 ls_status ls_path_on_executable(ls_path **out, const ls_path *source, const char *executable,
