@@ -2,10 +2,11 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "suite/build.h"
+#include "path/session.h"
 #include "suite/cpu.h"
 #include "suite/emit.h"
 #include "suite/judging.h"
+#include "suite/program.h"
 #include <lockstep/golden.h>
 #include <string.h>
 
@@ -31,8 +32,7 @@ ls_status ls_execute_not(ls_result **out, const ls_planned *check, ls_verdict ve
 }
 
 static ls_status refuse_unavailable(const ls_job *job, ls_error *error) {
-    static const ls_option_id unavailable[] = {LS_OPT_REF_RUN,     LS_OPT_CAND_RUN, LS_OPT_STDIN,
-                                               LS_OPT_PROGRAM_ARG, LS_OPT_TRACE,    LS_OPT_BENCH};
+    static const ls_option_id unavailable[] = {LS_OPT_TRACE, LS_OPT_BENCH};
     for (size_t i = 0; i < LS_LENGTH_OF(unavailable); i++)
         if (ls_job_has(job, unavailable[i]))
             return ls_fail(error, LS_E_ARGUMENT, "this version of lockstep does not have %s",
@@ -101,8 +101,10 @@ static ls_status add_replay_note(ls_result *result, const ls_execution *executio
         add_word(&command, option->name);
         if (option->argument) add_word(&command, setting->value);
     }
-    add_word(&command, "--replay");
-    add_file(&command, result->saved);
+    if (result->saved) {
+        add_word(&command, "--replay");
+        add_file(&command, result->saved);
+    }
     if (ls_job_has(given, LS_OPT_PROGRAM_ARG)) add_word(&command, "--");
     LS_EACH_SETTING(word, given, LS_OPT_PROGRAM_ARG) add_word(&command, word->value);
     if (command.failed) return ls_fail_memory(error);
@@ -125,7 +127,10 @@ static ls_status follow_up(ls_result *result, const ls_execution *execution, con
     const ls_planned *check = execution->check;
     if (execution->test && result->verdict == LS_MISMATCH)
         ls_text_add_test(execution->test, check, result, ls_paths_signature(paths));
-    if (execution->command_line && result->saved) LS_TRY(add_replay_note(result, execution, error));
+    /* A program has one case, so the command alone replays it. */
+    const bool replays = result->saved || (paths->reference->abilities & LS_IS_PROGRAM &&
+                                           result->verdict == LS_MISMATCH);
+    if (execution->command_line && replays) LS_TRY(add_replay_note(result, execution, error));
     /* A replay asks whether this one case fails. */
     if (ls_job_has(check->job, LS_OPT_XFAIL) && !ls_job_has(check->job, LS_OPT_REPLAY))
         LS_TRY(expect_failure(result, ls_job_text(check->job, LS_OPT_XFAIL), error));
@@ -148,6 +153,7 @@ static ls_status run_check(ls_result **out, const ls_execution *execution, ls_er
         LS_TRY(record_and_judge(&result, execution, &paths, &judging.check, error));
     else
         LS_TRY(judge(&result, execution, &paths, &judging.check, error));
+    LS_TRY(ls_paths_blame_source(result, &paths, job, &judging.check, error));
     LS_TRY(follow_up(result, execution, &paths, error));
     *out = LS_TAKE(result);
     return LS_OK;

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "path/session.h"
 #include "signature/model.h"
-#include "suite/build.h"
+#include "suite/program.h"
 #include "value/value.h"
 #include <lockstep/golden.h>
 #include <lockstep/split.h>
@@ -24,7 +24,7 @@ static ls_status not_available(const char *what, ls_error *error) {
 }
 
 static ls_status open_source(ls_path **out, const opening *o, ls_error *error) {
-    if (!o->side->function) return not_available("whole programs", error);
+    if (!o->side->function) return ls_side_open_program(out, o->side, &o->build, o->job, error);
     return ls_path_source(out, o->build.file, o->side->function, &o->build.options, error);
 }
 
@@ -83,7 +83,7 @@ static ls_status open_kind(ls_path **out, const opening *o, ls_error *error) {
     case LS_SIDE_SOURCE: return open_source(out, o, error);
     case LS_SIDE_LIBRARY: return open_library(out, o, error);
     case LS_SIDE_PYTHON: return not_available("py: paths", error);
-    case LS_SIDE_EXEC: return not_available("exec: paths", error);
+    case LS_SIDE_EXEC: return ls_side_open_program(out, o->side, &o->build, o->job, error);
     case LS_SIDE_GOLDEN: return open_golden(out, o, error);
     }
     return not_available("this kind of path", error);
@@ -144,6 +144,7 @@ ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording,
     const bool reference_first = sides.reference.kind <= sides.candidate.kind;
     LS_TRY(open_side(out, &sides, reference_first, both, error));
     if (!sides.only_records) LS_TRY(open_side(out, &sides, !reference_first, both, error));
+    LS_TRY(ls_paths_check_program_options(out, job, error));
     LS_TRY(describe_arguments(ls_paths_signature(out), job, error));
     LS_EACH_SETTING(split, job, LS_OPT_SPLIT) LS_TRY(split_candidate(out, split->value, error));
     return LS_OK;
@@ -166,23 +167,32 @@ static bool has_main(const ls_value *functions) {
     return false;
 }
 
+/* Leaves `*out` NULL for a program, which only its compiler need understand. */
+static ls_status list_functions(ls_value **out, const ls_side *source, const ls_job *job,
+                                ls_cache *cache, ls_error *error) {
+    LS_AUTO_SIDE_BUILD build = {0};
+    LS_TRY(ls_side_build_read(&build, source, job, cache, error));
+    if (ls_job_asks_for_programs(job) && ls_side_mentions_main(&build)) return LS_OK;
+    LS_AUTO(ls_value) *functions = NULL;
+    const ls_status status = ls_source_functions(&functions, build.file, &build.options, error);
+    if (status == LS_E_BUILD && ls_side_mentions_main(&build)) return LS_OK;
+    LS_TRY(status);
+    if (ls_length(functions) == 0)
+        return ls_fail(error, LS_E_EMPTY,
+                       "%s defines no function that is not static: name one with --fn",
+                       source->target);
+    if (!has_main(functions)) *out = LS_TAKE(functions);
+    return LS_OK;
+}
+
 ls_status ls_sides_functions(ls_value **out, const ls_sides *sides, const ls_job *job,
                              ls_cache *cache, ls_error *error) {
     *out = NULL;
     const ls_side *source =
         sides->reference.kind == LS_SIDE_SOURCE ? &sides->reference : &sides->candidate;
     if (source->kind == LS_SIDE_SOURCE && sides->reference.kind != LS_SIDE_EXEC &&
-        sides->candidate.kind != LS_SIDE_EXEC) {
-        LS_AUTO_SIDE_BUILD build = {0};
-        LS_TRY(ls_side_build_read(&build, source, job, cache, error));
-        LS_AUTO(ls_value) *functions = NULL;
-        LS_TRY(ls_source_functions(&functions, build.file, &build.options, error));
-        if (ls_length(functions) == 0)
-            return ls_fail(error, LS_E_EMPTY,
-                           "%s defines no function that is not static: name one with --fn",
-                           source->target);
-        if (!has_main(functions)) *out = LS_TAKE(functions);
-    }
+        sides->candidate.kind != LS_SIDE_EXEC)
+        LS_TRY(list_functions(out, source, job, cache, error));
     if (!*out) *out = ls_container(LS_LIST, 0, NULL);
     return *out ? LS_OK : ls_fail_memory(error);
 }

@@ -11,6 +11,7 @@
 #include <lockstep/generate.h>
 #include <lockstep/golden.h>
 #include <lockstep/path.h>
+#include <lockstep/program.h>
 #include <lockstep/report.h>
 #include <lockstep/result.h>
 #include <lockstep/shard.h>
@@ -19,6 +20,7 @@
 #include <lockstep/status.h>
 #include <lockstep/suite.h>
 #include <lockstep/suite.h>
+#include <lockstep/undefined.h>
 #include <lockstep/value.h>
 
 #endif

@@ -99,8 +99,9 @@ static ls_status find_input(char **out, const ls_program_options *options, ls_er
 static ls_status plan_launch(ls_program_launch *launch, const ls_program_spec *spec,
                              ls_error *error) {
     const ls_program_options *options = &spec->options;
-    if (options->output_limit == 0)
-        return ls_fail(error, LS_E_ARGUMENT, "the limit on a program's output must be above 0");
+    if (options->output_limit == 0 || options->output_limit > SIZE_MAX / 4)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "the limit on a program's output must be above 0, and fit in memory");
     launch->output_limit = options->output_limit;
     launch->make_output = spec->make_output;
     LS_TRY(find_input(&launch->input, options, error));
