@@ -20,6 +20,15 @@ ls_value *ls_golden_key(uint64_t epoch, const ls_request *request) {
                     gradients ? ls_value_ref(gradients) : ls_null());
 }
 
+const ls_value *ls_golden_find(const ls_value *recording, const ls_value *key) {
+    /* A dict takes 0 and -0 for one key, which a function need not. */
+    const ls_value *entries = ls_lookup(ls_field(recording, "outcomes"), key);
+    for (size_t i = 0; i < ls_length(entries); i++)
+        if (ls_value_identical(ls_item(ls_item(entries, i), 0), key))
+            return ls_item(ls_item(entries, i), 1);
+    return NULL;
+}
+
 static void add_type(ls_text *text, const ls_type *type) {
     if (type->element) add_type(text, type->element);
     switch (type->kind) {

@@ -19,6 +19,8 @@ extern const ls_golden_ability ls_golden_abilities[LS_GOLDEN_ABILITIES];
 
 /* What an outcome is stored under, after so many changes of state; or NULL. */
 ls_value *ls_golden_key(uint64_t epoch, const ls_request *request);
+/* The stored outcome, or NULL. */
+const ls_value *ls_golden_find(const ls_value *recording, const ls_value *key);
 /* A type as text that changes whenever its values would; or NULL. */
 ls_value *ls_golden_type(const ls_type *type);
 

@@ -42,7 +42,7 @@ static ls_status open_session(ls_session **out, const ls_path *path, const ls_si
 
 static const ls_value *look_up(const golden_session *session, const ls_request *request) {
     LS_AUTO(ls_value) *key = ls_golden_key(session->epoch, request);
-    return ls_lookup(recorded(session->base.path, "outcomes"), key);
+    return ls_golden_find(((const golden_path *)session->base.path)->recording, key);
 }
 
 static ls_status answer(ls_outcome **out, const golden_session *session, ls_request request,

@@ -25,10 +25,13 @@ static ls_status add_variant(const ls_pair *pair, ls_attempt *attempt, ls_varian
         LS_TRY(ls_noise_measure(&outcome->noise, &places, pair, attempt, variant, error));
         stored.noise = outcome->noise;
     }
-    const ls_status status =
-        ls_put(ls_field(pair->recording, "outcomes"), ls_golden_key(pair->epoch, &request),
-               ls_outcome_to_value(&stored));
-    return status == LS_OK ? LS_OK : ls_fail_memory(error);
+    ls_value *outcomes = ls_field(pair->recording, "outcomes");
+    LS_AUTO(ls_value) *key = ls_golden_key(pair->epoch, &request);
+    if (!ls_lookup(outcomes, key))
+        LS_TRY(ls_add_item(outcomes, ls_value_ref(key), ls_container(LS_LIST, 0, NULL), error));
+    if (ls_golden_find(pair->recording, key)) return LS_OK;
+    return ls_add_item(ls_lookup(outcomes, key), NULL,
+                       ls_tuple(ls_value_ref(key), ls_outcome_to_value(&stored)), error);
 }
 
 ls_status ls_golden_add(const ls_pair *pair, ls_attempt *attempt, ls_error *error) {
