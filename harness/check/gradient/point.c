@@ -131,20 +131,37 @@ ls_status ls_point_read_outputs(double *outputs, bool *found, const ls_point *po
     return LS_OK;
 }
 
-ls_status ls_point_measure_rounding(ls_point *point) {
-    if (!ls_side_has(point->pair, point->side, LS_CAN_ROUND)) return LS_OK;
-    for (ls_rounding mode = LS_ROUND_UP; mode <= LS_ROUND_DOWN; mode++) {
+/* Runs the moved inputs to nearest, up and down. */
+static ls_status add_rounding(ls_point *point) {
+    LS_AUTO(ls_value) *call = NULL;
+    LS_TRY(ls_point_moved_call(&call, point));
+    for (ls_rounding mode = LS_ROUND_NEAREST; mode <= LS_ROUND_DOWN; mode++) {
         ls_request request = point->request;
+        request.call = call;
         request.rounding = mode;
         LS_AUTO(ls_outcome) *outcome = NULL;
         LS_TRY(ls_pair_run(point->pair, point->side, &request, 1, &outcome, point->error));
         bool found;
-        double *rounded = point->samples[0];
-        LS_TRY(ls_point_read_outputs(rounded, &found, point, outcome));
-        for (size_t k = 0; found && k < point->outputs.count; k++)
-            point->rounding[k] = fmax(point->rounding[k], fabs(rounded[k] - point->y[k]));
+        LS_TRY(ls_point_read_outputs(point->samples[mode], &found, point, outcome));
+        if (!found) break;
+        for (size_t k = 0; k < point->outputs.count; k++)
+            point->rounding[k] =
+                fmax(point->rounding[k],
+                     fabs(point->samples[mode][k] - point->samples[LS_ROUND_NEAREST][k]));
     }
     return LS_OK;
+}
+
+ls_status ls_point_measure_rounding(ls_point *point) {
+    if (!ls_side_has(point->pair, point->side, LS_CAN_ROUND)) return LS_OK;
+    /* Round inputs may add up exactly, and still round once a step is added to them. So this is
+     * measured some epsilons away. */
+    enum { EPSILONS = 24 };
+    for (size_t j = 0; j < point->inputs.count; j++) {
+        const double epsilon = ls_dtype_epsilon(ls_floats_leaf_at(&point->inputs, j)->dtype);
+        point->moved[j] = point->x[j] * (1 + EPSILONS * epsilon * point->direction[j]);
+    }
+    return add_rounding(point);
 }
 
 void ls_point_clear(ls_point *point) {
