@@ -22,6 +22,8 @@ static ls_status warden_arguments(ls_words *out, const ls_command *command, ls_e
     ls_words_add(out, warden);
     ls_words_add(out, command->folder ? command->folder : "");
     ls_words_add(out, command->scratch ? command->scratch : "");
+    LS_AUTO(char) *file_limit = ls_format("%ju", (uintmax_t)command->file_limit);
+    ls_words_add(out, file_limit);
     ls_words_add_all(out, command->environment);
     ls_words_add(out, "--");
     ls_words_add_all(out, command->argv);

@@ -12,6 +12,7 @@ typedef struct ls_command {
     const char *const *environment; /* NAME=VALUE settings over our own environment. */
     const char *folder;             /* Where it runs. */
     const char *scratch;            /* A folder that the warden removes should this process die. */
+    uint64_t file_limit;            /* Bytes of any one file. Writing more raises SIGXFSZ. */
 } ls_command;
 
 typedef struct ls_process {

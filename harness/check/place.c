@@ -19,7 +19,8 @@ static ls_value *find(const ls_place *place, const ls_value *call) {
 }
 
 ls_value *ls_place_in(const ls_place *place, const ls_outcome *outcome) {
-    if (place->section == LS_IN_RESULT) return outcome->result;
+    if (place->section == LS_IN_RESULT)
+        return place->key ? ls_lookup(outcome->result, place->key) : outcome->result;
     return find(place, is_gradient(place->section) ? outcome->gradients : outcome->after);
 }
 
@@ -54,7 +55,7 @@ static bool globals_must_pair_up(const ls_pair *pair) {
 
 static bool give_name(ls_place *place, const ls_pair *pair) {
     const ls_parameter *parameter = place->key ? NULL : ls_pair_parameter(pair, place->position);
-    if (place->section == LS_IN_RESULT) place->name = "result";
+    if (place->section == LS_IN_RESULT) place->name = place->key ? ls_as_string(place->key) : "result";
     if (place->section == LS_IN_ARGS && parameter) place->name = parameter->name;
     if (place->section == LS_IN_GLOBALS && !globals_must_pair_up(pair))
         place->name = ls_as_string(place->key);
@@ -80,6 +81,15 @@ static ls_status add(const collector *into, ls_place place) {
     for (ls_side side = 0; side < LS_SIDES; side++)
         place.values[side] = ls_value_ref(ls_place_in(&place, into->outcomes[side]));
     places->items[places->count++] = place;
+    return LS_OK;
+}
+
+/* The parts of a program's result are places of their own, such as "stdout". */
+static ls_status add_result(const collector *into) {
+    ls_place place = {.section = LS_IN_RESULT, .kind = LS_MISMATCH_VALUE};
+    if (!ls_side_has(into->pair, LS_REFERENCE, LS_IS_PROGRAM)) return add(into, place);
+    for (size_t i = 0; (place.key = ls_key(into->outcomes[LS_REFERENCE]->result, i)); i++)
+        LS_TRY(add(into, place));
     return LS_OK;
 }
 
@@ -169,7 +179,7 @@ ls_status ls_places_collect(ls_places *places, const ls_pair *pair, const ls_req
         LS_TRY(add_section(&into, LS_IN_KWARG_GRADIENTS, add_gradient));
     } else if (!request->output_gradients && reference->result && candidate->result &&
                !(type && type->kind == LS_TYPE_VOID)) {
-        LS_TRY(add(&into, (ls_place){.section = LS_IN_RESULT, .kind = LS_MISMATCH_VALUE}));
+        LS_TRY(add_result(&into));
     }
     if (pair->options.aspects & LS_CHECK_ARGUMENTS) {
         LS_TRY(add_section(&into, LS_IN_ARGS, add_argument));

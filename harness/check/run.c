@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "check/golden.h"
+#include "check/program_review.h"
 #include "value/value.h"
 #include <inttypes.h>
 #include <string.h>
@@ -44,6 +45,8 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
     *changed = false;
     const ls_finding *finding = run->finding;
     LS_TRY(ls_judge(run->finding, &run->pair, attempt, error));
+    if (ls_side_has(&run->pair, LS_REFERENCE, LS_IS_PROGRAM))
+        LS_TRY(ls_program_review(run, attempt, error));
     run->result->cases++;
     if (finding->verdict != LS_PASS) return LS_OK;
     run->result->skipped += finding->evidence == LS_INCONCLUSIVE;

@@ -18,6 +18,7 @@
 #define SCRATCH_IN_OUTPUT "/lockstep"
 
 enum { PRINTED_TAIL = 1 << 12 };
+enum { TEMPORARY_BYTES = 1 << 28 }; /* How far a file may pass the limit while the program runs. */
 enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 }; /* The statuses of shells and of the loader. */
 
 typedef struct running {
@@ -71,7 +72,8 @@ static ls_status execute(running *state, ls_error *error) {
     const ls_command command = {.argv = ls_words_list(&argv),
                                 .environment = ls_words_list(&environment),
                                 .folder = state->work,
-                                .scratch = state->scratch};
+                                .scratch = state->scratch,
+                                .file_limit = launch->output_limit + TEMPORARY_BYTES};
     state->capture = (ls_capture){
         .input = launch->input, .timeout = state->run->timeout, .limit = launch->output_limit};
     ls_error cause;
@@ -146,8 +148,8 @@ static ls_status read_files(ls_value *files, const running *state, ls_error *err
 
 /* A program may choose to end by abort() or a signal of its own, but hardly by one of these. */
 static bool is_fault(int wait_status) {
-    static const int faults[] = {SIGSEGV, SIGBUS,  SIGILL,  SIGFPE, SIGTRAP,
-                                 SIGSYS,  SIGKILL, SIGXCPU, SIGXFSZ};
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL,  SIGFPE,
+                                 SIGTRAP, SIGSYS, SIGKILL, SIGXCPU};
     for (size_t i = 0; WIFSIGNALED(wait_status) && i < LS_LENGTH_OF(faults); i++)
         if (WTERMSIG(wait_status) == faults[i]) return true;
     return false;
@@ -162,6 +164,11 @@ static ls_status end_early(ls_outcome *outcome, ls_ending ending, const char *at
     return outcome->at && message ? LS_OK : ls_fail_memory(error);
 }
 
+static ls_status end_for_files(ls_outcome *outcome, size_t limit, ls_error *error) {
+    return end_early(outcome, LS_CRASHED, LS_PROGRAM_FILES,
+                     ls_format("wrote more than the limit of %zu bytes", limit), error);
+}
+
 static ls_status describe_end(ls_outcome *outcome, const running *state, ls_error *error) {
     const ls_capture *capture = &state->capture;
     const size_t limit = state->launch->output_limit;
@@ -174,6 +181,8 @@ static ls_status describe_end(ls_outcome *outcome, const running *state, ls_erro
     if (capture->timed_out)
         return end_early(outcome, LS_TIMED_OUT, LS_PROGRAM_STATUS,
                          ls_format("did not finish in %g s", capture->timeout), error);
+    if (WIFSIGNALED(capture->wait_status) && WTERMSIG(capture->wait_status) == SIGXFSZ)
+        return end_for_files(outcome, limit, error);
     if (is_fault(capture->wait_status))
         return end_early(outcome, LS_CRASHED, LS_PROGRAM_STATUS,
                          ls_format("crashed with %s", ending.data), error);
@@ -182,9 +191,7 @@ static ls_status describe_end(ls_outcome *outcome, const running *state, ls_erro
 
     LS_AUTO(ls_value) *files = ls_container(LS_DICT, 0, NULL);
     const ls_status status = files ? read_files(files, state, error) : ls_fail_memory(error);
-    if (status == LS_E_LIMIT)
-        return end_early(outcome, LS_CRASHED, LS_PROGRAM_FILES,
-                         ls_format("wrote more than the limit of %zu bytes", limit), error);
+    if (status == LS_E_LIMIT) return end_for_files(outcome, limit, error);
     LS_TRY(status);
     const bool exited = WIFEXITED(capture->wait_status);
     outcome->after = ls_call_of(0, NULL);

@@ -1,8 +1,9 @@
-/* lockstep-warden FOLDER SCRATCH [NAME=VALUE]... -- PROGRAM [ARGUMENT]...
+/* lockstep-warden FOLDER SCRATCH FILE_LIMIT [NAME=VALUE]... -- PROGRAM [ARGUMENT]...
  *
- * FOLDER and SCRATCH may be empty. On the lifeline, a socket, the warden sends two ints: the errno
- * of starting the program, or 0, and later its wait status. The library shuts its end down for
- * writing to stop the program; an end that is closed altogether means that the library died. */
+ * FOLDER and SCRATCH may be empty, and FILE_LIMIT 0. On the lifeline, a socket, the warden sends
+ * two ints: the errno of starting the program, or 0, and later its wait status. The library shuts
+ * its end down for writing to stop the program; an end that is closed altogether means that the
+ * library died. */
 #ifndef LS_WORKER_WARDEN_PROTOCOL_H
 #define LS_WORKER_WARDEN_PROTOCOL_H
 

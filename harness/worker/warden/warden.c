@@ -65,12 +65,14 @@ static int remove_entry(const char *name, const struct stat *found, int type, st
 }
 
 int main(int count, char **words) {
-    if (count < 5 || fcntl(LS_WARDEN_LIFELINE, F_SETFD, FD_CLOEXEC) != 0) {
+    if (count < 6 || fcntl(LS_WARDEN_LIFELINE, F_SETFD, FD_CLOEXEC) != 0) {
         fputs("lockstep-warden is started by the lockstep library\n", stderr);
         return 2;
     }
     /* Crashes are expected, and their core files are litter. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    const rlim_t file_limit = strtoull(words[3], NULL, 0);
+    if (file_limit) setrlimit(RLIMIT_FSIZE, &(struct rlimit){file_limit, file_limit});
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     sigset_t awaited;
     sigemptyset(&awaited);
@@ -80,7 +82,7 @@ int main(int count, char **words) {
     sigprocmask(SIG_BLOCK, &awaited, NULL);
     const int signals = signalfd(-1, &awaited, SFD_CLOEXEC);
     pid_t program = 0;
-    const int problem = signals < 0 ? errno : start(&program, words[1], words + 3);
+    const int problem = signals < 0 ? errno : start(&program, words[1], words + 4);
     /* The library must see the program's pipes close when the program closes them. */
     for (int descriptor = 0; descriptor < LS_WARDEN_LIFELINE; descriptor++)
         if (descriptor != signals) close(descriptor);
