@@ -30,7 +30,8 @@ static bool has_number(const ls_grid *grid, size_t row) {
 /* A comment, or a lone cell of text above a wider table. */
 static bool is_title(const table *sheet, size_t row) {
     const ls_slice first = ls_grid_cell(sheet->grid, row, 0);
-    if (first.data[0] == '#' && (first.data[1] == ' ' || sheet->grid->separator == ' ')) return true;
+    if (first.data[0] == '#' && (first.data[1] == ' ' || sheet->grid->separator == ' '))
+        return true;
     return sheet->width > 1 && sheet->grid->rows[row].width == 1 && !ls_cell_marks(first);
 }
 
