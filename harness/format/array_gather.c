@@ -59,7 +59,7 @@ static size_t copy_block(gatherer *walk, char *out, size_t start, size_t room) {
         offset += index * walk->step[walk->axis];
         start %= slice;
         walk->length = MIN(room / slice, (size_t)array->shape[walk->axis] - index);
-        if (start == 0 && walk->length) break;
+        if ((start == 0 && walk->length) || walk->axis + 1 >= array->rank) break;
     }
     walk->dropped = offset;
     copy_axis(walk, array->rank - 1, out, offset);
@@ -69,6 +69,7 @@ static size_t copy_block(gatherer *walk, char *out, size_t start, size_t room) {
 }
 
 void ls_array_gather(void *out, const ls_array *array, size_t position, size_t count) {
+    if (array->rank < 2) return; /* ls_array_measure() leaves no such array column-major. */
     gatherer walk = {.array = array, .size = ls_dtype_size(array->dtype)};
     size_t before = walk.size, after = ls_array_bytes(array);
     for (size_t axis = 0; axis < array->rank; axis++) {

@@ -85,7 +85,7 @@ static ls_status parse_values(ls_value *list, json_tokener *tokener, ls_slice te
                            "line %zu: text follows the JSON value; a file with a value on each "
                            "line needs the extension .jsonl",
                            ls_slice_line(text, at));
-        ls_value *value;
+        ls_value *value = NULL;
         LS_TRY(parse_next(&value, tokener, text, &at, error));
         if (ls_append(list, value) != LS_OK) return ls_fail_memory(error);
     }
