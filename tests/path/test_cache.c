@@ -5,7 +5,9 @@
 #include "base/process.h"
 #include "path/compiled/depfile.h"
 #include <pthread.h>
+#include <signal.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 TestSuite(cache, .init = set_up_rig, .fini = tear_down_rig);
@@ -84,6 +86,25 @@ Test(cache, damaged_entries_are_made_again) {
         close_path();
     }
     cr_assert_gt(builds(), 1);
+}
+
+Test(cache, a_run_that_is_killed_while_it_builds_leaves_nothing_in_the_way) {
+    write_text("wrapper",
+               "#!/bin/sh\n[ \"$1\" != --version ] && [ -p started ] && echo >started && "
+               "sleep 600\nexec cc \"$@\"\n");
+    cr_assert(chmod("wrapper", S_IRWXU) == 0 && mkfifo("started", S_IRWXU) == 0);
+    rig.options.compiler = "./wrapper";
+    write_text("kernel.c", "int f(void) { return 3; }");
+    const pid_t victim = fork();
+    if (victim == 0) _exit(try_file("kernel.c", "f", NULL));
+    LS_AUTO_TEXT line = {0};
+    assert_ok(ls_file_read(&line, "started", 1, &error));
+    cr_assert(kill(victim, SIGKILL) == 0 && waitpid(victim, NULL, 0) == victim);
+    cr_assert_eq(unlink("started"), 0);
+    cr_assert_eq(reload_and_run(), 3);
+    LS_AUTO_WORDS files = {0};
+    assert_ok(ls_folder_list(&files, "cache", true, &error));
+    for (size_t i = 0; i < files.count; i++) cr_assert_not(contains(files.items[i], ".work"));
 }
 
 static void *build_and_run(void *outcome) {

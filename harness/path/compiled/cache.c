@@ -103,6 +103,7 @@ typedef struct entry {
     const ls_recipe *recipe;
     digest name;
     char *manifest;
+    char *yard; /* Holds the scratch folder, and any that a killed run has left. */
 } entry;
 
 /* `inputs` holds names, each ending in a NUL. NULL if one of them cannot be read. */
@@ -177,7 +178,7 @@ static ls_status publish(char **out, const entry *wanted, const ls_workshop *wor
 static ls_status make_result(char **out, const entry *wanted, int manifest, ls_error *error) {
     const ls_recipe *recipe = wanted->recipe;
     LS_AUTO(char) *scratch = NULL;
-    LS_TRY(ls_folder_make_unique(&scratch, wanted->cache->folder, error));
+    LS_TRY(ls_folder_make_unique(&scratch, wanted->yard, error));
     LS_AUTO(char) *output = ls_format("%s/output%s", scratch, recipe->extension);
     ls_workshop workshop = {.scratch = scratch, .output = output};
     struct timespec start;
@@ -200,17 +201,20 @@ ls_status ls_cache_get(char **out, ls_cache *cache, const ls_recipe *recipe, ls_
     for (size_t i = 0; i < recipe->key->count; i++) digest_word(state, recipe->key->items[i]);
     entry wanted = {.cache = cache, .recipe = recipe, .name = finish_digest(state)};
     LS_AUTO(char) *manifest = ls_format("%s/%s.inputs", cache->folder, wanted.name.hex);
-    if (!manifest) return ls_fail_memory(error);
+    LS_AUTO(char) *yard = ls_format("%s/%s.work", cache->folder, wanted.name.hex);
+    if (!manifest || !yard) return ls_fail_memory(error);
     wanted.manifest = manifest;
+    wanted.yard = yard;
     if ((*out = find_result(&wanted))) return LS_OK;
 
     LS_TRY(ls_folder_make(cache->folder, error));
     const int lock = open(manifest, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     if (lock < 0) return ls_fail_errno(error, "cannot write to the cache in %s", cache->folder);
     /* Where locks do not work, the worst that follows is two builds of one thing. */
-    TEMP_FAILURE_RETRY(flock(lock, LOCK_EX));
+    const bool is_alone = TEMP_FAILURE_RETRY(flock(lock, LOCK_EX)) == 0;
     const ls_status status =
         (*out = find_result(&wanted)) ? LS_OK : make_result(out, &wanted, lock, error);
+    if (is_alone) ls_folder_remove(yard, NULL);
     flock(lock, LOCK_UN); /* A child that another thread has forked would keep it past close(). */
     close(lock);
     return status;

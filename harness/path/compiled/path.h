@@ -30,6 +30,6 @@ struct ls_compiled_path {
 const ls_variable *ls_compiled_path_variable(const ls_compiled_path *path, const char *name);
 
 extern const ls_path_kind ls_compiled_kind;
-void ls_compiled_path_release(ls_path *path);
+void ls_compiled_path_release(ls_path *base);
 
 #endif

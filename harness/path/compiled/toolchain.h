@@ -19,7 +19,7 @@ typedef struct ls_toolchain {
 } ls_toolchain;
 
 /* Uses all of the options, which may be NULL, but `backward` and `globals`. */
-ls_status ls_toolchain_new(ls_toolchain **out, const ls_build_options *options, ls_error *error);
+ls_status ls_toolchain_new(ls_toolchain **out, const ls_build_options *given, ls_error *error);
 void ls_toolchain_free(ls_toolchain *toolchain);
 LS_DEFINE_AUTO(ls_toolchain, ls_toolchain_free)
 

@@ -76,7 +76,7 @@ static bool refers_to_stateful(const struct dl_phdr_info *object, ElfW(Sxword) t
     return false;
 }
 
-static void add(ls_region_list *list, char *start, size_t size) {
+static void add(ls_region_list *list, void *start, size_t size) {
     if (list->count == LS_MAX_REGIONS)
         ls_host_refuse("it loads more than %d segments of libraries", LS_MAX_REGIONS);
     if (size) list->items[list->count++] = (ls_region){start, size};

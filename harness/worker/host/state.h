@@ -10,8 +10,8 @@ typedef enum ls_state_change {
     LS_STATE_ESCAPED, /* Into the heap, the C library or threads: it takes a new process. */
 } ls_state_change;
 
-/* In the holder. `regions` must last. */
-void ls_state_init(const ls_regions *regions);
+/* In the holder. `found` must last. */
+void ls_state_init(const ls_regions *found);
 void ls_state_adopt_kept(void); /* Takes on what runners have kept. */
 void ls_state_note_commit(void);
 
