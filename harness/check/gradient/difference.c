@@ -127,7 +127,7 @@ typedef struct errors {
 } errors;
 
 static void add_output(errors *sum, const ls_point *point, size_t k, double epsilon) {
-    double odd[LS_STENCIL], even[LS_STENCIL], size = 0, movement = 0;
+    double odd[LS_STENCIL], even[LS_STENCIL], movement = 0;
     double *const *samples = point->samples;
     for (size_t s = 0; s < LS_STENCIL; s += 2) {
         const double up = samples[s][k] - point->y[k], down = samples[s + 1][k] - point->y[k];
@@ -135,7 +135,7 @@ static void add_output(errors *sum, const ls_point *point, size_t k, double epsi
         even[s] = (up + down) / stencil[s];
         movement = fmax(movement, fmax(fabs(up), fabs(down)));
     }
-    size = fabs(point->y[k]) + movement;
+    const double size = fabs(point->y[k]) + movement;
     const double rounding = epsilon * size / 2 + point->rounding[k] / 2;
     /* The two five-point rules agree where the output is smooth, and the second differences, taken
      * to a step of 0, vanish unless its slope jumps. */

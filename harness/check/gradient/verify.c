@@ -139,9 +139,16 @@ static ls_status examine(hunt *state, size_t position) {
     return LS_OK;
 }
 
+/* Leaves room for the backward pass's own error in one element only, or many would hide one. */
+static double allowed_residual(const ls_difference *difference, const ls_point *point,
+                               size_t position) {
+    const double typical_share = difference->signal / sqrt(fmax(1, (double)difference->moved));
+    return difference->tolerance + own_error(point, position) * typical_share;
+}
+
 static double suspicion(const ls_difference *difference, const ls_point *point, size_t position) {
-    const double allowed = difference->tolerance + own_error(point, position) * difference->signal;
-    return difference->residual == 0 ? 0 : fabs(difference->residual) / allowed;
+    if (difference->residual == 0) return 0;
+    return fabs(difference->residual) / allowed_residual(difference, point, position);
 }
 
 /* Halves a range that is known to be off, and follows the worse half first. */
@@ -173,8 +180,7 @@ static bool can_judge(const ls_difference *difference, const ls_point *point) {
 static double resolution_of(const ls_difference *difference, const ls_point *point) {
     if (difference->signal == 0) return INFINITY;
     const double typical = difference->signal / difference->step_norm;
-    const double allowed = difference->tolerance + own_error(point, 0) * difference->signal;
-    return allowed / difference->least_step / typical;
+    return allowed_residual(difference, point, 0) / difference->least_step / typical;
 }
 
 /* Moves all inputs at once, with one step after another until one is fine enough. */
