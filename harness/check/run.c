@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "check/golden.h"
 #include "check/program_review.h"
+#include "check/trace.h"
 #include "value/value.h"
 #include <inttypes.h>
 #include <string.h>
@@ -210,8 +211,9 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
 
 ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, ls_error *error) {
     LS_TRY(ls_result_add_detail(run->result, "noise_cases", ls_uint(run->noisy_cases), error));
-    return ls_run_has_failed(run) ? conclude_failure(run, calls, when, error)
-                                  : conclude_pass(run, error);
+    LS_TRY(ls_run_has_failed(run) ? conclude_failure(run, calls, when, error)
+                                  : conclude_pass(run, error));
+    return ls_run_trace(run, calls, error);
 }
 
 ls_result *ls_run_take_result(ls_run *run) {

@@ -13,11 +13,13 @@ typedef struct callback_session {
     ls_session base;
     const callback_path *path;
     ls_callee callee;
+    ls_subpaths subpaths;
     bool started;
     ls_value *globals; /* As the last commit left them, or NULL. */
 } callback_session;
 
 static void stop(callback_session *session) {
+    ls_subpaths_clear(&session->subpaths);
     if (session->started && session->path->options.stop)
         session->path->options.stop(session->callee.user);
     session->started = false;
@@ -28,8 +30,11 @@ static ls_status restart(ls_session *base, ls_error *error) {
     callback_session *session = (callback_session *)base;
     const callback_path *path = session->path;
     stop(session);
-    session->callee =
-        (ls_callee){path->base.name, path->forward, path->options.backward, path->options.user};
+    session->callee = (ls_callee){.name = path->base.name,
+                                  .forward = path->forward,
+                                  .backward = path->options.backward,
+                                  .user = path->options.user,
+                                  .subpaths = &session->subpaths};
     if (!path->options.start) return LS_OK;
     ls_error cause = {.message = "it gave no reason"};
     const ls_status status = path->options.start(&session->callee.user, path->options.user, &cause);
@@ -63,8 +68,15 @@ static ls_status run_one(ls_outcome **out, const callback_session *session, ls_r
     LS_AUTO(ls_value) *call = ls_call_over_globals(request.call, session->globals);
     if (!call) return ls_fail_memory(error);
     request.call = call;
+    LS_AUTO_RECORDER recorder = {0};
+    ls_callee callee = session->callee;
+    if (request.trace) {
+        LS_TRY(ls_recorder_open(&recorder, error));
+        callee.recorder = &recorder;
+    }
     LS_TRY((session->path->options.isolate ? ls_frame_run_isolated
-                                           : ls_frame_run)(out, &session->callee, &request, error));
+                                           : ls_frame_run)(out, &callee, &request, error));
+    if (request.trace) LS_TRY(ls_trace_read(&(*out)->trace, recorder.journal, error));
     if (!ls_outcome_finished(*out)) return LS_OK;
     const ls_value *globals = ls_call_globals((*out)->after);
     (*out)->changes_state =
@@ -102,6 +114,12 @@ static const ls_path_kind callback_kind = {.open = open_session,
                                            .close = close_session,
                                            .release = release};
 
+const ls_callee *ls_session_callee(const ls_session *base) {
+    if (base->path->kind != &callback_kind) return NULL;
+    const callback_session *session = (const callback_session *)base;
+    return session->path->options.isolate ? NULL : &session->callee;
+}
+
 ls_status ls_path_callback(ls_path **out, const char *name, ls_callback callback,
                            const ls_callback_options *given, ls_error *error) {
     if (out) *out = NULL;
@@ -113,7 +131,7 @@ ls_status ls_path_callback(ls_path **out, const char *name, ls_callback callback
     if (!path) return ls_fail_memory(error);
     LS_AUTO(ls_path) *base = &path->base;
     if (options.signature) LS_TRY(ls_signature_copy(&base->signature, options.signature, error));
-    base->abilities = LS_CAN_ROUND | LS_CAN_ERRNO | LS_HAS_FRAME_GLOBALS |
+    base->abilities = LS_CAN_ROUND | LS_CAN_ERRNO | LS_CAN_TRACE | LS_HAS_FRAME_GLOBALS |
                       (options.backward ? LS_CAN_BACKWARD : 0);
     path->forward = callback;
     path->options = options;

@@ -30,15 +30,16 @@ const ls_value *ls_frame_output_gradient(const ls_frame *frame, size_t position)
 }
 
 ls_value *ls_frame_raise(ls_frame *frame, const char *kind, const char *format, ...) {
-    if (!frame || !kind || !format || frame->outcome->ending == LS_RAISED) return NULL;
-    ls_outcome *outcome = frame->outcome;
+    if (!frame || !kind || !format || frame->run->outcome->ending != LS_RETURNED) return NULL;
+    ls_outcome *outcome = frame->run->outcome;
     va_list arguments;
     va_start(arguments, format);
     outcome->message = ls_vformat(format, arguments);
     va_end(arguments);
     outcome->error_kind = strdup(kind);
     outcome->ending = LS_RAISED;
-    frame->out_of_memory = !outcome->message || !outcome->error_kind;
+    if (!outcome->message || !outcome->error_kind)
+        frame->run->status = ls_fail_memory(frame->run->error);
     return NULL;
 }
 
@@ -74,8 +75,8 @@ static void enter(surroundings *around, ls_rounding rounding) {
     errno = 0;
 }
 
-static void leave(ls_frame *frame, const surroundings *around) {
-    ls_outcome *outcome = frame->outcome;
+static void leave(ls_frame_state *run, const surroundings *around) {
+    ls_outcome *outcome = run->outcome;
     outcome->errno_after = errno;
     outcome->overflowed |= fetestexcept(FE_OVERFLOW) != 0;
     const control left = read_control();
@@ -83,35 +84,39 @@ static void leave(ls_frame *frame, const surroundings *around) {
     const char *changed = left.rounding != around->given.rounding   ? "the rounding mode"
                           : left.flushing != around->given.flushing ? "flush-to-zero"
                                                                     : NULL;
-    if (changed && !outcome->fp_env) frame->out_of_memory |= !(outcome->fp_env = strdup(changed));
+    if (changed && !outcome->fp_env && !(outcome->fp_env = strdup(changed)))
+        run->status = ls_fail_memory(run->error);
+}
+
+ls_status ls_frame_check_return(const ls_frame *frame, const char *name, const ls_value *returned) {
+    LS_TRY(frame->run->status);
+    if (returned || frame->run->outcome->ending != LS_RETURNED) return LS_OK;
+    return ls_fail(frame->run->error, LS_E_ARGUMENT,
+                   "%s returned NULL: return ls_null() for no result, or ls_frame_raise()", name);
 }
 
 /* Copies what was returned, since it may view memory that the next call writes again. */
 static ls_status keep(ls_value **out, const ls_value *returned, const ls_frame *frame,
                       const ls_callee *callee, ls_error *error) {
-    if (frame->out_of_memory) return ls_fail_memory(error);
-    if (frame->outcome->ending == LS_RAISED) return LS_OK;
-    if (!returned)
-        return ls_fail(error, LS_E_ARGUMENT,
-                       "%s returned NULL: return ls_null() for no result, or ls_frame_raise()",
-                       callee->name);
-    return ls_value_copy(out, returned, error);
+    LS_TRY(ls_frame_check_return(frame, callee->name, returned));
+    return frame->run->outcome->ending == LS_RETURNED ? ls_value_copy(out, returned, error) : LS_OK;
 }
 
 static ls_status run_forward(ls_outcome *outcome, const ls_callee *callee,
                              const ls_request *request, ls_error *error) {
     LS_AUTO(ls_value) *call = NULL;
     LS_TRY(ls_value_copy(&call, request->call, error));
-    ls_frame frame = {.call = call, .outcome = outcome};
+    ls_frame_state run = {request, outcome, callee->subpaths, callee->recorder, LS_OK, error};
+    ls_frame frame = {.call = call, .run = &run};
     surroundings around;
     enter(&around, request->rounding);
     LS_AUTO(ls_value) *returned = callee->forward(&frame, callee->user);
-    leave(&frame, &around);
+    leave(&run, &around);
     LS_TRY(keep(&outcome->result, returned, &frame, callee, error));
     if (!ls_call_args(call))
         return ls_fail(error, LS_E_ARGUMENT, "%s replaced a part of its frame's call",
                        callee->name);
-    return ls_value_copy(&outcome->after, call, error);
+    return ls_outcome_finished(outcome) ? ls_value_copy(&outcome->after, call, error) : LS_OK;
 }
 
 static ls_status run_backward(ls_outcome *outcome, const ls_callee *callee,
@@ -122,16 +127,17 @@ static ls_status run_backward(ls_outcome *outcome, const ls_callee *callee,
     LS_TRY(ls_value_copy(&call, request->call, error));
     LS_TRY(ls_value_copy(&result, outcome->result, error));
     LS_TRY(ls_value_copy(&gradients, request->output_gradients, error));
+    ls_frame_state run = {request, outcome, callee->subpaths, NULL, LS_OK, error};
     ls_frame frame = {.call = call,
-                      .outcome = outcome,
+                      .run = &run,
                       .outputs = ls_call_args(outcome->after),
                       .output_gradients = ls_item(gradients, 1)};
     surroundings around;
     enter(&around, request->rounding);
     LS_AUTO(ls_value) *returned =
         callee->backward(&frame, result, ls_item(gradients, 0), callee->user);
-    leave(&frame, &around);
-    if (outcome->ending == LS_RAISED) ls_value_free(LS_TAKE(outcome->result));
+    leave(&run, &around);
+    if (outcome->ending != LS_RETURNED) ls_value_free(LS_TAKE(outcome->result));
     return keep(&outcome->gradients, returned, &frame, callee, error);
 }
 

@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "path/session.h"
+#include "path/trace.h"
 #include "value/value.h"
 #include <string.h>
 
@@ -41,6 +41,7 @@ void ls_outcome_free(ls_outcome *outcome) {
     if (!outcome) return;
     for (size_t i = 0; i < LS_LENGTH_OF(value_fields); i++) ls_value_free(*value_slot(outcome, i));
     for (size_t i = 0; i < LS_LENGTH_OF(text_fields); i++) free(*text_slot(outcome, i));
+    ls_trace_free(outcome->trace);
     free(outcome);
 }
 

@@ -46,7 +46,6 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side *side, const ls_j
     options->cache = cache;
     options->backward =
         ls_job_text(job, side->is_reference ? LS_OPT_REF_BACKWARD : LS_OPT_BACKWARD);
-    options->probes = ls_job_has(job, LS_OPT_TRACE);
     return LS_OK;
 }
 

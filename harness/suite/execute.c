@@ -32,7 +32,7 @@ ls_status ls_execute_not(ls_result **out, const ls_planned *check, ls_verdict ve
 }
 
 static ls_status refuse_unavailable(const ls_job *job, ls_error *error) {
-    static const ls_option_id unavailable[] = {LS_OPT_TRACE, LS_OPT_BENCH};
+    static const ls_option_id unavailable[] = {LS_OPT_BENCH};
     for (size_t i = 0; i < LS_LENGTH_OF(unavailable); i++)
         if (ls_job_has(job, unavailable[i]))
             return ls_fail(error, LS_E_ARGUMENT, "this version of lockstep does not have %s",

@@ -71,7 +71,8 @@ ls_status ls_judging_read(ls_judging *out, const ls_job *job, ls_error *error) {
     options->compare = &out->compare;
     if (ls_job_has(job, LS_OPT_ERRNO)) options->aspects |= LS_CHECK_ERRNO;
     if (ls_job_has(job, LS_OPT_BACKWARD)) options->aspects |= LS_CHECK_GRADIENTS;
-    if (ls_job_has(job, LS_OPT_TRACE)) options->aspects |= LS_CHECK_TRACE;
+    if (ls_job_has(job, LS_OPT_TRACE) || ls_job_has(job, LS_OPT_DOT))
+        options->aspects |= LS_CHECK_TRACE;
     options->globals = collect(&out->globals, job, LS_OPT_GLOBAL);
     options->gradients_of = collect(&out->gradients_of, job, LS_OPT_GRAD);
     const char *loss = ls_job_text(job, LS_OPT_LOSS);

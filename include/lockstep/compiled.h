@@ -27,7 +27,6 @@ typedef struct ls_build_options {
     const char *folder;         /* Where the compiler runs. NULL: the current folder. */
     ls_cache *cache;            /* NULL: .lockstep/cache. */
     const char *backward;       /* The function's backward pass, in the same sources; or NULL. */
-    bool probes;                /* Compile the macros of probe.h in, so that runs can be traced. */
     const char *const *globals; /* Variables to expose beyond the non-static ones. */
 } ls_build_options;
 

@@ -19,7 +19,7 @@
 #include <lockstep/split.h>
 #include <lockstep/status.h>
 #include <lockstep/suite.h>
-#include <lockstep/suite.h>
+#include <lockstep/trace.h>
 #include <lockstep/undefined.h>
 #include <lockstep/value.h>
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "path/compiled/marshal.h"
+#include "path/trace_journal.h"
 #include "value/tensor.h"
 #include <string.h>
 
@@ -333,14 +334,16 @@ ls_status ls_batch_fill(ls_batch *batch, const ls_callee *callee, const ls_reque
         if (i == 0 || request->call != request[-1].call ||
             request->output_gradients != request[-1].output_gradients)
             LS_TRY(add_plan(&plan, batch, callee, request, error));
+        const uint64_t reply_size = ((const ls_host_plan *)ls_batch_at(batch, plan))->reply_size;
         batch->jobs[batch->job_count++] = (ls_host_job){
             .plan = plan,
             .reply = batch->reply_size,
+            .journal = request->trace ? reply_size : 0,
             .timeout = request->timeout,
             .rounding = (ls_host_rounding)request->rounding,
             .placement = (ls_host_placement)request->placement,
         };
-        batch->reply_size += ((const ls_host_plan *)ls_batch_at(batch, plan))->reply_size;
+        batch->reply_size += reply_size + (request->trace ? aligned(sizeof(ls_journal)) : 0);
     }
     return LS_OK;
 }

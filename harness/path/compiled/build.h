@@ -32,5 +32,8 @@ ls_status ls_build_link(char **out, const ls_toolchain *toolchain, ls_product pr
 ls_translation ls_path_translation(const ls_path *source);
 ls_status ls_path_on_module(ls_path **out, const ls_path *source, const char *module,
                             const ls_toolchain *toolchain, ls_error *error);
+/* The path built again with the macros of probe.h compiled in; it must outlive that. Gives NULL for
+ * a path that is not built from source, which is traced as it is. */
+ls_status ls_path_with_probes(ls_path **out, const ls_path *path, ls_error *error);
 
 #endif

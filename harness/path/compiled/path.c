@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ABILITIES = LS_CAN_PLACE | LS_CAN_ROUND | LS_CAN_ERRNO };
+enum { ABILITIES = LS_CAN_PLACE | LS_CAN_ROUND | LS_CAN_ERRNO | LS_CAN_TRACE };
 
 void ls_compiled_path_release(ls_path *base) {
     ls_compiled_path *path = (ls_compiled_path *)base;
@@ -215,6 +215,21 @@ ls_status ls_path_on_module(ls_path **out, const ls_path *source, const char *mo
     LS_TRY(ls_toolchain_runtime(&path->runtime, toolchain, error));
     *out = LS_TAKE(base);
     return LS_OK;
+}
+
+ls_status ls_path_with_probes(ls_path **out, const ls_path *base, ls_error *error) {
+    *out = NULL;
+    const ls_compiled_path *path = (const ls_compiled_path *)base;
+    if (base->kind != &ls_compiled_kind || !path->file) return LS_OK;
+    LS_AUTO_WORDS compile = {0};
+    ls_words_add_all(&compile, ls_words_list(&path->toolchain->compile));
+    ls_words_add(&compile, "-DLS_TRACE");
+    if (compile.failed) return ls_fail_memory(error);
+    ls_toolchain probing = *path->toolchain; /* Borrows all but the command. */
+    probing.compile = compile;
+    LS_AUTO(char) *module = NULL;
+    LS_TRY(ls_build(&module, &probing, LS_PRODUCT_MODULE, ls_path_translation(base), error));
+    return ls_path_on_module(out, base, module, &probing, error);
 }
 
 /* Libraries */

@@ -4,6 +4,7 @@
 #include "path/compiled/path.h"
 #include "path/compiled/thunk.h"
 #include "path/compiled/worker.h"
+#include "path/trace.h"
 #include "value/value.h"
 #include <string.h>
 
@@ -43,6 +44,12 @@ static ls_answer answer_to(const compiled_session *session, const ls_request *re
                        .reply = end->replies + job->reply};
 }
 
+static ls_status take_trace(ls_outcome *outcome, const ls_answer *answer, ls_error *error) {
+    if (!answer->request->trace) return LS_OK;
+    const ls_journal *journal = (const ls_journal *)(answer->reply + answer->plan->reply_size);
+    return ls_trace_read(&outcome->trace, journal, error);
+}
+
 /* Runs as many of the requests as make one batch. */
 static ls_status run_batch(ls_batch_end *out, compiled_session *session, const ls_request *requests,
                            size_t count, bool commit, ls_error *error) {
@@ -62,9 +69,10 @@ static ls_status take_failure(ls_outcome **out, compiled_session *session,
     LS_AUTO_TEXT printed = {0};
     ls_worker_add_printed(&printed, session->worker);
     *out = ls_answer_failure(&answer, &end->failure, in_backward);
+    const ls_status status = *out ? take_trace(*out, &answer, error) : ls_fail_memory(error);
     if (end->worker_is_lost) ls_worker_free(LS_TAKE(session->worker));
     if (*out && printed.length) (*out)->printed = ls_text_take(&printed);
-    return *out ? LS_OK : ls_fail_memory(error);
+    return status;
 }
 
 /* Runs a request that must return, and takes the globals that it leaves as the committed ones. */
@@ -196,6 +204,7 @@ static ls_status run_bound(compiled_session *session, const ls_request *requests
             const ls_answer answer = answer_to(session, &requests[done], &end, i);
             outcomes[done] = ls_answer_outcome(&answer, session->globals);
             if (!outcomes[done]) return ls_fail_memory(error);
+            LS_TRY(take_trace(outcomes[done], &answer, error));
         }
         if (end.finished < session->batch.job_count)
             return take_failure(&outcomes[done], session, &requests[done], &end, error);

@@ -157,7 +157,6 @@ static ls_status gather_words(ls_toolchain *toolchain, const ls_build_options *o
                        "the compiler command '%s' must start with a compiler, as in 'cc -O2'",
                        options->compiler);
     ls_words_add_all(&words, options->flags);
-    if (options->probes) ls_words_add(&words, "-DLS_TRACE");
     LS_AUTO(char) *headers = NULL;
     if (ls_helper_file(&headers, "include", NULL) == LS_OK)
         ls_words_add_all(&words, (const char *[]){"-I", headers, NULL});

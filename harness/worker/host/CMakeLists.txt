@@ -4,12 +4,12 @@ target_link_libraries(lockstep-worker PRIVATE ${CMAKE_DL_LIBS} m)
 # A PIE keeps the heap above 4 GiB, where state.c looks for addresses.
 target_compile_options(lockstep-worker PRIVATE -fPIE)
 target_link_options(lockstep-worker PRIVATE -pie LINKER:-z,now)
+target_link_options(lockstep-worker PRIVATE LINKER:--export-dynamic-symbol=lockstep_probe)
 
 # Code under test finds <lockstep/probe.h> here, wherever the installation is moved.
-file(GLOB probe_header CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/lockstep/probe.h)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${LOCKSTEP_HELPERS}/include/lockstep)
-if(probe_header)
-  set(probe_folder ${LOCKSTEP_HELPERS}/include/lockstep)
-  configure_file(${probe_header} ${PROJECT_BINARY_DIR}/${probe_folder}/probe.h COPYONLY)
+set(probe_header ${PROJECT_SOURCE_DIR}/include/lockstep/probe.h)
+set(probe_folder ${LOCKSTEP_HELPERS}/include/lockstep)
+configure_file(${probe_header} ${PROJECT_BINARY_DIR}/${probe_folder}/probe.h COPYONLY)
+if(LOCKSTEP_INSTALL)
   install(FILES ${probe_header} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${probe_folder})
 endif()

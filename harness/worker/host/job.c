@@ -3,6 +3,7 @@
 #include "worker/host/arena.h"
 #include "worker/host/host.h"
 #include "worker/host/modes.h"
+#include "worker/host/probes.h"
 #include <errno.h>
 #include <malloc.h>
 #include <string.h>
@@ -162,6 +163,7 @@ bool ls_job_run(const ls_module *module, const ls_host_job *job) {
     }
     ls_host_reply *reply = (ls_host_reply *)ls_host_reply_of(job);
     *reply = (ls_host_reply){0};
+    ls_probes_begin(job);
     ls_modes_enter(reply, job->rounding);
     bool is_intact = true;
     for (uint32_t pass = 0; pass < plan->pass_count && is_intact; pass++)

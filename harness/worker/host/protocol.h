@@ -97,8 +97,9 @@ typedef enum ls_host_placement {
 } ls_host_placement;
 
 typedef struct ls_host_job {
-    uint64_t plan;  /* An input. */
-    uint64_t reply; /* An offset into the replies. */
+    uint64_t plan;    /* An input. */
+    uint64_t reply;   /* An offset into the replies. */
+    uint64_t journal; /* An output: an ls_journal for a traced job; otherwise 0. */
     double timeout;
     ls_host_rounding rounding;
     ls_host_placement placement;

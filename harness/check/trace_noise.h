@@ -1,0 +1,20 @@
+/* How far rounding alone moves each float that a trace holds. */
+#ifndef LS_CHECK_TRACE_NOISE_H
+#define LS_CHECK_TRACE_NOISE_H
+
+#include "check/pair.h"
+#include "path/trace.h"
+
+/* The real numbers of a float or a float tensor; there are none in other values. */
+size_t ls_reals_count(const ls_value *value);
+double ls_reals_at(const ls_value *value, size_t position);
+ls_dtype ls_reals_dtype(const ls_value *value);
+double ls_reals_largest(const ls_value *value); /* The largest finite magnitude. */
+
+/* Repeats the traced request, which gave `trace`, and adds what moved to the dict `noise`. */
+ls_status ls_trace_noise_measure(ls_value *noise, const ls_pair *pair, ls_side side,
+                                 const ls_request *request, const ls_trace *trace, ls_error *error);
+/* A movement for each real number of a step's input or output; NULL if none moved. */
+const double *ls_trace_noise_of(const ls_value *noise, const ls_value *port);
+
+#endif
