@@ -78,6 +78,7 @@ typedef struct mover {
 } mover;
 
 static double moved(mover *state, double number, double epsilon, double most) {
+    if (state->nudge.finite_only && !isfinite(number)) return 0;
     double factor = state->nudge.factor;
     if (state->nudge.epsilons != 0) {
         if (state->signs_left == 0) {

@@ -19,6 +19,7 @@ ls_status ls_inputs_survey(ls_inputs *out, const ls_pair *pair, const ls_request
  * epsilons of its dtype, with signs from the pair's draw. Finite floats stay finite. */
 typedef struct ls_nudge {
     double factor, epsilons;
+    bool finite_only; /* NaN and infinities become 0. */
 } ls_nudge;
 
 /* Points the request at moved copies of its inputs, which `*owner` holds. */

@@ -40,7 +40,8 @@ void ls_prober_clear(ls_prober *prober) {
 double ls_modest_movement(const ls_prober *prober, const ls_suspect *suspect) {
     const double scale =
         fmax(fmax(1, prober->inputs.largest), ls_number_size(suspect->values[LS_REFERENCE]));
-    return modest_epsilons * ls_dtype_epsilon(prober->suspects.leaves[suspect->leaf].dtype) * scale;
+    const double epsilons = modest_epsilons + 2 * (double)prober->inputs.longest;
+    return epsilons * ls_dtype_epsilon(prober->suspects.leaves[suspect->leaf].dtype) * scale;
 }
 
 /* Requests for one round trip. After a run that did not finish, outcomes may be NULL. */
@@ -219,7 +220,8 @@ static ls_status overflowed(bool *out, ls_prober *prober, const ls_outcome *outc
 ls_status ls_probe_overflow(ls_prober *prober) {
     AUTO_BATCH runs = {.count = 0};
     LS_TRY(add_nudged_run(&runs, prober, (ls_nudge){.factor = near_overflow}));
-    LS_TRY(add_nudged_run(&runs, prober, (ls_nudge){.factor = far_overflow}));
+    /* A sum that is infinite already would not overflow, whatever came after. */
+    LS_TRY(add_nudged_run(&runs, prober, (ls_nudge){.factor = far_overflow, .finite_only = true}));
     LS_TRY(run_batch(&runs, prober, LS_REFERENCE));
     ls_suspects *suspects = &prober->suspects;
     LS_TRY(overflowed(&suspects->overflows_near, prober, runs.outcomes[0]));

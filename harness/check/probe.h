@@ -23,8 +23,8 @@ ls_status ls_prober_start(ls_prober *prober, ls_places *places, const ls_pair *p
 void ls_prober_clear(ls_prober *prober);
 #define LS_AUTO_PROBER __attribute__((cleanup(ls_prober_clear))) ls_prober
 
-/* The most that a few thousand roundings of numbers the size of the inputs, of the result or of 1
- * could move a suspect. */
+/* The most that a suspect could move by a thousand roundings, and two for each element of the
+ * longest input, of numbers the size of the inputs, of the result or of 1. */
 double ls_modest_movement(const ls_prober *prober, const ls_suspect *suspect);
 
 ls_status ls_probe_repeat(ls_prober *prober);
