@@ -34,12 +34,12 @@ static ls_value *calls_by_name(const ls_trace *trace) {
 /* From 0 for equal values to 1 for unrelated ones. */
 static double unlikeness(const ls_value *left, const ls_value *right) {
     if (ls_value_identical(left, right)) return 0;
-    const size_t count = ls_reals_count(left);
-    if (!count || count != ls_reals_count(right)) return 1;
+    const ls_reals numbers = ls_reals_of(left), others = ls_reals_of(right);
+    if (!numbers.count || numbers.count != others.count) return 1;
     double widest = 0;
-    for (size_t i = 0; i < count; i++)
-        widest = fmax(widest, fabs(ls_reals_at(left, i) - ls_reals_at(right, i)));
-    return fmin(widest / ls_reals_largest(left), 1);
+    for (size_t i = 0; i < numbers.count; i++)
+        widest = fmax(widest, fabs(ls_reals_at(&numbers, i) - ls_reals_at(&others, i)));
+    return fmin(widest / ls_reals_largest(&numbers), 1);
 }
 
 static double inputs_unlikeness(const ls_step *left, const ls_step *right) {

@@ -38,28 +38,27 @@ static double distance_between(double left, double right) {
 }
 
 static ls_gap measure_reals(const measurer *state, const ls_value *const ports[LS_SIDES]) {
-    const ls_value *reference = ports[LS_REFERENCE], *candidate = ports[LS_CANDIDATE];
-    const double *moved = ls_trace_noise_of(state->alignment->noise, reference);
-    const double *candidate_moved = ls_trace_noise_of(state->alignment->noise, candidate);
-    const ls_dtype dtype = ls_reals_dtype(reference);
+    const ls_reals reference = ls_reals_of(ports[LS_REFERENCE]);
+    const ls_reals candidate = ls_reals_of(ports[LS_CANDIDATE]);
+    const double *moved = ls_trace_noise_of(state->alignment->noise, ports[LS_REFERENCE]);
+    const double *candidate_moved = ls_trace_noise_of(state->alignment->noise, ports[LS_CANDIDATE]);
     const double epsilon =
-        fmax(ls_dtype_epsilon(dtype), ls_dtype_epsilon(ls_reals_dtype(candidate)));
-    const size_t count = ls_reals_count(reference);
-    const double largest = ls_reals_largest(reference);
+        fmax(ls_dtype_epsilon(reference.dtype), ls_dtype_epsilon(candidate.dtype));
+    const double largest = ls_reals_largest(&reference);
     double noisiest = epsilon * largest;
-    for (size_t i = 0; moved && i < count; i++)
+    for (size_t i = 0; moved && i < reference.count; i++)
         if (isfinite(moved[i])) noisiest = fmax(noisiest, moved[i]);
 
     ls_gap gap = {0};
-    for (size_t i = 0; i < count; i++) {
-        const double number = ls_reals_at(reference, i);
-        const double distance = distance_between(number, ls_reals_at(candidate, i));
+    for (size_t i = 0; i < reference.count; i++) {
+        const double number = ls_reals_at(&reference, i);
+        const double distance = distance_between(number, ls_reals_at(&candidate, i));
         double noise = fmax(moved ? moved[i] : 0, isfinite(number) ? epsilon * fabs(number) : 0);
         if (distance == 0 || isinf(noise)) continue;
         /* Terms that cancel exactly leave their rounding error under a fused multiply-add. */
         const double residue = noise == 0 ? epsilon * state->scale : 0;
         if (candidate_moved) noise = fmax(noise, fmin(candidate_moved[i], noise_doubt * noise));
-        noise = fmax(noise, ls_dtype_min_normal(dtype));
+        noise = fmax(noise, ls_dtype_min_normal(reference.dtype));
         const double ample = fmax(fmax(noise, residue), fmin(noisiest, noise_doubt * noise));
         widen(&gap, &(ls_gap){distance,
                               distance / largest,
@@ -77,8 +76,8 @@ static ls_status measure_port(ls_gap *out, const measurer *state,
     ls_diff_reset(state->diff);
     LS_TRY(ls_diff_compare(state->diff, state->rules, "value", reference, candidate, state->error));
     const bool passes = ls_diff_count(state->diff) == 0;
-    const size_t count = ls_reals_count(reference);
-    if (!count || count != ls_reals_count(candidate)) {
+    const size_t count = ls_reals_of(reference).count;
+    if (!count || count != ls_reals_of(candidate).count) {
         const ls_distance *distance = ls_diff_distance(state->diff);
         if (!passes)
             *out = distance->max_abs > 0 ? unexplained(distance->max_abs, distance->max_rel)
@@ -175,8 +174,10 @@ static ls_status measure_ports(ls_gap *gap, measurer *state, bool of_inputs) {
 
 static double largest_in(const ls_value *ports) {
     double largest = 0;
-    for (size_t i = 0; i < ls_length(ports); i++)
-        largest = fmax(largest, ls_reals_largest(ls_item(ports, i)));
+    for (size_t i = 0; i < ls_length(ports); i++) {
+        const ls_reals reals = ls_reals_of(ls_item(ports, i));
+        largest = fmax(largest, ls_reals_largest(&reals));
+    }
     return largest;
 }
 

@@ -11,31 +11,33 @@ static const double nudge_epsilons = 64, largest_nudge = 1.0 / 16;
 /* Code that rounds on purpose moves by a whole step in another rounding mode, which is no noise. */
 static const double widest_rounding_epsilons = 1 << 14;
 
-ls_dtype ls_reals_dtype(const ls_value *value) {
-    return ls_value_kind(value) == LS_TENSOR ? ls_dtype_part(ls_tensor_dtype(value)) : LS_F64;
+ls_reals ls_reals_of(const ls_value *port) {
+    const ls_kind kind = ls_value_kind(port);
+    if (kind == LS_FLOAT)
+        return (ls_reals){.count = 1, .dtype = LS_F64, .scalar = ls_as_float(port)};
+    if (kind != LS_TENSOR || !ls_dtype_is_float(ls_tensor_dtype(port)) ||
+        !ls_tensor_is_contiguous(port))
+        return (ls_reals){0};
+    const ls_dtype part = ls_dtype_part(ls_tensor_dtype(port));
+    return (ls_reals){.count = ls_tensor_size(port) / ls_dtype_size(part),
+                      .dtype = part,
+                      .data = ls_tensor_data(port)};
 }
 
-static size_t parts_of(const ls_value *tensor) {
-    return ls_dtype_size(ls_tensor_dtype(tensor)) / ls_dtype_size(ls_reals_dtype(tensor));
+double ls_reals_at(const ls_reals *reals, size_t position) {
+    if (!reals->data) return reals->scalar;
+    const char *data = reals->data;
+    if (reals->dtype != LS_F32)
+        return ls_element_load(reals->dtype, data + position * ls_dtype_size(reals->dtype));
+    float number; /* The usual case, without a call for each element. */
+    memcpy(&number, data + position * sizeof number, sizeof number);
+    return number;
 }
 
-size_t ls_reals_count(const ls_value *value) {
-    if (ls_value_kind(value) != LS_TENSOR) return ls_value_kind(value) == LS_FLOAT;
-    return ls_dtype_is_float(ls_tensor_dtype(value)) ? ls_tensor_count(value) * parts_of(value) : 0;
-}
-
-double ls_reals_at(const ls_value *value, size_t position) {
-    if (ls_value_kind(value) != LS_TENSOR) return ls_as_float(value);
-    const ls_dtype part = ls_reals_dtype(value);
-    const size_t parts = parts_of(value);
-    const char *element = ls_tensor_element(value, position / parts);
-    return ls_element_load(part, element + position % parts * ls_dtype_size(part));
-}
-
-double ls_reals_largest(const ls_value *value) {
+double ls_reals_largest(const ls_reals *reals) {
     double largest = 0;
-    for (size_t i = 0, count = ls_reals_count(value); i < count; i++) {
-        const double size = fabs(ls_reals_at(value, i));
+    for (size_t i = 0; i < reals->count; i++) {
+        const double size = fabs(ls_reals_at(reals, i));
         if (isfinite(size) && size > largest) largest = size;
     }
     return largest;
@@ -50,7 +52,7 @@ static double *movements_for(ls_value *noise, const ls_value *port) {
     LS_AUTO(ls_value) *key = ls_uint((uintptr_t)port);
     if (!ls_lookup(noise, key))
         ls_put(noise, ls_value_ref(key),
-               ls_tensor(LS_F64, LS_SHAPE((int64_t)ls_reals_count(port)), NULL));
+               ls_tensor(LS_F64, LS_SHAPE((int64_t)ls_reals_of(port).count), NULL));
     return ls_tensor_data(ls_lookup(noise, key));
 }
 
@@ -61,16 +63,17 @@ typedef struct repeat {
 } repeat;
 
 static bool add_port(const repeat *run, const ls_value *port, const ls_value *moved) {
-    const size_t count = ls_reals_count(port);
-    if (!count || ls_reals_count(moved) != count || ls_value_identical(port, moved)) return true;
+    const ls_reals numbers = ls_reals_of(port), others = ls_reals_of(moved);
+    if (!numbers.count || others.count != numbers.count || ls_value_identical(port, moved))
+        return true;
     double *movements = movements_for(run->noise, port);
     if (!movements) return false;
-    const double epsilon = ls_dtype_epsilon(ls_reals_dtype(port));
+    const double epsilon = ls_dtype_epsilon(numbers.dtype);
     const bool is_nudged = run->nudge > 0;
     const double weight = is_nudged ? fmin(epsilon / run->nudge, 1) : 1;
-    const double widest = widest_rounding_epsilons * epsilon * fmax(ls_reals_largest(port), 1);
-    for (size_t i = 0; i < count; i++) {
-        const double number = ls_reals_at(port, i), other = ls_reals_at(moved, i);
+    const double widest = widest_rounding_epsilons * epsilon * fmax(ls_reals_largest(&numbers), 1);
+    for (size_t i = 0; i < numbers.count; i++) {
+        const double number = ls_reals_at(&numbers, i), other = ls_reals_at(&others, i);
         const double gap = fabs(other - number);
         if (!is_nudged && !isfinite(number) != !isfinite(other))
             movements[i] = INFINITY;

@@ -5,11 +5,17 @@
 #include "check/pair.h"
 #include "path/trace.h"
 
-/* The real numbers of a float or a float tensor; there are none in other values. */
-size_t ls_reals_count(const ls_value *value);
-double ls_reals_at(const ls_value *value, size_t position);
-ls_dtype ls_reals_dtype(const ls_value *value);
-double ls_reals_largest(const ls_value *value); /* The largest finite magnitude. */
+/* The real numbers of a step's float or float tensor; there are none in other values. */
+typedef struct ls_reals {
+    size_t count;
+    ls_dtype dtype;
+    const void *data; /* NULL for a scalar. */
+    double scalar;
+} ls_reals;
+
+ls_reals ls_reals_of(const ls_value *port);
+double ls_reals_at(const ls_reals *reals, size_t position);
+double ls_reals_largest(const ls_reals *reals); /* The largest finite magnitude. */
 
 /* Repeats the traced request, which gave `trace`, and adds what moved to the dict `noise`. */
 ls_status ls_trace_noise_measure(ls_value *noise, const ls_pair *pair, ls_side side,
