@@ -12,6 +12,7 @@
 #include <lockstep/golden.h>
 #include <lockstep/path.h>
 #include <lockstep/program.h>
+#include <lockstep/python.h>
 #include <lockstep/report.h>
 #include <lockstep/result.h>
 #include <lockstep/shard.h>

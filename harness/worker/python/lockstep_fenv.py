@@ -1,0 +1,43 @@
+"""The rounding mode and the overflow flag, which lockstep's noise rule goes by."""
+
+import ctypes
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+MODES = ("nearest", "up", "down", "zero")
+# From each machine's <fenv.h>: those modes, then FE_OVERFLOW.
+CONSTANTS = {
+    "x86_64": (0, 0x800, 0x400, 0xC00, 0x08),
+    "aarch64": (0, 0x400000, 0x800000, 0xC00000, 0x04),
+}
+
+
+class FloatUnit:
+    def __init__(self) -> None:
+        self.overflowed = False
+        *modes, self.overflow_flag = CONSTANTS.get(platform.machine(), (0,))
+        self.modes = dict(zip(MODES, modes))
+        self.can_round = bool(self.modes)
+        self.libm = ctypes.CDLL("libm.so.6")
+
+    def note_overflow(self, _kind: str, _flags: int) -> None:
+        self.overflowed = True
+
+    @contextmanager
+    def rounding(self, mode: str) -> Iterator[None]:
+        """Sets `overflowed` too. NumPy clears the flag in each operation, so it has to tell us."""
+        self.overflowed = False
+        with np.errstate(all="ignore", over="call", call=self.note_overflow):
+            self.libm.feclearexcept(self.overflow_flag)
+            self.libm.fesetround(self.modes.get(mode, 0))
+            try:
+                yield
+            finally:
+                self.libm.fesetround(0)
+                self.read_flag()
+
+    def read_flag(self) -> None:
+        self.overflowed |= self.libm.fetestexcept(self.overflow_flag) != 0
