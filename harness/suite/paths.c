@@ -6,6 +6,7 @@
 #include "suite/program.h"
 #include "value/value.h"
 #include <lockstep/golden.h>
+#include <lockstep/python.h>
 #include <lockstep/split.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,10 +19,6 @@ typedef struct opening {
     const ls_path *other; /* The other side's path, if that is open already. */
     ls_side_build build;
 } opening;
-
-static ls_status not_available(const char *what, ls_error *error) {
-    return ls_fail(error, LS_E_ARGUMENT, "this version of lockstep cannot run %s", what);
-}
 
 static ls_status open_source(ls_path **out, const opening *o, ls_error *error) {
     if (!o->side->function) return ls_side_open_program(out, o->side, &o->build, o->job, error);
@@ -71,6 +68,24 @@ static ls_status open_library(ls_path **out, const opening *o, ls_error *error) 
     return ls_path_library(out, library, o->side->function, signature, &o->build.options, error);
 }
 
+static ls_status open_python(ls_path **out, const opening *o, ls_error *error) {
+    if (!o->side->function)
+        return ls_fail(error, LS_E_ARGUMENT, "name a function of the file, as in py:%s:NAME",
+                       o->side->target);
+    LS_AUTO(ls_signature) *signature = NULL;
+    const bool has_prototype =
+        ls_job_has(o->job, LS_OPT_SIGNATURE) || ls_job_has(o->job, LS_OPT_HEADER);
+    if (has_prototype || o->other_side->kind != LS_SIDE_GOLDEN)
+        LS_TRY(read_prototype(&signature, o, error));
+    const ls_setting *interpreter = ls_job_last(o->job, LS_OPT_PYTHON);
+    ls_python_options options = ls_python_defaults();
+    options.interpreter = interpreter ? interpreter->value : NULL;
+    options.folder = interpreter ? interpreter->folder : NULL;
+    options.signature = signature;
+    options.backward = o->build.options.backward;
+    return ls_path_python(out, o->build.file, o->side->function, &options, error);
+}
+
 static ls_status open_golden(ls_path **out, const opening *o, ls_error *error) {
     LS_AUTO(char) *location = ls_file_join(o->side->folder, o->side->target);
     if (!location) return ls_fail_memory(error);
@@ -82,11 +97,11 @@ static ls_status open_kind(ls_path **out, const opening *o, ls_error *error) {
     switch (o->side->kind) {
     case LS_SIDE_SOURCE: return open_source(out, o, error);
     case LS_SIDE_LIBRARY: return open_library(out, o, error);
-    case LS_SIDE_PYTHON: return not_available("py: paths", error);
+    case LS_SIDE_PYTHON: return open_python(out, o, error);
     case LS_SIDE_EXEC: return ls_side_open_program(out, o->side, &o->build, o->job, error);
     case LS_SIDE_GOLDEN: return open_golden(out, o, error);
     }
-    return not_available("this kind of path", error);
+    return ls_fail(error, LS_E_ARGUMENT, "%s is no kind of path that can run", o->side->target);
 }
 
 static ls_status open_side(ls_paths *paths, const ls_sides *sides, bool is_reference, opening o,

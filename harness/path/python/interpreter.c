@@ -37,14 +37,10 @@ void ls_interpreter_free(ls_interpreter *interpreter) {
 static ls_status spawn(ls_interpreter *interpreter, const char *const *argv, const char *folder,
                        ls_error *error) {
     /* One thread, since the rounding mode is a thread's own; and sets that keep their order. */
-    static const char *const environment[] = {"PYTHONDONTWRITEBYTECODE=1",
-                                              "PYTHONUNBUFFERED=1",
-                                              "PYTHONHASHSEED=0",
-                                              "PYTHONSAFEPATH=",
-                                              "OMP_NUM_THREADS=1",
-                                              "OPENBLAS_NUM_THREADS=1",
-                                              "MKL_NUM_THREADS=1",
-                                              NULL};
+    static const char *const environment[] = {"PYTHONDONTWRITEBYTECODE=1", "PYTHONUNBUFFERED=1",
+                                              "PYTHONHASHSEED=0",          "PYTHONSAFEPATH=",
+                                              "OMP_NUM_THREADS=1",         "OPENBLAS_NUM_THREADS=1",
+                                              "MKL_NUM_THREADS=1",         NULL};
     int ends[2];
     if ((interpreter->output = memfd_create("lockstep-python", MFD_CLOEXEC)) < 0 ||
         fcntl(interpreter->output, F_SETFL, O_APPEND) != 0 ||

@@ -43,7 +43,8 @@ static ls_value *describe_type(const ls_type *type, unsigned bit_width) {
 }
 
 static ls_value *describe_signature(const ls_signature *signature) {
-    static const char *const directions[] = {[LS_IN] = "in", [LS_INOUT] = "inout", [LS_OUT] = "out"};
+    static const char *const directions[] = {
+        [LS_IN] = "in", [LS_INOUT] = "inout", [LS_OUT] = "out"};
     if (!signature) return ls_null();
     LS_AUTO(ls_value) *parameters = ls_container(LS_LIST, 0, NULL);
     for (size_t i = 0; i < signature->count; i++) {

@@ -1,4 +1,5 @@
-/* The path that calls a Python function. A session keeps one interpreter for as long as it lives. */
+/* The path that calls a Python function. A session keeps one interpreter for as long as it lives.
+ */
 #include "base/file.h"
 #include "path/python/messages.h"
 #include "value/value.h"
