@@ -1,0 +1,22 @@
+# The examples are built as a user would build them: with the public headers and the shared library.
+pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+
+function(lockstep_example name)
+  add_executable(example_${name} ${ARGN})
+  lockstep_warnings(example_${name})
+  lockstep_sanitizers(example_${name})
+  target_link_libraries(example_${name} PRIVATE lockstep::lockstep m)
+  add_test(NAME examples/${name} COMMAND example_${name})
+  # Criterion exits 0 without tests, and after a leak unless the sanitizer aborts.
+  set_tests_properties(examples/${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=abort_on_error=1
+                       FAIL_REGULAR_EXPRESSION "Tested: 0 ")
+endfunction()
+
+lockstep_example(adhoc adhoc/variance.c)
+
+lockstep_example(network network/network.c network/test_network.c)
+target_link_libraries(example_network PRIVATE PkgConfig::CRITERION)
+
+lockstep_example(translator translator/parse.c translator/interpret.c translator/translate.c
+                 translator/paths.c translator/test_translator.c)
+target_link_libraries(example_translator PRIVATE PkgConfig::CRITERION)
