@@ -14,6 +14,7 @@ ls_finding *ls_finding_new(unsigned diff_flags) {
 void ls_finding_reset(ls_finding *finding) {
     ls_diff_reset(finding->diff);
     ls_text_clear(&finding->reason);
+    ls_text_clear(&finding->differentiated);
     ls_words_clear(&finding->notes);
     *finding = (ls_finding){.verdict = LS_PASS,
                             .diff = finding->diff,
@@ -51,6 +52,7 @@ void ls_finding_free(ls_finding *finding) {
     if (!finding) return;
     ls_diff_free(finding->diff);
     ls_text_clear(&finding->reason);
+    ls_text_clear(&finding->differentiated);
     ls_words_clear(&finding->notes);
     ls_places_clear(&finding->places);
     free(finding);

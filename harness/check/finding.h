@@ -25,6 +25,7 @@ typedef struct ls_finding {
     ls_distance distance; /* Differences within rounding noise included. */
     bool within_noise, unbounded, raised;
     ls_resolution resolution;
+    ls_text differentiated; /* The inputs whose gradients were judged, as "x, gain". */
 
     ls_places places; /* Scratch space. */
 } ls_finding;

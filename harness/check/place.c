@@ -55,7 +55,8 @@ static bool globals_must_pair_up(const ls_pair *pair) {
 
 static bool give_name(ls_place *place, const ls_pair *pair) {
     const ls_parameter *parameter = place->key ? NULL : ls_pair_parameter(pair, place->position);
-    if (place->section == LS_IN_RESULT) place->name = place->key ? ls_as_string(place->key) : "result";
+    if (place->section == LS_IN_RESULT)
+        place->name = place->key ? ls_as_string(place->key) : "result";
     if (place->section == LS_IN_ARGS && parameter) place->name = parameter->name;
     if (place->section == LS_IN_GLOBALS && !globals_must_pair_up(pair))
         place->name = ls_as_string(place->key);

@@ -12,7 +12,8 @@ typedef struct ls_run {
     double started;
     double slowest_case;
     ls_resolution resolution; /* The finest, among the largest cases. */
-    bool unbounded; /* Some element's noise was. */
+    bool unbounded;           /* Some element's noise was. */
+    char *differentiated;     /* The inputs whose gradients the first proof covered. */
     uint64_t proofs, noisy_cases, raising_cases;
 } ls_run;
 

@@ -102,3 +102,10 @@ def test_sleef_sine_is_within_its_bound_but_not_exact(lockstep):
     sides += ["--header", "math.h"]
     lockstep.run("check", *sides, "--ulp", 4, status=0)
     lockstep.run("check", *sides, "--exact", status=1)
+
+
+def test_a_flushed_subnormal_input_is_explained(lockstep):
+    lockstep.write("twice.c", "float twice(float x) { return x + x; }")
+    fast = ["twice.c", "--exact", "--cand-cc", "cc -O2 -ffast-math"]
+    assert "flushes such inputs" in lockstep.text("check", *fast, "--arg=x=0..1", status=1)
+    lockstep.run("check", *fast, "--arg=x=0.001..1", status=0)

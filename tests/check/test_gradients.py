@@ -50,6 +50,7 @@ def test_one_element_in_a_thousand_wrong_by_one_percent_is_named(lockstep, funct
 def test_a_pass_states_the_least_error_that_it_could_have_seen(lockstep):
     lockstep.write("f.c", ELEMENTWISE % SINE)
     check = lockstep.check(*THOUSAND, "--backward=right", "--cases=50", status=0)
+    assert "of x agree" in str(check)
     assert 0 < check["least_visible_error"] < 0.01
 
 

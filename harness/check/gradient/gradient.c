@@ -149,6 +149,18 @@ static ls_status note_output_gradients(ls_finding *finding, const ls_point *poin
     return ls_finding_add_note(finding, point->error, "given", "%s", ls_text_string(&text));
 }
 
+static ls_status name_differentiated(ls_finding *finding, ls_point *point,
+                                     const ls_outcome *backward) {
+    enum { MOST_NAMED = 8 };
+    if (!point->inputs.form) LS_TRY(ls_point_choose_inputs(point, backward));
+    const size_t count = point->inputs.leaf_count;
+    ls_text *text = &finding->differentiated;
+    for (size_t i = 0; i < count && i < MOST_NAMED; i++)
+        ls_text_printf(text, "%s%s", i ? ", " : "", point->inputs.leaves[i].name);
+    if (count > MOST_NAMED) ls_text_printf(text, " and %zu more", count - MOST_NAMED);
+    return text->failed ? ls_fail_memory(point->error) : LS_OK;
+}
+
 /* After a call in place, the input that a gradient would belong to is gone. */
 static bool overwrites_an_input(const ls_pair *pair, const ls_value *call) {
     for (size_t i = 0, other; ls_pair_parameter(pair, i); i++)
@@ -186,5 +198,7 @@ ls_status ls_judge_gradients(ls_finding *finding, ls_pair *pair, ls_attempt *for
         forward->outcomes[LS_REFERENCE][variant] =
             LS_TAKE(backward.outcomes[LS_REFERENCE][variant]);
     if (finding->verdict != LS_PASS) return note_output_gradients(finding, &point);
+    if (finding->evidence == LS_PROOF)
+        LS_TRY(name_differentiated(finding, &point, backward.outcomes[LS_CANDIDATE][LS_PLAIN]));
     return pair->recording ? ls_golden_add(pair, &backward, error) : LS_OK;
 }

@@ -1,0 +1,182 @@
+/* Putting what a run found into words. */
+#include "base/error.h"
+#include "check/run.h"
+#include "check/trace.h"
+#include "value/tensor.h"
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { EARLIER_CALLS_SHOWN = 4, EARLIER_CALL_WIDTH = 160 };
+
+static bool put_named(ls_value *inputs, const ls_value *dict, const char *prefix) {
+    for (size_t i = 0; i < ls_length(dict); i++) {
+        const char *key = ls_as_string(ls_key(dict, i));
+        LS_AUTO(char) *name = ls_format("%s%s", prefix, key ? key : "?");
+        if (!name || ls_put_field(inputs, name, ls_value_ref(ls_item(dict, i))) != LS_OK)
+            return false;
+    }
+    return true;
+}
+
+ls_value *ls_inputs_by_name(const ls_pair *pair, const ls_value *call) {
+    LS_AUTO(ls_value) *inputs = ls_container(LS_DICT, 0, NULL);
+    const ls_value *args = ls_call_args(call);
+    for (size_t i = 0; i < ls_length(args); i++) {
+        const ls_parameter *parameter = ls_pair_parameter(pair, i);
+        size_t other;
+        if (parameter && parameter->direction == LS_OUT && !ls_call_aliases(&other, call, i))
+            continue;
+        LS_AUTO(char) *name = parameter ? strdup(parameter->name) : ls_format("args[%zu]", i);
+        if (!name || ls_put_field(inputs, name, ls_value_ref(ls_item(args, i))) != LS_OK)
+            return NULL;
+    }
+    const bool whole = put_named(inputs, ls_call_kwargs(call), "") &&
+                       put_named(inputs, ls_call_globals(call), "global ");
+    return whole ? LS_TAKE(inputs) : NULL;
+}
+
+static ls_status note_aliases(ls_run *run, const ls_value *call, ls_error *error) {
+    const ls_pair *pair = &run->pair;
+    for (size_t i = 0, other; ls_pair_parameter(pair, i); i++)
+        if (ls_call_aliases(&other, call, i) && other > i)
+            LS_TRY(ls_result_add_note(run->result, error, "aliased", "%s and %s are one buffer",
+                                      ls_pair_parameter(pair, i)->name,
+                                      ls_pair_parameter(pair, other)->name));
+    return LS_OK;
+}
+
+static bool holds_subnormal(const ls_value *tensor) {
+    const double least_normal = ls_dtype_min_normal(ls_tensor_dtype(tensor));
+    for (size_t i = 0; i < ls_tensor_count(tensor); i++) {
+        const double size = fabs(ls_tensor_get(tensor, i));
+        if (size > 0 && size < least_normal) return true;
+    }
+    return false;
+}
+
+/* Flush-to-zero is the first difference that such a build shows, and may hide the one sought. */
+static ls_status note_subnormals(ls_run *run, const ls_value *call, ls_error *error) {
+    const char *origin = run->result->candidate;
+    if (!origin || !(strstr(origin, "-ffast-math") || strstr(origin, "-Ofast"))) return LS_OK;
+    ls_flatten_options floats_only = ls_flatten_defaults();
+    floats_only.keep = ls_keep_float_tensors;
+    LS_AUTO(ls_value) *tensors = NULL;
+    LS_TRY(ls_flatten(&tensors, call, &floats_only, error));
+    for (size_t i = 0; i < ls_length(tensors); i++)
+        if (holds_subnormal(ls_item(tensors, i)))
+            return ls_result_add_note(run->result, error, "subnormal",
+                                      "linking with fast math flushes such inputs to zero; to look "
+                                      "past that, leave them out of the domain with --arg");
+    return LS_OK;
+}
+
+static ls_status note_earlier_calls(ls_run *run, const ls_value *calls, ls_error *error) {
+    const size_t count = ls_length(calls) - 1;
+    if (count == 0) return LS_OK;
+    LS_AUTO_TEXT text = {0};
+    ls_text_printf(&text, "%s %zu earlier call%s",
+                   run->pair.searching ? "fails only after" : "after", count,
+                   count == 1 ? "" : "s");
+    for (size_t i = 0; count <= EARLIER_CALLS_SHOWN && i < count; i++) {
+        LS_AUTO(ls_value) *inputs = ls_inputs_by_name(&run->pair, ls_item(calls, i));
+        if (!inputs) return ls_fail_memory(error);
+        for (size_t k = 0; k < ls_length(inputs); k++) {
+            ls_text_printf(&text, "%s%s = ", k ? ", " : "\n", ls_as_string(ls_key(inputs, k)));
+            ls_text_add_value(&text, ls_item(inputs, k), EARLIER_CALL_WIDTH / ls_length(inputs));
+        }
+    }
+    if (text.failed) return ls_fail_memory(error);
+    LS_TRY(ls_result_add_note(run->result, error, "state", "%s", text.data));
+    return ls_result_add_detail(run->result, "earlier_calls", ls_uint(count), error);
+}
+
+static ls_status conclude_failure(ls_run *run, const ls_value *calls, const char *when,
+                                  ls_error *error) {
+    ls_result *result = run->result;
+    ls_finding *finding = run->finding;
+    ls_diff *passing_cases = result->diff;
+    result->diff = finding->diff;
+    finding->diff = passing_cases;
+    const ls_value *call = ls_item(calls, ls_length(calls) - 1);
+    result->calls = ls_value_ref(calls);
+    result->input = ls_inputs_by_name(&run->pair, call);
+    LS_AUTO_TEXT summary = {0};
+    if (finding->verdict == LS_MISMATCH)
+        ls_text_printf(&summary, "%s differs from %s", run->pair.names[LS_CANDIDATE],
+                       run->pair.names[LS_REFERENCE]);
+    ls_text_add(&summary, ls_text_string(&finding->reason));
+    if (when) ls_text_printf(&summary, " (%s)", when);
+    if (!result->input || summary.failed || finding->reason.failed) return ls_fail_memory(error);
+    LS_TRY(ls_result_conclude(result, error, finding->verdict, "%s", summary.data));
+    LS_TRY(note_aliases(run, call, error));
+    LS_TRY(note_subnormals(run, call, error));
+    LS_TRY(note_earlier_calls(run, calls, error));
+    for (size_t i = 0; i + 1 < finding->notes.count; i += 2)
+        LS_TRY(ls_result_add_note(result, error, finding->notes.items[i], "%s",
+                                  finding->notes.items[i + 1]));
+    return LS_OK;
+}
+
+static const char *why_nothing_was_compared(const ls_run *run) {
+    const bool skipped = run->result->skipped > 0;
+    if (!(run->pair.options.aspects & LS_CHECK_GRADIENTS))
+        return skipped ? "all that the two sides gave was NaN, or had unbounded noise; narrow the "
+                         "inputs with --arg"
+                       : "no case gave a result or changed an argument or global";
+    return skipped ? "every point was at a kink, not finite, or too ill-conditioned to judge a "
+                     "gradient; change the inputs with --arg"
+                   : "no chosen input has a gradient, or there is no float output";
+}
+
+static ls_status note_gradients(ls_run *run, ls_error *error) {
+    const char *inputs = run->differentiated ? run->differentiated : "";
+    const ls_resolution finest = run->resolution;
+    if (ls_side_has(&run->pair, LS_REFERENCE, LS_CAN_BACKWARD))
+        return ls_result_add_note(run->result, error, "gradients",
+                                  "of %s agree with the reference's, within the tolerance", inputs);
+    if (!finest.elements)
+        return ls_result_add_note(run->result, error, "gradients",
+                                  "of %s are zero in every case, as central differences are",
+                                  inputs);
+    LS_TRY(ls_result_add_detail(run->result, "least_visible_error", ls_float(finest.error), error));
+    return ls_result_add_note(
+        run->result, error, "gradients",
+        "of %s agree with central differences, which could have seen an error "
+        "of %.2g%% of a typical gradient in 1 of %zu elements",
+        inputs, 100 * finest.error, finest.elements);
+}
+
+static ls_status conclude_pass(ls_run *run, ls_error *error) {
+    ls_result *result = run->result;
+    const ls_pair *pair = &run->pair;
+    const bool gradients = pair->options.aspects & LS_CHECK_GRADIENTS;
+    /* A call that the user chose may be meant to give null, or NaN. Gradients and unbounded noise
+     * are another matter: there, nothing was judged. */
+    const bool compared_as_asked = !pair->searching && !gradients && !run->unbounded &&
+                                   ls_diff_distance(result->diff)->compared > 0;
+    if (!run->proofs && !compared_as_asked)
+        return ls_result_conclude(result, error, LS_UNDECIDED, "nothing was compared: %s",
+                                  why_nothing_was_compared(run));
+    if (gradients) LS_TRY(note_gradients(run, error));
+    LS_TRY(ls_result_conclude(result, error, LS_PASS, "%s matches %s", pair->names[LS_CANDIDATE],
+                              pair->names[LS_REFERENCE]));
+    if (run->noisy_cases)
+        LS_TRY(ls_result_add_note(result, error, "noise",
+                                  "%" PRIu64 " of %" PRIu64
+                                  " cases differ by no more than rounding noise",
+                                  run->noisy_cases, result->cases));
+    if (run->raising_cases)
+        LS_TRY(ls_result_add_note(result, error, "errors",
+                                  "both sides raised the same error in %" PRIu64 " of %" PRIu64
+                                  " cases",
+                                  run->raising_cases, result->cases));
+    return LS_OK;
+}
+
+ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, ls_error *error) {
+    LS_TRY(ls_result_add_detail(run->result, "noise_cases", ls_uint(run->noisy_cases), error));
+    LS_TRY(ls_run_has_failed(run) ? conclude_failure(run, calls, when, error)
+                                  : conclude_pass(run, error));
+    return ls_run_trace(run, calls, error);
+}
