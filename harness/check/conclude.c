@@ -91,6 +91,18 @@ static ls_status note_earlier_calls(ls_run *run, const ls_value *calls, ls_error
     return ls_result_add_detail(run->result, "earlier_calls", ls_uint(count), error);
 }
 
+static void add_headline(ls_text *text, const ls_pair *pair, const ls_mismatch *first) {
+    const char *candidate = pair->names[LS_CANDIDATE], *reference = pair->names[LS_REFERENCE];
+    if (!first || first->kind != LS_MISMATCH_GRADIENT)
+        ls_text_printf(text, "%s differs from %s", candidate, reference);
+    else if (ls_side_has(pair, LS_REFERENCE, LS_CAN_BACKWARD))
+        ls_text_printf(text, "the backward pass of %s differs from that of %s", candidate,
+                       reference);
+    else
+        ls_text_printf(text, "the backward pass of %s does not fit its forward pass",
+                       pair->sessions[LS_CANDIDATE]->path->name);
+}
+
 static ls_status conclude_failure(ls_run *run, const ls_value *calls, const char *when,
                                   ls_error *error) {
     ls_result *result = run->result;
@@ -103,8 +115,7 @@ static ls_status conclude_failure(ls_run *run, const ls_value *calls, const char
     result->input = ls_inputs_by_name(&run->pair, call);
     LS_AUTO_TEXT summary = {0};
     if (finding->verdict == LS_MISMATCH)
-        ls_text_printf(&summary, "%s differs from %s", run->pair.names[LS_CANDIDATE],
-                       run->pair.names[LS_REFERENCE]);
+        add_headline(&summary, &run->pair, ls_diff_at(result->diff, 0));
     ls_text_add(&summary, ls_text_string(&finding->reason));
     if (when) ls_text_printf(&summary, " (%s)", when);
     if (!result->input || summary.failed || finding->reason.failed) return ls_fail_memory(error);
