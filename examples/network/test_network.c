@@ -129,6 +129,8 @@ static void assert_caught(fault kind, const char *place) {
 }
 
 Test(network, a_forgotten_term_of_the_layer_norm_is_caught) {
+    /* The gradient of x is wrong as well. */
+    search.gradients_of = (const char *const[]){"weights", NULL};
     assert_caught(VARIANCE_TAKEN_AS_CONSTANT, "grad_args[0][\"weights\"]");
 }
 
