@@ -3,7 +3,7 @@
 #include "generate/patterns.h"
 #include <math.h>
 
-static const double tame_reach = 1e6;
+static const double tame_reach = 1e6, ordinary_reach = 10;
 
 typedef enum place { FIRST, LAST, SHARED, PLACE_COUNT } place;
 
@@ -128,13 +128,20 @@ static void tour_scalar(const ls_filler *filler, const ls_canvas *canvas) {
         fill_scalar(filler, canvas, true);
 }
 
+static void fill_ordinary(const ls_canvas *canvas, ls_domain *domain) {
+    if (domain->is_float) ls_domain_narrow(domain, ordinary_reach);
+    ls_pattern_ordinary(canvas);
+}
+
 void ls_fill(ls_filler *filler, ls_value *tensor, ls_domain *domain) {
     const ls_canvas canvas = {filler->draw, domain, ls_elements_of(tensor)};
     if (canvas.elements.count == 0) return;
     const bool is_scalar = canvas.elements.count == 1, wild = filler->style != LS_STYLE_TAME;
     if (!wild && domain->is_float) ls_domain_narrow(domain, tame_reach);
 
-    if (filler->style == LS_STYLE_CORNER)
+    if (filler->style == LS_STYLE_ORDINARY)
+        fill_ordinary(&canvas, domain);
+    else if (filler->style == LS_STYLE_CORNER)
         ls_pattern_constant(&canvas, ls_number_edge(filler->draw, domain, corner_edge(filler)));
     else if (filler->style == LS_STYLE_TOUR)
         (ls_tensor_rank(tensor) == 0 && is_scalar ? tour_scalar : tour_buffer)(filler, &canvas);

@@ -10,6 +10,7 @@ typedef enum ls_style {
     LS_STYLE_WILD,   /* Any numbers. */
     LS_STYLE_CORNER, /* Each tensor is all one edge value; the steps pair every two. */
     LS_STYLE_TOUR,   /* Scalars step through round constants; buffers hold one edge value. */
+    LS_STYLE_ORDINARY, /* Evenly spread numbers and no pattern, as in everyday use. */
 } ls_style;
 
 enum { LS_FILLER_MEMORY = 4 };

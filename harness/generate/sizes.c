@@ -42,8 +42,7 @@ bool ls_dimension_length(int64_t *out, const ls_expr *dimension, const ls_value 
     return true;
 }
 
-/* Negative if a dimension has no length. */
-static double element_count(const ls_parameter *parameter, const ls_value *args) {
+double ls_buffer_elements(const ls_parameter *parameter, const ls_value *args) {
     double count = 1;
     for (size_t i = 0; i < parameter->rank; i++) {
         int64_t length;
@@ -63,7 +62,7 @@ static bool is_too_large(const ls_parameter *parameter, double elements) {
 }
 
 bool ls_buffer_fits(const ls_parameter *parameter, const ls_value *args) {
-    const double elements = element_count(parameter, args);
+    const double elements = ls_buffer_elements(parameter, args);
     return elements >= 0 && !is_too_large(parameter, elements);
 }
 
@@ -166,7 +165,7 @@ static double longest_buffer(const ls_signature *signature, const ls_value *args
     double longest = 0;
     for (size_t i = 0; i < signature->count; i++)
         if (signature->parameters[i].rank > 0)
-            longest = fmax(longest, element_count(&signature->parameters[i], args));
+            longest = fmax(longest, ls_buffer_elements(&signature->parameters[i], args));
     return longest;
 }
 
@@ -246,7 +245,7 @@ static ls_status refuse_large_buffers(const attempt *try, ls_error *error) {
     const ls_signature *signature = try->sizer->signature;
     for (size_t i = 0; i < signature->count && !try->misfit; i++) {
         const ls_parameter *buffer = &signature->parameters[i];
-        const double elements = element_count(buffer, try->args);
+        const double elements = ls_buffer_elements(buffer, try->args);
         if (is_too_large(buffer, elements))
             return ls_fail(error, LS_E_LIMIT,
                            "%s would hold %.0f elements, and a generated buffer may take %d MiB: "

@@ -30,6 +30,8 @@ LS_DEFINE_AUTO(ls_sizer, ls_sizer_free)
 
 /* False if it is negative, has no value, or is longer than any buffer may be. */
 bool ls_dimension_length(int64_t *out, const ls_expr *dimension, const ls_value *args);
+/* Negative if a dimension has no length. */
+double ls_buffer_elements(const ls_parameter *parameter, const ls_value *args);
 /* Whether the parameter has lengths, and a size within the limit. */
 bool ls_buffer_fits(const ls_parameter *parameter, const ls_value *args);
 /* The size nearest to `wanted` that the domain and the parameter's `multiple` allow, if any. */

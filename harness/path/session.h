@@ -29,6 +29,7 @@ typedef enum ls_placement {
 typedef struct ls_request {
     const ls_value *call; /* Bound, if the session has a signature. Never changed. */
     double timeout;
+    double timing; /* If above 0, the call is then repeated for this many seconds, and timed. */
     ls_rounding rounding;
     ls_placement placement;
     bool trace;
@@ -52,6 +53,7 @@ struct ls_outcome {
     char *printed;   /* The end of what a call that did not return wrote; or NULL. */
     char *fp_env;    /* What it left changed, as "rounding mode from nearest to down"; or NULL. */
     ls_value *noise; /* From a recording: what ls_noise_measure() gave. */
+    double seconds;  /* Of one call, if it was timed. */
     int errno_after;
     bool overflowed; /* FE_OVERFLOW was raised. */
     bool changes_state;
@@ -68,6 +70,8 @@ enum {
      */
     LS_HAS_FRAME_GLOBALS = 1 << 6,
     LS_IS_RECORDING = 1 << 7, /* Answers only the requests that were recorded. */
+    LS_CAN_TIME = 1 << 8,
+    LS_IS_UNOPTIMISED = 1 << 9, /* Compiled at -O0. */
 };
 
 typedef struct ls_session ls_session;

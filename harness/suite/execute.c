@@ -7,6 +7,7 @@
 #include "suite/emit.h"
 #include "suite/judging.h"
 #include "suite/program.h"
+#include <lockstep/bench.h>
 #include <lockstep/golden.h>
 #include <string.h>
 
@@ -28,15 +29,6 @@ ls_status ls_execute_not(ls_result **out, const ls_planned *check, ls_verdict ve
     LS_TRY(ls_result_conclude(result, error, verdict, "%s", reason));
     LS_TRY(place_result(result, check, error));
     *out = LS_TAKE(result);
-    return LS_OK;
-}
-
-static ls_status refuse_unavailable(const ls_job *job, ls_error *error) {
-    static const ls_option_id unavailable[] = {LS_OPT_BENCH};
-    for (size_t i = 0; i < LS_LENGTH_OF(unavailable); i++)
-        if (ls_job_has(job, unavailable[i]))
-            return ls_fail(error, LS_E_ARGUMENT, "this version of lockstep does not have %s",
-                           ls_option_at(unavailable[i])->name);
     return LS_OK;
 }
 
@@ -139,7 +131,6 @@ static ls_status follow_up(ls_result *result, const ls_execution *execution, con
 
 static ls_status run_check(ls_result **out, const ls_execution *execution, ls_error *error) {
     const ls_job *job = execution->check->job;
-    LS_TRY(refuse_unavailable(job, error));
     LS_AUTO_JUDGING judging = {0};
     LS_TRY(ls_judging_read(&judging, job, error));
     judging.check.name = execution->check->name;
@@ -154,6 +145,8 @@ static ls_status run_check(ls_result **out, const ls_execution *execution, ls_er
     else
         LS_TRY(judge(&result, execution, &paths, &judging.check, error));
     LS_TRY(ls_paths_blame_source(result, &paths, job, &judging.check, error));
+    if (ls_job_has(job, LS_OPT_BENCH) && paths.candidate && result->verdict == LS_PASS)
+        LS_TRY(ls_bench(result, paths.reference, paths.candidate, &judging.check, error));
     LS_TRY(follow_up(result, execution, &paths, error));
     *out = LS_TAKE(result);
     return LS_OK;

@@ -141,7 +141,9 @@ static ls_status run_threads(pool *p, pthread_t *threads, size_t wanted, ls_erro
 ls_status ls_pool_run(const ls_pool_task *task, ls_error *error) {
     const size_t count = task->plan->count;
     if (count == 0) return LS_OK;
-    const size_t jobs = ls_job_whole(task->command_line, LS_OPT_JOBS, ls_core_count());
+    /* Checks that run at once would disturb one another's timings. */
+    const size_t usual_jobs = ls_job_has(task->command_line, LS_OPT_BENCH) ? 1 : ls_core_count();
+    const size_t jobs = ls_job_whole(task->command_line, LS_OPT_JOBS, usual_jobs);
     const size_t thread_count = MIN(jobs, count);
     pool p = {.task = task,
               .fails_fast = ls_job_has(task->command_line, LS_OPT_FAIL_FAST),

@@ -2,6 +2,7 @@
 #ifndef LOCKSTEP_LOCKSTEP_H
 #define LOCKSTEP_LOCKSTEP_H
 
+#include <lockstep/bench.h>
 #include <lockstep/call.h>
 #include <lockstep/check.h>
 #include <lockstep/compare.h>

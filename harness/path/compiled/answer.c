@@ -207,6 +207,7 @@ ls_outcome *ls_answer_outcome(const ls_answer *answer, const ls_value *committed
     const ls_host_reply reply = *(const ls_host_reply *)answer->reply;
     LS_AUTO(ls_outcome) *outcome = ls_outcome_new(LS_RETURNED);
     if (!outcome) return NULL;
+    outcome->seconds = reply.seconds;
     outcome->errno_after = reply.errno_after;
     outcome->overflowed = reply.overflowed != 0;
     outcome->changes_state = reply.changes_state != 0;

@@ -340,6 +340,7 @@ ls_status ls_batch_fill(ls_batch *batch, const ls_callee *callee, const ls_reque
             .reply = batch->reply_size,
             .journal = request->trace ? reply_size : 0,
             .timeout = request->timeout,
+            .timing = request->timing,
             .rounding = (ls_host_rounding)request->rounding,
             .placement = (ls_host_placement)request->placement,
         };

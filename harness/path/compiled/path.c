@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ABILITIES = LS_CAN_PLACE | LS_CAN_ROUND | LS_CAN_ERRNO | LS_CAN_TRACE };
+enum { ABILITIES = LS_CAN_PLACE | LS_CAN_ROUND | LS_CAN_ERRNO | LS_CAN_TRACE | LS_CAN_TIME };
 
 void ls_compiled_path_release(ls_path *base) {
     ls_compiled_path *path = (ls_compiled_path *)base;
@@ -137,6 +137,15 @@ static void add_variables(ls_compiled_path *path, thunks *texts, const char *con
             ls_words_add(&path->variables, *named);
 }
 
+/* The last -O holds, and without any a compiler does not optimise. A script may add its own. */
+static bool is_unoptimised(const ls_toolchain *toolchain) {
+    const char *level = toolchain->is_script ? "" : "-O0";
+    for (size_t i = 0; i < toolchain->compile.count; i++)
+        if (strncmp(toolchain->compile.items[i], "-O", strlen("-O")) == 0)
+            level = toolchain->compile.items[i];
+    return strcmp(level, "-O0") == 0;
+}
+
 static ls_status describe_source(ls_compiled_path *path, const char *function,
                                  const ls_build_options *options, ls_error *error) {
     LS_TRY(parse(&path->unit, path->toolchain, path->file, NULL, error));
@@ -152,6 +161,7 @@ static ls_status describe_source(ls_compiled_path *path, const char *function,
         LS_TRY(add_function(&path->backward, &texts, path, options->backward, error));
         path->path.abilities |= LS_CAN_BACKWARD;
     }
+    if (is_unoptimised(path->toolchain)) path->path.abilities |= LS_IS_UNOPTIMISED;
     add_variables(path, &texts, options->globals);
     path->thunk = ls_text_take(&texts.own);
     path->shared_thunk = ls_text_take(&texts.shared);

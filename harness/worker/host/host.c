@@ -75,6 +75,12 @@ bool ls_host_has_threads(void) {
     return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > LINKS_WITH_ONE_THREAD;
 }
 
+double ls_host_seconds_on(clockid_t clock) {
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
 bool ls_host_send(const void *data, size_t size) {
     return TEMP_FAILURE_RETRY(send(doorbell, data, size, MSG_NOSIGNAL)) == (ssize_t)size;
 }

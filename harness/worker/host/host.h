@@ -5,6 +5,7 @@
 
 #include "worker/host/protocol.h"
 #include <lockstep/status.h>
+#include <time.h>
 
 extern ls_host_board *ls_board;
 extern size_t ls_page_size;
@@ -19,6 +20,7 @@ _Noreturn void ls_host_refuse(const char *format, ...) LS_PRINTF(1, 2);
 /* Zeroed pages that cost nothing until they are used. `sharing` is MAP_PRIVATE or MAP_SHARED. */
 void *ls_host_map(size_t size, int protection, int sharing);
 bool ls_host_has_threads(void); /* Beside the main one. */
+double ls_host_seconds_on(clockid_t clock);
 
 bool ls_host_send(const void *data, size_t size);
 /* Both are false once the doorbell is gone. The first returns at once if a batch is open. */

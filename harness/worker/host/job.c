@@ -4,6 +4,7 @@
 #include "worker/host/host.h"
 #include "worker/host/modes.h"
 #include "worker/host/probes.h"
+#include "worker/host/stopwatch.h"
 #include <errno.h>
 #include <malloc.h>
 #include <string.h>
@@ -168,6 +169,7 @@ bool ls_job_run(const ls_module *module, const ls_host_job *job) {
     bool is_intact = true;
     for (uint32_t pass = 0; pass < plan->pass_count && is_intact; pass++)
         is_intact = run_pass(module, job, pass);
+    if (is_intact && job->timing > 0) reply->seconds = ls_stopwatch_run(module, job);
     ls_modes_leave(reply);
     return is_intact;
 }

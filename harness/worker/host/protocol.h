@@ -101,6 +101,7 @@ typedef struct ls_host_job {
     uint64_t reply;   /* An offset into the replies. */
     uint64_t journal; /* An output: an ls_journal for a traced job; otherwise 0. */
     double timeout;
+    double timing; /* Seconds for which to repeat and time the forward pass; or 0. */
     ls_host_rounding rounding;
     ls_host_placement placement;
 } ls_host_job;
@@ -115,6 +116,7 @@ typedef struct ls_host_modes {
 /* Each job's reply starts with this. */
 typedef struct ls_host_reply {
     uint64_t changed[LS_HOST_PASSES]; /* A bit for each buffer. */
+    double seconds;                   /* Of one call, if the job was timed. */
     int32_t errno_after;
     ls_host_modes modes_before, modes_after;
     uint8_t overflowed, changes_state;

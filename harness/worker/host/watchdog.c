@@ -21,12 +21,6 @@ typedef struct account {
     double charged;
 } account;
 
-static double seconds_on(clockid_t clock) {
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static bool is_asleep(pid_t runner) {
     char text[128];
     snprintf(text, sizeof text, "/proc/%d/stat", runner);
@@ -44,7 +38,7 @@ static bool is_overdue(account *job, pid_t runner) {
     clockid_t cpu_clock;
     if (serial % 2 == 0 || clock_getcpuclockid(runner, &cpu_clock) != 0) return false;
     const account earlier = *job;
-    *job = (account){serial, seconds_on(CLOCK_MONOTONIC), seconds_on(cpu_clock), 0};
+    *job = (account){serial, ls_host_seconds_on(CLOCK_MONOTONIC), ls_host_seconds_on(cpu_clock), 0};
     if (serial != earlier.serial) return false;
     const double elapsed = job->wall - earlier.wall;
     double charge = is_asleep(runner) ? elapsed : job->cpu - earlier.cpu;
