@@ -101,9 +101,13 @@ ls_status ls_record(ls_result **out, const ls_path *reference, const char *folde
     ls_check_options options = ls_check_defaults();
     LS_TRY(ls_options_adopt(&options, given, error));
     options.failures = NULL;
-    if (!(reference->abilities & LS_CAN_BACKWARD)) options.aspects &= ~(unsigned)LS_CHECK_GRADIENTS;
+    /* Whether the reference has a backward pass may show only once it is open. */
+    const unsigned gradients = options.aspects & LS_CHECK_GRADIENTS;
+    options.aspects &= ~gradients;
     LS_AUTO_RUN run = {0};
     LS_TRY(ls_run_start(&run, reference, reference, &options, true, error));
+    if (ls_side_has(&run.pair, LS_REFERENCE, LS_CAN_BACKWARD))
+        run.pair.options.aspects |= gradients;
     if (!(run.pair.recording = new_recording(&run.pair))) return ls_fail_memory(error);
     LS_TRY(ls_run_search(&run, error));
     if (run.result->verdict == LS_PASS)

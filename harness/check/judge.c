@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "check/gradient/gradient.h"
 #include "check/noise.h"
+#include "check/refusal.h"
 #include "value/value.h"
 #include <string.h>
 
@@ -170,6 +171,8 @@ static ls_status compare_variant(ls_finding *finding, ls_pair *pair, ls_attempt 
     LS_TRY(compare_surroundings(finding->diff, pair, reference, candidate, error));
     if (ls_diff_count(finding->diff)) {
         finding->verdict = LS_MISMATCH;
+        if (reference->ending == LS_RAISED && candidate->ending == LS_RETURNED)
+            LS_TRY(ls_advise_on_refusal(finding, pair, attempt->call, error));
         return note_placement(finding, pair, variant, error);
     }
     finding->raised = reference->ending == LS_RAISED;
