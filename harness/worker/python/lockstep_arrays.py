@@ -115,7 +115,7 @@ class Loans:
         return stand_in
 
     def settle(self) -> None:
-        """Carries changes in place back to the arrays. Some may be aliases, so all are read first."""
+        """Carries changes in place back to the arrays, reading all first as some may alias."""
         changes = []
         for stand_in, array in self.by_stand_in.values():
             now = from_torch(stand_in)

@@ -83,12 +83,13 @@ class BackwardBinding:
         self.values = {key: values[name] for key, name in bound.items() if name in values}
         self.gradients = {key: given[name] for key, name in bound.items() if name in given}
 
-        inputs = [
-            slot
-            for slot in forward.parameters
+        # The forward function's inputs, which the backward one gets as they were before it.
+        self.read = {
+            position: slot
+            for position, slot in enumerate(forward.parameters)
             if slot in forward.taken.values() and slot.direction != "out"
-            if has_gradient(slot.type)
-        ]
+        }
+        inputs = [slot for slot in self.read.values() if has_gradient(slot.type)]
         buffers = [slot for slot in inputs if not slot.is_by_value()]
         keys: dict[str, Slot] = {k: s for k, s in {**values, **gradients}.items() if s in inputs}
         self.returns = Returns([inputs, buffers, []], keys)

@@ -22,7 +22,7 @@ class Slot:
     position: int | None = None
 
     def is_by_value(self) -> bool:
-        return self.type["kind"] != "pointer"
+        return bool(self.type["kind"] != "pointer")
 
 
 def find_name(name: Any, names: Iterable[str]) -> str | None:

@@ -2,6 +2,7 @@
 
 import copy
 import importlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,7 @@ from lockstep_wire import Unusable
 
 AUTOGRAD = "autograd"
 Message = dict[str, Any]
+Places = dict[int | None, Any]  # By the position of an argument, with None for the result.
 
 
 @dataclass
@@ -27,8 +29,14 @@ class Run:
     loans: Loans = field(default_factory=Loans)
     lent_args: list[Any] = field(default_factory=list)
     lent_kwargs: dict[str, Any] = field(default_factory=dict)
-    outputs: dict[int | None, Any] = field(default_factory=dict)  # By position; None: the result.
+    outputs: Places = field(default_factory=dict)
     result: Any = None
+
+
+def by_place(result: Any, args: Iterable[Any]) -> Places:
+    places: Places = dict(enumerate(args))
+    places[None] = result
+    return places
 
 
 def lend_argument(loans: Loans, slot: Slot, value: Any, form: str, track: bool = False) -> Any:
@@ -72,7 +80,7 @@ class Caller:
                 reply = self.forward_only(run) if weights is None else self.both(run, weights)
         except Unusable:
             raise
-        except BaseException as problem:  # sys.exit() and the like are the function's doing too.
+        except BaseException as problem:  # noqa: BLE001 - even sys.exit() is an outcome
             reply = {"raised": type(problem).__name__, "message": str(problem)}
         reply["overflowed"] = self.unit.overflowed
         return {"args": tuple(run.args), "kwargs": run.kwargs, **reply}
@@ -82,10 +90,14 @@ class Caller:
         return {"result": run.result}
 
     def both(self, run: Run, weights: Any) -> Message:
-        weight_of = {None: weights[0], **dict(enumerate(weights[1]))}
+        weight_of = by_place(*weights)
         if self.backward:
+            before = {
+                position: copy.deepcopy(run.args[position]) for position in self.backward.read
+            }
             self.forward(run, tracked=set())
-            args, kwargs = self.call_backward(self.backward, run, weight_of), {}
+            values = by_place(run.result, [before.get(i, arg) for i, arg in enumerate(run.args)])
+            args, kwargs = self.call_backward(self.backward, run, values, weight_of), {}
         else:
             with importlib.import_module("torch").enable_grad():
                 self.forward_for_autograd(run)
@@ -167,10 +179,9 @@ class Caller:
 
     @staticmethod
     def call_backward(
-        backward: BackwardBinding, run: Run, weight_of: dict[Any, Any]
+        backward: BackwardBinding, run: Run, values: Places, weight_of: Places
     ) -> tuple[Any, ...]:
         function, loans = backward.function, Loans()
-        values = {None: run.result, **dict(enumerate(run.args))}
         arguments = {
             keyword: lend_argument(
                 loans, slot, copy.deepcopy(source[slot.position]), function.form_of(keyword)

@@ -30,7 +30,7 @@ def blank(c_type: Type) -> Any:
 
 
 def describe(value: Any) -> str:
-    return "None" if value is None else f"a {type(value).__name__}"
+    return "None" if value is None else f"a value of type {type(value).__name__}"
 
 
 def check_integer(number: Any, c_type: Type, name: str) -> int:

@@ -153,7 +153,7 @@ def write(out: bytearray, value: Any, depth: int) -> None:
         for item in value:
             write(out, item, depth + 1)
     else:
-        raise Unusable(f"it gave a {type(value).__name__}, which lockstep cannot compare")
+        raise Unusable(f"it gave a value of type {type(value).__name__}, which cannot be compared")
 
 
 def encode(value: Any) -> bytearray:
