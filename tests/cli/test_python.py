@@ -34,6 +34,10 @@ int halves(int16_t *high, int16_t *low, const int16_t *x, size_t n) {
 void flip(size_t m, size_t n, float y[n][m], const float x[m][n]) {
     for (size_t i = 0; i < m * n; i++) y[i % n][i / n] = x[i / n][i % n];
 }
+typedef struct item { float weight; unsigned rank : 3; } item;
+void invert(size_t n, item items[n]) {
+    for (size_t i = 0; i < n; i++) items[i].rank = 7 - items[i].rank;
+}
 uint8_t twice(uint8_t v) { return 2 * v; }
 typedef struct span { int8_t count; double ends[2]; } span;
 span turn(span *s, const char *word, float complex z, _Float16 h) {
@@ -65,6 +69,20 @@ def f(s, word, z, h):
     s.count = len(word) > 0
     return {"count": h > 0, "ends": [s.ends[1], z.imag]}
 """
+FOREIGN_ADAPTER = """
+import os
+def word(n): return n.to_bytes(8, "little")
+def number(n): return b"i" + word(n)
+def key(text): return b"s" + word(len(text)) + text.encode()
+def record(**items): return b"D" + word(len(items)) + b"".join(key(k) + items[k] for k in items)
+channel = open(3, "rb")
+while message := channel.read(int.from_bytes(channel.read(8), "little")):
+    args = message.partition(key("args"))[2].partition(key("kwargs"))[0]
+    answer = record(args=args, kwargs=record(), result=number(42))
+    reply = answer if args else record(protocol=number(1))
+    os.write(3, word(len(reply)) + reply)
+"""
+SAME_GRADIENTS = "agree with the reference's"
 BACKWARD = ("--backward", "softmax_backward", "--arg", "n=1..20", "--arg", "out y[n]")
 SOUND = {
     "f32": ("dot", "def f(b, a): return a @ b"),
@@ -77,6 +95,7 @@ SOUND = {
     ),
     "dimensions": ("flip", "def f(x): return x.T"),
     "flat": ("flip", "def f(x): return x.T.ravel()"),
+    "array of structs": ("invert", "def f(items):\n for item in items: item.rank ^= 7"),
     "structs and scalars": ("turn", TURN),
 }
 
@@ -138,6 +157,17 @@ def test_a_missing_interpreter_numpy_or_file_is_named(lockstep):
         assert cause in text(lockstep, "dot", "", *options, status=2)
 
 
+def test_another_program_can_speak_the_protocol(lockstep):
+    adapter = lockstep.write("adapter.py", FOREIGN_ADAPTER)
+    command = ("--python", f"{sys.executable} {adapter}")
+    assert check(lockstep, "twice", "", *command, "--arg", "v=21", status=0)["verdict"] == "pass"
+    assert check(lockstep, "twice", "", *command, "--arg", "v=20", status=1)["input"] == {"v": 20}
+    lockstep.write(
+        "adapter.py", FOREIGN_ADAPTER.replace("protocol=number(1)", "protocol=number(2)")
+    )
+    assert "does not speak protocol 1" in text(lockstep, "twice", "", *command, status=2)
+
+
 def test_an_output_that_python_never_writes_does_not_pass(lockstep):
     out = ("--arg", "out y[n]")
     assert "C needs 1 (y)" in text(lockstep, "softmax", "def f(x): pass", *out, status=2)
@@ -168,7 +198,7 @@ def test_python_can_be_the_candidate(lockstep):
 def test_a_python_backward_function_is_the_reference_backward(lockstep):
     options = (*BACKWARD, "--ref-backward", "g")
     model = SOFTMAX + "\ndef g(y, dy): return y * (dy - dy @ y)"
-    assert "reference's backward pass" in text(lockstep, "softmax", model, *options, status=0)
+    assert SAME_GRADIENTS in text(lockstep, "softmax", model, *options, status=0)
     wrong = text(lockstep, "softmax", model + " * 2", *options, status=1)
     assert "the reference's backward pass is wrong" in wrong
 
@@ -183,7 +213,7 @@ def test_a_recording_keeps_the_gradients_of_autograd(lockstep):
     options = (*BACKWARD, "--cases", 20)
     text(lockstep, "softmax", model, *options, "--record", "gold", status=0)
     again = ("k.c", "--cand", "softmax", "--ref", "golden:gold", *options)
-    assert "reference's backward pass" in lockstep.text("check", *again, status=0)
+    assert SAME_GRADIENTS in lockstep.text("check", *again, status=0)
     lockstep.write("k.c", KERNELS.replace("(dy[i] - shared)", "dy[i]"))
     assert lockstep.check(*again, status=1)["mismatches"][0]["kind"] == "gradient"
 
@@ -203,13 +233,13 @@ def test_autograd_follows_changes_in_place_and_passes_over_plain_numbers(lockste
     )
     sides = ("--ref", "py:model.py:f", "--cand", "leak", "--backward", "back", *PYTHON)
     domains = ("--arg", "out y", "--arg", "x=-9..9", "--arg", "slope=0..1", "--cases", 30)
-    assert "reference's backward pass" in lockstep.text("check", "k.c", *sides, *domains, status=0)
+    assert SAME_GRADIENTS in lockstep.text("check", "k.c", *sides, *domains, status=0)
 
 
 def test_the_layer_norm_example_passes(lockstep):
     example = lockstep.root / "examples/layer_norm"
     report = lockstep.text("check", example, *PYTHON, "--cases", 200, status=0)
-    assert "reference's backward pass" in report
+    assert SAME_GRADIENTS in report
 
 
 def test_the_seeded_fault_of_the_layer_norm_example_is_caught_and_shrunk(lockstep):

@@ -1,4 +1,5 @@
 #include "path/session.h"
+#include "signature/model.h"
 #include "support/values.h"
 #include "value/value.h"
 #include <lockstep/python.h>
@@ -59,6 +60,18 @@ Test(python, custom_values_and_aliases_survive) {
     const point *returned = ls_as_custom(ls_item(outcome->result, 0), &point_type);
     cr_assert(returned && returned->at[1] == 4);
     assert_shows(ls_item(outcome->result, 1), "[2, 1]");
+}
+
+Test(python, bf16_is_widened_for_numpy_and_rounded_back_to_even) {
+    LS_AUTO(ls_path) *path = path_of("def f(x): return x + 2.0 ** -8\n");
+    assert_ok(ls_signature_describe(&path->signature,
+                                    (const char *[]){"out bf16 y[n]", "bf16 x[n]", NULL}, &error));
+    LS_AUTO(ls_value) *call = ls_call(ls_vector(LS_BF16, uint16_t, 0, 0, 0),
+                                      ls_vector(LS_BF16, uint16_t, 0x3f80, 0x3f81, 0x7fc0));
+    LS_AUTO(ls_value) *expected = ls_vector(LS_BF16, uint16_t, 0x3f80, 0x3f82, 0x7fc0);
+    LS_AUTO(ls_outcome) *outcome = NULL;
+    assert_ok(ls_path_run(&outcome, path, call, PATIENT, &error));
+    cr_assert(ls_value_identical(ls_item(ls_call_args(outcome->after), 0), expected));
 }
 
 Test(python, the_interpreter_lives_on_and_is_restarted_after_a_crash_or_timeout) {

@@ -3,7 +3,7 @@
  *     lockstep check examples/layer_norm
  *
  * With -DSEEDED_FAULT, the backward pass keeps only the last row's share of the bias's gradient. */
-// lockstep: --ref py:../model.py:layer_norm --cand layer_norm --backward layer_norm_backward --arg 'rows=1..8' --arg 'cols=1..128' --arg 'out y' --arg 'x=-100..100' --arg 'weight=-4..4' --arg 'bias=-4..4'
+// lockstep: --ref py:model.py:layer_norm --cand layer_norm --backward layer_norm_backward --arg 'rows=1..8' --arg 'cols=1..128' --arg 'out y' --arg 'x=-100..100' --arg 'weight=-4..4' --arg 'bias=-4..4'
 #include <math.h>
 #include <stddef.h>
 

@@ -14,7 +14,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CHANNEL = 3, PRINTED_TAIL = 2000, BLOCK = 1 << 16, LEAVING_MILLISECONDS = 2000 };
+enum {
+    CHANNEL = 3,
+    PRINTED_TAIL = 2000,
+    PRINTED_LINES = 20,
+    BLOCK = 1 << 16,
+    LEAVING_MILLISECONDS = 2000
+};
 static const uint64_t longest_message = UINT64_C(1) << 32;
 
 struct ls_interpreter {
@@ -134,7 +140,10 @@ static void add_printed(ls_text *text, int output) {
     const off_t start = found.st_size > PRINTED_TAIL ? found.st_size - PRINTED_TAIL : 0;
     ssize_t length = pread(output, tail, sizeof tail, start);
     while (length > 0 && tail[length - 1] == '\n') length--;
-    if (length > 0) ls_text_add_bytes(text, tail, strnlen(tail, (size_t)length));
+    ssize_t first = length;
+    for (int lines = 0; first > 0; first--)
+        if (tail[first - 1] == '\n' && ++lines == PRINTED_LINES) break;
+    if (length > 0) ls_text_add_bytes(text, tail + first, (size_t)(length - first));
 }
 
 static void give_up(ls_reply *out, ls_interpreter *interpreter, double deadline) {

@@ -1,4 +1,4 @@
-"""The reference for kernels/layer_norm.c. Its backward pass is autograd."""
+"""The reference for layer_norm.c. Its backward pass is autograd."""
 
 import torch
 
