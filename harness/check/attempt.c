@@ -135,6 +135,19 @@ static ls_status settle_globals(ls_pair *pair, const ls_outcome *reference,
     return LS_OK;
 }
 
+static ls_status remember(ls_pair *pair, const ls_value *call, ls_error *error) {
+    enum { BYTES_PER_ARGUMENT = 128 };
+    const ls_value *args = ls_call_args(call);
+    for (size_t i = 0; i <= ls_length(args); i++) {
+        const ls_value *arg = ls_item(args, i);
+        pair->history_bytes +=
+            BYTES_PER_ARGUMENT +
+            (ls_tensor_count(arg) ? ls_tensor_size(arg) : BYTES_PER_ARGUMENT * ls_length(arg));
+    }
+    if (!pair->history) pair->history = ls_container(LS_LIST, 0, NULL);
+    return ls_append(pair->history, ls_value_ref(call)) == LS_OK ? LS_OK : ls_fail_memory(error);
+}
+
 ls_status ls_attempt_commit(bool *changed, ls_attempt *attempt, ls_pair *pair, ls_error *error) {
     *changed = false;
     const ls_outcome *outcomes[LS_SIDES];
@@ -149,6 +162,6 @@ ls_status ls_attempt_commit(bool *changed, ls_attempt *attempt, ls_pair *pair, l
     for (ls_side side = 0; side < LS_SIDES; side++)
         if (outcomes[side]->changes_state || ls_length(pair->settled_globals))
             LS_TRY(ls_session_commit(pair->sessions[side], &request, outcomes[side], error));
-    pair->epoch += outcomes[LS_REFERENCE]->changes_state;
+    LS_TRY(remember(pair, attempt->call, error));
     return settle_globals(pair, outcomes[LS_REFERENCE], outcomes[LS_CANDIDATE], error);
 }

@@ -24,6 +24,7 @@ typedef struct ls_finding {
     ls_evidence evidence;
     ls_distance distance; /* Differences within rounding noise included. */
     bool within_noise, unbounded, raised;
+    bool drifted; /* Only the rounding of earlier calls explains it. */
     ls_resolution resolution;
     ls_text differentiated; /* The inputs whose gradients were judged, as "x, gain". */
 

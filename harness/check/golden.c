@@ -24,8 +24,8 @@ const ls_value *ls_golden_find(const ls_value *recording, const ls_value *key) {
     /* A dict takes 0 and -0 for one key, which a function need not. */
     const ls_value *entries = ls_lookup(ls_field(recording, "outcomes"), key);
     for (size_t i = 0; i < ls_length(entries); i++)
-        if (ls_value_identical(ls_item(ls_item(entries, i), 0), key))
-            return ls_item(ls_item(entries, i), 1);
+        if (ls_value_identical(ls_item(ls_item(entries, i), LS_GOLDEN_KEY), key))
+            return ls_item(entries, i);
     return NULL;
 }
 

@@ -1,4 +1,4 @@
-/* The path that answers from a recording. Its state is how many changes of state have gone by. */
+/* The path that answers from a recording. Its state is the entry that last changed it. */
 #include "base/error.h"
 #include "base/file.h"
 #include "check/files_output.h"
@@ -28,6 +28,11 @@ const ls_source *ls_golden_source(const ls_path *path, uint64_t *count) {
     return ((const golden_path *)path)->source;
 }
 
+bool ls_golden_restarts_after(const ls_path *path, uint64_t index) {
+    LS_AUTO(ls_value) *key = ls_uint(index);
+    return ls_lookup(recorded(path, "restarts"), key);
+}
+
 void ls_golden_restore_options(ls_check_options *options, const ls_path *path) {
     options->seed = ls_as_uint(recorded(path, "seed"));
     options->loss = ls_as_int(recorded(path, "loss")) ? LS_LOSS_MEAN : LS_LOSS_RANDOM;
@@ -45,16 +50,19 @@ static const ls_value *look_up(const golden_session *session, const ls_request *
     return ls_golden_find(((const golden_path *)session->base.path)->recording, key);
 }
 
+static const ls_value *entry_for(const golden_session *session, ls_request request) {
+    const ls_value *entry = look_up(session, &request);
+    if (entry) return entry;
+    /* Globals that a check settled on the reference's values were no part of the recording. */
+    LS_AUTO(ls_value) *bare =
+        ls_call_with_globals(ls_value_ref(request.call), ls_container(LS_DICT, 0, NULL));
+    request.call = bare;
+    return look_up(session, &request);
+}
+
 static ls_status answer(ls_outcome **out, const golden_session *session, ls_request request,
                         ls_error *error) {
-    const ls_value *outcome = look_up(session, &request);
-    if (!outcome) {
-        /* Globals that a check settled on the reference's values were no part of the recording. */
-        LS_AUTO(ls_value) *bare =
-            ls_call_with_globals(ls_value_ref(request.call), ls_container(LS_DICT, 0, NULL));
-        request.call = bare;
-        outcome = look_up(session, &request);
-    }
+    const ls_value *outcome = ls_item(entry_for(session, request), LS_GOLDEN_OUTCOME);
     if (!outcome)
         return ls_fail(error, LS_E_ARGUMENT,
                        "the %s does not hold this call: record again with it among the inputs",
@@ -71,8 +79,10 @@ static ls_status run(ls_session *base, const ls_request *requests, size_t count,
 
 static ls_status commit(ls_session *base, const ls_request *request, const ls_outcome *outcome,
                         ls_error *error) {
-    (void)request, (void)error;
-    ((golden_session *)base)->epoch += outcome->changes_state;
+    (void)error;
+    golden_session *session = (golden_session *)base;
+    if (outcome->changes_state)
+        session->epoch = ls_as_uint(ls_item(entry_for(session, *request), LS_GOLDEN_NUMBER));
     return LS_OK;
 }
 

@@ -8,8 +8,9 @@
 #include "format/wire.h"
 #include <lockstep/golden.h>
 
-static ls_status add_variant(const ls_pair *pair, ls_attempt *attempt, ls_variant variant,
-                             ls_error *error) {
+/* Sets `*number` to that of the entry. */
+static ls_status add_variant(uint64_t *number, const ls_pair *pair, ls_attempt *attempt,
+                             ls_variant variant, ls_error *error) {
     ls_outcome *outcome = attempt->outcomes[LS_REFERENCE][variant];
     const ls_outcome *plain = attempt->outcomes[LS_REFERENCE][LS_PLAIN];
     ls_request request;
@@ -29,17 +30,28 @@ static ls_status add_variant(const ls_pair *pair, ls_attempt *attempt, ls_varian
     LS_AUTO(ls_value) *key = ls_golden_key(pair->epoch, &request);
     if (!ls_lookup(outcomes, key))
         LS_TRY(ls_add_item(outcomes, ls_value_ref(key), ls_container(LS_LIST, 0, NULL), error));
-    if (ls_golden_find(pair->recording, key)) return LS_OK;
-    return ls_add_item(ls_lookup(outcomes, key), NULL,
-                       ls_tuple(ls_value_ref(key), ls_outcome_to_value(&stored)), error);
+    const ls_value *known = ls_golden_find(pair->recording, key);
+    *number = known ? ls_as_uint(ls_item(known, LS_GOLDEN_NUMBER))
+                    : ls_length(ls_field(pair->recording, "calls"));
+    if (known) return LS_OK;
+    ls_value *entry = ls_tuple(ls_value_ref(key), ls_outcome_to_value(&stored), ls_uint(*number));
+    return ls_add_item(ls_lookup(outcomes, key), NULL, entry, error);
 }
 
-ls_status ls_golden_add(const ls_pair *pair, ls_attempt *attempt, ls_error *error) {
+ls_status ls_golden_add(ls_pair *pair, ls_attempt *attempt, ls_error *error) {
     if (!attempt->output_gradients &&
         ls_append(ls_field(pair->recording, "calls"), ls_value_ref(attempt->call)) != LS_OK)
         return ls_fail_memory(error);
-    LS_TRY(add_variant(pair, attempt, LS_PLAIN, error));
-    return pair->has_outputs ? add_variant(pair, attempt, LS_SHIFTED, error) : LS_OK;
+    uint64_t plain, shifted;
+    LS_TRY(add_variant(&plain, pair, attempt, LS_PLAIN, error));
+    if (pair->has_outputs) LS_TRY(add_variant(&shifted, pair, attempt, LS_SHIFTED, error));
+    if (!attempt->output_gradients && attempt->outcomes[LS_REFERENCE][LS_PLAIN]->changes_state)
+        pair->epoch = plain;
+    return LS_OK;
+}
+
+ls_status ls_golden_add_restart(const ls_pair *pair, uint64_t index, ls_error *error) {
+    return ls_add_item(ls_field(pair->recording, "restarts"), NULL, ls_uint(index), error);
 }
 
 static ls_value *describe_signature(const ls_signature *signature) {
@@ -60,12 +72,17 @@ static ls_value *describe_signature(const ls_signature *signature) {
 
 static ls_value *new_recording(const ls_pair *pair) {
     const ls_path *reference = pair->sessions[LS_REFERENCE]->path;
+    // clang-format off
     LS_AUTO(ls_value) *recording = ls_dict(
-        ls_string("reference"), ls_string(reference->name), ls_string("origin"),
-        reference->origin ? ls_string(reference->origin) : ls_null(), ls_string("signature"),
-        describe_signature(pair->signature), ls_string("seed"), ls_uint(pair->options.seed),
-        ls_string("loss"), ls_int(pair->options.loss), ls_string("calls"),
-        ls_container(LS_LIST, 0, NULL), ls_string("outcomes"), ls_container(LS_DICT, 0, NULL));
+        ls_string("reference"), ls_string(reference->name),
+        ls_string("origin"), reference->origin ? ls_string(reference->origin) : ls_null(),
+        ls_string("signature"), describe_signature(pair->signature),
+        ls_string("seed"), ls_uint(pair->options.seed),
+        ls_string("loss"), ls_int(pair->options.loss),
+        ls_string("calls"), ls_container(LS_LIST, 0, NULL),
+        ls_string("restarts"), ls_container(LS_SET, 0, NULL),
+        ls_string("outcomes"), ls_container(LS_DICT, 0, NULL));
+    // clang-format on
     for (size_t i = 0; i < LS_GOLDEN_ABILITIES; i++) {
         const unsigned bit = ls_golden_abilities[i].bit;
         const bool recorded = bit != LS_CAN_BACKWARD || pair->options.aspects & LS_CHECK_GRADIENTS;

@@ -39,22 +39,6 @@ static ls_status note_placement(ls_finding *finding, const ls_pair *pair, ls_var
     return ls_finding_add_note(finding, error, "buffers", "fails %s", placements[variant]);
 }
 
-static ls_status advise_on_reference(ls_finding *finding, const ls_pair *pair,
-                                     const ls_outcome *outcome, ls_error *error) {
-    if (outcome->ending == LS_TIMED_OUT)
-        return ls_finding_add_note(finding, error, "fix", "allow it longer with --timeout%s",
-                                   pair->signature ? ", or narrow its inputs with --arg" : "");
-    if (outcome->ending == LS_LEFT_BUFFER && outcome->at)
-        return ls_finding_add_note(finding, error, "fix",
-                                   "add --arg '%s[LENGTH]' with the length that it needs, or bound "
-                                   "the sizes and indexes, as in --arg 'NAME=1..64'",
-                                   outcome->at);
-    if (!pair->signature || !pair->searching) return LS_OK;
-    return ls_finding_add_note(finding, error, "fix",
-                               "if it is not meant for this input, say which are valid, as in "
-                               "--arg 'NAME=1..64'");
-}
-
 static ls_status blame_reference(ls_finding *finding, const ls_pair *pair,
                                  const ls_outcome *outcome, ls_error *error) {
     finding->verdict = LS_UNDECIDED;
@@ -62,7 +46,7 @@ static ls_status blame_reference(ls_finding *finding, const ls_pair *pair,
     ls_text_printf(&finding->reason, "the reference %s %s",
                    pair->sessions[LS_REFERENCE]->path->name, outcome->message);
     LS_TRY(note_printed(finding, outcome, error));
-    return advise_on_reference(finding, pair, outcome, error);
+    return ls_advise_on_failure(finding, pair, outcome, error);
 }
 
 static ls_status blame_candidate(ls_finding *finding, const ls_pair *pair,
@@ -149,6 +133,7 @@ static ls_status compare_places(ls_finding *finding, ls_pair *pair, ls_attempt *
             LS_TRY(ls_places_compare(finding->diff, &finding->places, pair, pair->rules, error));
         }
         finding->within_noise |= tally.accepted > 0;
+        finding->drifted |= tally.drifted;
         finding->unbounded |= tally.unbounded > 0;
         if (tally.unbounded) distance = *ls_diff_distance(finding->diff);
     }

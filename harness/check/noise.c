@@ -70,7 +70,7 @@ static unsigned decide(ls_prober *prober) {
 }
 
 /* Cheapest first, and no further than it takes. */
-static ls_status probe_reference(ls_prober *prober) {
+static ls_status probe_reference(bool *drifted, ls_prober *prober) {
     const ls_pair *pair = prober->pair;
     /* State that a session cannot undo would pass for noise. */
     if (pair->reference_varies || !ls_side_has(pair, LS_REFERENCE, LS_CAN_PLACE))
@@ -83,6 +83,8 @@ static ls_status probe_reference(ls_prober *prober) {
     if (decide(prober) & FINITE_ONES) LS_TRY(ls_probe_rounding(prober, LS_CANDIDATE));
     if (decide(prober) & FINITE_ONES)
         LS_TRY(ls_probe_sensitivity(prober, LS_SIGN_PATTERNS - FIRST_PATTERNS));
+    *drifted = pair->history && decide(prober);
+    if (*drifted) LS_TRY(ls_probe_history(prober));
     return LS_OK;
 }
 
@@ -97,7 +99,7 @@ ls_status ls_noise_excuse(ls_noise_tally *out, ls_places *places, const ls_pair 
                          attempt->outcomes[LS_REFERENCE][prober.variants[LS_REFERENCE]]->noise);
         if (decide(&prober) & FINITE_ONES) LS_TRY(ls_probe_rounding(&prober, LS_CANDIDATE));
     } else {
-        LS_TRY(probe_reference(&prober));
+        LS_TRY(probe_reference(&out->drifted, &prober));
     }
     decide(&prober);
     for (size_t i = 0; i < prober.suspects.count; i++) {

@@ -8,6 +8,7 @@
 
 typedef struct ls_noise_tally {
     size_t accepted, unbounded;
+    bool drifted; /* It took the rounding of earlier calls to explain them. */
 } ls_noise_tally;
 
 /* At the places that differ, replaces the values by copies in which elements within noise are

@@ -128,11 +128,14 @@ void ls_pair_close(ls_pair *pair) {
     ls_draw_free(pair->draw);
     ls_value_free(pair->settled_globals);
     ls_value_free(pair->recording);
+    ls_value_free(pair->history);
     *pair = (ls_pair){0};
 }
 
 ls_status ls_pair_reset(ls_pair *pair, ls_error *error) {
     ls_value_free(LS_TAKE(pair->settled_globals));
+    ls_value_free(LS_TAKE(pair->history));
+    pair->history_bytes = 0;
     pair->epoch = 0;
     LS_TRY(ls_session_reset(pair->sessions[LS_REFERENCE], error));
     return ls_session_reset(pair->sessions[LS_CANDIDATE], error);

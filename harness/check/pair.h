@@ -24,8 +24,10 @@ typedef struct ls_pair {
     double timeout;            /* Shrinking shortens it. */
     bool reference_varies;     /* It has given two outcomes for one request. */
     ls_value *settled_globals; /* Set before each call, so that noise in them does not add up. */
-    uint64_t epoch;            /* How often the reference's state has changed. */
-    ls_value *recording;       /* If set, it gains each case that passes. */
+    uint64_t epoch;            /* Names the reference's state in the recording. */
+    ls_value *history;         /* A list of the calls that changed the state, or NULL. */
+    size_t history_bytes;
+    ls_value *recording; /* If set, it gains each case that passes. */
 } ls_pair;
 
 /* `pair` starts zeroed, and is closed even after a failure. A search needs a complete signature,

@@ -1,6 +1,7 @@
 #include "check/probe.h"
 
 #include "base/error.h"
+#include "check/gradient/slots.h"
 #include "value/tensor.h"
 #include <math.h>
 
@@ -232,4 +233,43 @@ ls_status ls_probe_overflow(ls_prober *prober) {
     suspects->overflows_far |=
         suspects->overflows_near || prober->inputs.fullness * far_overflow > 1;
     return LS_OK;
+}
+
+static ls_status relive(ls_session *session, ls_prober *prober, ls_rounding mode) {
+    const ls_pair *pair = prober->pair;
+    ls_request request = {.timeout = pair->timeout, .rounding = mode};
+    for (size_t i = 0; i < ls_length(pair->history); i++) {
+        LS_AUTO(ls_value) *call = ls_fill_outputs(pair, ls_item(pair->history, i), LS_FILL_FIRST);
+        if (!call) return ls_fail_memory(prober->error);
+        request.call = call;
+        LS_AUTO(ls_outcome) *outcome = NULL;
+        LS_TRY(ls_session_run(session, &request, 1, &outcome, prober->error));
+        if (!ls_outcome_finished(outcome)) return LS_OK;
+        if (outcome->changes_state)
+            LS_TRY(ls_session_commit(session, &request, outcome, prober->error));
+    }
+    request = prober->request;
+    request.rounding = mode;
+    LS_AUTO(ls_outcome) *outcome = NULL;
+    LS_TRY(ls_session_run(session, &request, 1, &outcome, prober->error));
+    LS_TRY(ls_keep_chosen_gradients(outcome, pair, request.call, prober->error));
+    return learn_rounding(prober, LS_REFERENCE, mode, outcome);
+}
+
+ls_status ls_probe_history(ls_prober *prober) {
+    const ls_pair *pair = prober->pair;
+    if (!ls_side_has(pair, LS_REFERENCE, LS_CAN_ROUND)) return LS_OK;
+    for (size_t i = 0; i < ls_length(pair->history); i++) {
+        ls_inputs earlier;
+        const ls_request request = {.call = ls_item(pair->history, i)};
+        LS_TRY(ls_inputs_survey(&earlier, pair, &request, prober->error));
+        prober->inputs.longest += earlier.longest;
+        prober->inputs.largest = fmax(prober->inputs.largest, earlier.largest);
+    }
+    LS_AUTO(ls_session) *session = NULL;
+    LS_TRY(ls_session_open(&session, pair->sessions[LS_REFERENCE]->path, pair->signature,
+                           prober->error));
+    LS_TRY(relive(session, prober, LS_ROUND_UP));
+    LS_TRY(ls_session_reset(session, prober->error));
+    return relive(session, prober, LS_ROUND_DOWN);
 }

@@ -32,5 +32,7 @@ ls_status ls_probe_rounding(ls_prober *prober, ls_side side);
 ls_status ls_probe_neighbours(ls_prober *prober);
 ls_status ls_probe_sensitivity(ls_prober *prober, size_t patterns);
 ls_status ls_probe_overflow(ls_prober *prober);
+/* Rounding that earlier calls left in the state: makes them all again in other modes. */
+ls_status ls_probe_history(ls_prober *prober);
 
 #endif

@@ -167,7 +167,7 @@ static ls_status conclude(reducer *state, const ls_value *calls, const char *whe
     ls_text_add(&detail, when);
     const size_t steps = state->shrinker.steps;
     if (steps) ls_text_printf(&detail, ", shrunk in %zu step%s", steps, steps == 1 ? "" : "s");
-    if (state->shrinker.ran_out_of_time) ls_text_add(&detail, ", until time ran out");
+    if (state->shrinker.ran_out_of_time) ls_text_add(&detail, "; shrinking ran out of time");
     if (detail.failed || sizes->failed || !calls) return ls_fail_memory(error);
     LS_TRY(ls_run_conclude(state->run, calls, detail.data, error));
     if (sizes->length)

@@ -9,4 +9,8 @@
 ls_status ls_advise_on_refusal(ls_finding *finding, const ls_pair *pair, const ls_value *call,
                                ls_error *error);
 
+/* Likewise for a reference that crashed, hung or left a buffer. */
+ls_status ls_advise_on_failure(ls_finding *finding, const ls_pair *pair, const ls_outcome *outcome,
+                               ls_error *error);
+
 #endif

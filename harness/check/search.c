@@ -24,15 +24,12 @@ typedef struct search {
     double deadline;
     ls_attempt queue[LS_LARGEST_BATCH];
     size_t queued, batch;
-    /* Which cases changed the state. They are drawn again if a failure needs them. */
-    uint64_t *history;
-    size_t history_count, history_capacity;
+    unsigned inconclusive_in_a_row;
 } search;
 
 static void clear_search(search *state) {
     for (size_t i = 0; i < state->queued; i++) ls_attempt_clear(&state->queue[i]);
     ls_stream_free(state->stream);
-    free(state->history);
 }
 
 static bool wants_another(const search *state) {
@@ -65,24 +62,39 @@ static ls_status fetch_ahead(search *state, ls_error *error) {
     return LS_OK;
 }
 
+/* A NaN in the state would make every later case prove nothing, and noise in it would hide faults.
+ * So then, and when the history grows too large to keep, both sides start afresh. */
+static ls_status restart_if_due(bool *changed, search *state, uint64_t index, ls_error *error) {
+    enum { POISONED_AFTER = 3, HISTORY_BYTES = 256 << 20 };
+    ls_pair *pair = &state->run->pair;
+    const ls_finding *finding = state->run->finding;
+    state->inconclusive_in_a_row =
+        finding->evidence == LS_INCONCLUSIVE ? state->inconclusive_in_a_row + 1 : 0;
+    const bool due =
+        state->recorded[0]
+            ? ls_golden_restarts_after(pair->sessions[LS_REFERENCE]->path, index)
+            : pair->history && (state->inconclusive_in_a_row >= POISONED_AFTER ||
+                                finding->drifted || pair->history_bytes > HISTORY_BYTES);
+    if (!due) return LS_OK;
+    state->inconclusive_in_a_row = 0;
+    *changed = true;
+    if (pair->recording) LS_TRY(ls_golden_add_restart(pair, index, error));
+    return ls_pair_reset(pair, error);
+}
+
 /* Judges the queue as far as a failure, which stays at its head, or a change of state. */
 static ls_status judge_queue(bool *changed, search *state, ls_error *error) {
-    ls_status status = LS_OK;
     size_t done = 0;
     *changed = false;
     while (done < state->queued && done < state->batch && !*changed) {
-        status = ls_run_case(changed, state->run, &state->queue[done], error);
-        if (status != LS_OK || ls_run_has_failed(state->run)) break;
+        LS_TRY(ls_run_case(changed, state->run, &state->queue[done], error));
+        if (ls_run_has_failed(state->run)) break;
+        LS_TRY(restart_if_due(changed, state, state->judged++, error));
         ls_attempt_clear(&state->queue[done++]);
     }
-    state->judged += done;
     state->queued -= done;
     memmove(state->queue, state->queue + done, state->queued * sizeof *state->queue);
-    if (status != LS_OK || !*changed) return status;
-    for (size_t i = 0; i < state->queued; i++) ls_attempt_forget(&state->queue[i]);
-    if (!LS_GROW(state->history, state->history_capacity, state->history_count + 1))
-        return ls_fail_memory(error);
-    state->history[state->history_count++] = state->judged - 1;
+    for (size_t i = 0; *changed && i < state->queued; i++) ls_attempt_forget(&state->queue[i]);
     return LS_OK;
 }
 
@@ -117,15 +129,10 @@ static ls_status run_stream(search *state, ls_error *error) {
 
 static ls_status reduce_stream_failure(search *state, ls_error *error) {
     LS_AUTO(ls_value) *calls = ls_container(LS_LIST, 0, NULL);
-    LS_AUTO(ls_stream) *again = NULL;
-    if (state->history_count) LS_TRY(ls_stream_open(&again, &state->plan, error));
-    for (uint64_t index = 0, found = 0; found < state->history_count; index++) {
-        LS_AUTO(ls_value) *call = NULL;
-        LS_TRY(ls_stream_next(&call, again, error));
-        if (index != state->history[found]) continue;
-        if (ls_append(calls, LS_TAKE(call)) != LS_OK) return ls_fail_memory(error);
-        found++;
-    }
+    const ls_value *history = state->run->pair.history;
+    for (size_t i = 0; i < ls_length(history); i++)
+        if (ls_append(calls, ls_value_ref(ls_item(history, i))) != LS_OK)
+            return ls_fail_memory(error);
     LS_AUTO(char) *when = ls_format("case %" PRIu64, state->judged + 1);
     if (!when || ls_append(calls, ls_value_ref(state->queue[0].call)) != LS_OK)
         return ls_fail_memory(error);

@@ -67,6 +67,8 @@ def test_an_interrupted_recording_leaves_the_old_one_whole(lockstep, recording):
         ("sound/softmax_reciprocal.c", "softmax_fast", 0),
         ("sound/delta_backwards.c", "delta_backwards", 0),
         ("sound/struct_padding.c", "summarise_cleared", 0),
+        ("../check/kernels/faulty/running_sum_clamps.c", "fast", 1),
+        ("../check/kernels/sound/running_total.c", "fast", 0),
         ("faulty/delta_in_place.c", "delta_indexed", 1),
         ("faulty/clip_global_counter.c", "clip_branch_free", 1),
         ("faulty/softmax_overflow.c", "softmax_two_pass", 1),
