@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "terminal.h"
+#include <lockstep/bisect.h>
 #include <lockstep/report.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,8 +42,8 @@ static ls_status run_diff(ls_report **report, const ls_job *job, output *out, ls
 }
 
 static ls_status run_bisect(ls_report **report, const ls_job *job, output *out, ls_error *error) {
-    (void)report, (void)job, (void)out;
-    return fail(error, LS_E_ARGUMENT, "this version of lockstep does not have bisect");
+    const ls_run_options options = output_run_options(out);
+    return ls_job_bisect(report, job, &options, error);
 }
 
 static ls_status run_merge(ls_report **report, const ls_job *job, output *out, ls_error *error) {
@@ -82,7 +83,8 @@ const command COMMANDS[] = {
      run_diff},
     {"bisect", "FILE...", "find the flag, file and function behind a mismatch",
      "Takes a check that fails between two builds of the same sources, and finds the\n"
-     "least set of flags, files and functions that still fails.\n"
+     "least set of flags, files and functions that still fails. C files without a\n"
+     "check of their own are further sources.\n"
      "\n"
      "  lockstep bisect sum.c --fn sum --cand-cc 'cc -O3 -ffast-math' --ulp 2\n",
      run_bisect},

@@ -173,9 +173,14 @@ static void describe_line(ls_words *cells, const char *label, const char *text) 
     ls_words_add(cells, text);
 }
 
-static void describe_notes(ls_words *cells, const ls_result *result, bool replay) {
+/* What the reader should do next comes last. */
+static bool is_closing(const ls_note *note) {
+    return strcmp(note->label, "replay") == 0 || strcmp(note->label, "advice") == 0;
+}
+
+static void describe_notes(ls_words *cells, const ls_result *result, bool closing) {
     for (size_t i = 0; i < result->note_count; i++)
-        if ((strcmp(result->notes[i].label, "replay") == 0) == replay)
+        if (is_closing(&result->notes[i]) == closing)
             describe_line(cells, result->notes[i].label, result->notes[i].text);
 }
 

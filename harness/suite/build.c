@@ -15,6 +15,19 @@ static void add_words(ls_words *out, const ls_job *job, ls_option_id id, const c
     }
 }
 
+/* A source that both a directive and the command line name is linked once. */
+static void add_further_sources(ls_words *out, const ls_job *job) {
+    LS_AUTO_WORDS named = {0}, seen = {0};
+    add_words(&named, job, LS_OPT_WITH, "");
+    for (size_t i = 0; i < named.count; i++) {
+        LS_AUTO(char) *real = realpath(named.items[i], NULL);
+        if (real && ls_list_contains(ls_words_list(&seen), real)) continue;
+        if (real) ls_words_add(&seen, real);
+        ls_words_add(out, named.items[i]);
+    }
+    out->failed |= named.failed || seen.failed;
+}
+
 static const char *default_compiler(const ls_side *side, const ls_job *job) {
     /* Shards are judged against the very same build, so that --exact tests batch invariance. */
     const bool is_one_build = ls_job_has(job, LS_OPT_SPLIT) && !ls_job_has(job, LS_OPT_CAND) &&
@@ -28,7 +41,7 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side *side, const ls_j
                                          LS_OPT_LIBRARY};
     for (size_t i = 0; i < LS_LENGTH_OF(flags); i++)
         add_words(&out->flags, job, flags[i], ls_option_at(flags[i])->name);
-    add_words(&out->with, job, LS_OPT_WITH, "");
+    add_further_sources(&out->with, job);
     ls_job_collect(&out->globals, job, LS_OPT_GLOBAL);
     out->file = ls_absolute_name(side->folder, side->target);
     if (!out->file || out->flags.failed || out->with.failed || out->globals.failed)

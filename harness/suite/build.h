@@ -2,6 +2,7 @@
 #ifndef LS_SUITE_BUILD_H
 #define LS_SUITE_BUILD_H
 
+#include "path/compiled/cache.h"
 #include "suite/side.h"
 
 /* Start from {0}. `options` points into the other fields and into the job. */
@@ -19,7 +20,5 @@ void ls_side_build_clear(ls_side_build *build);
 /* The folder `name` under the job's --out; or NULL. */
 char *ls_job_out_folder(const ls_job *job, const char *name);
 ls_status ls_job_open_cache(ls_cache **out, const ls_job *job, ls_error *error);
-
-LS_DEFINE_AUTO(ls_cache, ls_cache_free)
 
 #endif

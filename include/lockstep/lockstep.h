@@ -3,6 +3,7 @@
 #define LOCKSTEP_LOCKSTEP_H
 
 #include <lockstep/bench.h>
+#include <lockstep/bisect.h>
 #include <lockstep/call.h>
 #include <lockstep/check.h>
 #include <lockstep/compare.h>
