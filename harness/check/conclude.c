@@ -170,6 +170,11 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
         return ls_result_conclude(result, error, LS_UNDECIDED, "nothing was compared: %s",
                                   why_nothing_was_compared(run));
     if (gradients) LS_TRY(note_gradients(run, error));
+    if (gradients ? result->skipped > 0 : result->skipped > result->cases / 2)
+        LS_TRY(ls_result_add_note(
+            result, error, "skipped", "%s",
+            gradients ? "cases at a kink or tie, not finite, or too ill-conditioned to judge"
+                      : "most cases gave only NaN or overflow; narrow the inputs with --arg"));
     LS_TRY(ls_result_conclude(result, error, LS_PASS, "%s matches %s", pair->names[LS_CANDIDATE],
                               pair->names[LS_REFERENCE]));
     if (run->noisy_cases)

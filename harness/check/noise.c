@@ -25,8 +25,11 @@ static double allowance(const ls_prober *prober, const ls_suspect *suspect) {
     const double last_place = ls_dtype_epsilon(prober->suspects.leaves[suspect->leaf].dtype) *
                               ls_number_size(suspect->values[LS_REFERENCE]);
     const double long_sum = (double)prober->inputs.longest * fmax(suspect->sensitivity, last_place);
+    /* Backward passes subtract sums that are equal, which the reference does exactly however it
+     * rounds, and a fused multiply-add does not. So there the candidate's noise counts in full. */
+    const double own = suspect->rounding[LS_CANDIDATE];
     return noise_margin * fmax(credible_rounding(prober, suspect), suspect->sensitivity) +
-           fmin(suspect->rounding[LS_CANDIDATE], long_sum);
+           (prober->request.output_gradients ? noise_margin * own : fmin(own, long_sum));
 }
 
 /* For a suspect that is not finite on one side or both. */

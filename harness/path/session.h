@@ -109,6 +109,9 @@ struct ls_session {
     const ls_path *path;
     const ls_signature *signature;
     unsigned abilities; /* The path's, and any that show only once it is open. */
+    /* Whether the backward pass takes the gradient of the result, then of each parameter. NULL if
+     * it takes them all. */
+    const bool *takes_gradient;
 };
 
 /* A zeroed path of `size` bytes with its kind and name set, or NULL. */

@@ -93,7 +93,7 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
     [LS_OPT_LOSS] = {"--loss", "random|mean", LS_FORM_CHOICE, BUILDS,
         .help = "where output gradients come from (default random)"},
     [LS_OPT_GRAD] = {"--grad", "PATTERN", LS_FORM_TEXT, BUILDS | LS_ADDS,
-        .help = "check the gradients of these inputs only (default: every float input)"},
+        .help = "check the gradients of these inputs only (default: all that get one)"},
 
     [LS_OPT_CASES] = {"--cases", "N", LS_FORM_COUNT, BUILDS | LS_OF_SEARCH,
         .help = "how many cases to try (default: at least 1,000)"},

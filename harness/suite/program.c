@@ -106,7 +106,7 @@ static bool deserves_a_look(const ls_result *result, const ls_path *reference) {
     if (result->verdict == LS_UNDECIDED)
         return reference->abilities & LS_IS_PROGRAM && strstr(result->summary, " crashed with ");
     const ls_mismatch *first = ls_diff_at(result->diff, 0);
-    return first && first->kind != LS_MISMATCH_GRADIENT;
+    return first && !ls_result_note(result, "given");
 }
 
 ls_status ls_paths_blame_source(ls_result *result, const ls_paths *paths, const ls_job *job,

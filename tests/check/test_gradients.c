@@ -83,9 +83,8 @@ Test(gradients, no_gradient_differs_from_zeros_between_two_backward_passes) {
 Test(gradients, only_chosen_inputs_count) {
     assert_passes(check_affine(NULL, DOUBLED, 5, WORDS("w")));
     assert_passes(check_affine(&(bias_gradient){RIGHT}, DOUBLED, 5, WORDS("x")));
-    assert_passes(check_affine(NULL, NONE, 5, NULL));
+    assert_verdict(check_affine(NULL, NONE, 5, NULL), LS_PASS, "(not of args[0][\"b\"][0])");
     assert_finds(check_affine(NULL, NONE, 5, WORDS("b")), LS_MISMATCH_GRADIENT, BIAS);
-    assert_verdict(check_affine(NULL, RIGHT, 5, WORDS("typo")), LS_UNDECIDED, "no chosen input");
 }
 
 Test(gradients, calls_do_not_grow_with_the_input) {

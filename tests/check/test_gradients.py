@@ -98,3 +98,20 @@ def test_a_parameter_that_binds_to_nothing_lists_the_names_that_would(lockstep):
     text = lockstep.text("check", *THOUSAND, "--backward=right", status=2)
     assert "upstream" in text
     assert "dy" in text
+
+
+def test_gradients_that_are_mistyped_or_ignored_do_not_pass(lockstep):
+    lockstep.write("f.c", ELEMENTWISE % SINE)
+    wrong = ["check", *THOUSAND, "--backward=wrong", "--cases=20"]
+    assert "--grad X matches no" in lockstep.text(*wrong, "--grad=x", "--grad=X", status=2)
+    assert "nothing was compared" in lockstep.text(*wrong, "--ignore=grad_*", status=2)
+
+
+def test_a_sound_softmax_backward_passes_the_mean_loss(lockstep):
+    lockstep.write("softmax.c", SOFTMAX.replace("dy[i] / n", "dy[i] * y[i]"))
+    lockstep.run("check", "softmax.c", "--loss=mean", "--cases=3000", status=0)
+
+
+def test_a_fused_multiply_add_in_a_backward_pass_is_no_mismatch(lockstep):
+    file = lockstep.root / "tests/check/kernels/sound/gradient_layer_norm.c"
+    lockstep.run("check", file, "--ref-backward=backward", status=0)

@@ -122,8 +122,8 @@ static double slope(stencil_runs *runs, double fraction) {
 /* Sums of squares over the outputs, weighted. The weights' signs keep errors from adding up. */
 typedef struct errors {
     double roughness, rounding, movement;
-    double coherent_kink; /* Signed, for weights of one sign. */
-    double flatness;      /* A maximum: the most that an output which stands still could hide. */
+    double coherent_rounding, coherent_kink; /* Signed, for weights of one sign. */
+    double flatness; /* A maximum: the most that an output which stands still could hide. */
 } errors;
 
 static void add_output(errors *sum, const ls_point *point, size_t k, double epsilon) {
@@ -145,6 +145,7 @@ static void add_output(errors *sum, const ls_point *point, size_t k, double epsi
     const double weight = point->weights[k], squared = weight * weight;
     sum->roughness += squared * (truncation * truncation + kink * kink);
     sum->coherent_kink += weight * kink;
+    sum->coherent_rounding += weight * rounding;
     sum->rounding += squared * rounding * rounding;
     sum->movement += squared * movement * movement;
     /* What cancels to a constant, as 1 - tanh(x) does, hides the rounding of larger numbers. */
@@ -170,7 +171,10 @@ ls_status ls_difference_take(ls_difference *out, ls_point *point, const double *
     const double coherent =
         fabs(out->residual - slope(&runs, stencil[WHOLE])) + fabs(sum.coherent_kink);
     const double roughness = fmax(sqrt(sum.roughness), coherent / 2);
-    const double rounding = stencil_gain * (sqrt(sum.rounding) + sum.flatness);
+    /* Where nothing moved at all, the step may have been lost in a product of large inputs. */
+    if (sum.movement == 0) sum.flatness *= fmax(1, point->largest_input * point->largest_input);
+    const double rounding =
+        stencil_gain * (fmax(sqrt(sum.rounding), fabs(sum.coherent_rounding)) + sum.flatness);
     out->tolerance = error_margin * roughness + rounding;
     out->smooth = roughness <= roughest * sqrt(sum.movement) + error_margin * rounding;
     return LS_OK;

@@ -1,6 +1,5 @@
 #include "check/gradient/floats.h"
 
-#include "compare/diff.h"
 #include "value/tensor.h"
 #include <string.h>
 
@@ -36,17 +35,21 @@ static const ls_value *counterpart(const ls_value *other, const ls_value *contai
 typedef struct finder {
     ls_floats *floats;
     const ls_words *names;
-    const char *const *patterns;
-    bool guided;
+    ls_float_filter filter;
+    size_t slot;
     ls_text name;
     ls_error *error;
 } finder;
 
 static bool is_wanted(const finder *state, const ls_value *guide) {
-    if (!state->patterns || !*state->patterns)
-        return !state->guided || ls_value_kind(guide) != LS_NULL;
-    for (const char *const *pattern = state->patterns; *pattern; pattern++)
-        if (ls_place_matches(*pattern, ls_text_string(&state->name))) return true;
+    const ls_float_filter *filter = &state->filter;
+    const char *name = ls_text_string(&state->name);
+    LS_AUTO(char) *gradient = filter->rules ? ls_format(LS_GRADIENT_PREFIX "%s", name) : NULL;
+    if (gradient && ls_rules_ignore(filter->rules, gradient)) return false;
+    if (!filter->patterns || !*filter->patterns)
+        return !filter->guide || ls_value_kind(guide) != LS_NULL;
+    for (const char *const *pattern = filter->patterns; *pattern; pattern++)
+        if (ls_place_matches(*pattern, name)) return true;
     return false;
 }
 
@@ -55,8 +58,12 @@ static ls_status add_leaf(finder *state, const ls_value *value) {
     if (state->name.failed ||
         !LS_GROW(floats->leaves, floats->leaf_capacity, floats->leaf_count + 1))
         return ls_fail_memory(state->error);
-    const ls_float_leaf leaf = {strdup(ls_text_string(&state->name)), value, number_dtype(value),
-                                floats->count, number_count(value)};
+    const ls_float_leaf leaf = {strdup(ls_text_string(&state->name)),
+                                value,
+                                number_dtype(value),
+                                state->slot,
+                                floats->count,
+                                number_count(value)};
     floats->leaves[floats->leaf_count++] = leaf;
     floats->count += leaf.count;
     return leaf.name ? LS_OK : ls_fail_memory(state->error);
@@ -79,7 +86,7 @@ static ls_status find(ls_value **form, finder *state, const ls_value *whole,
     const size_t length = state->name.length;
     for (size_t i = 0; i < ls_length(value); i++) {
         if (depth == 0)
-            ls_text_add(&state->name, state->names->items[i]);
+            ls_text_add(&state->name, state->names->items[state->slot = i]);
         else
             ls_text_add_step(&state->name, value, i);
         ls_value *item;
@@ -92,10 +99,10 @@ static ls_status find(ls_value **form, finder *state, const ls_value *whole,
 }
 
 ls_status ls_floats_find(ls_floats *out, const ls_value *values, const ls_words *names,
-                         const char *const *patterns, const ls_value *guide, ls_error *error) {
+                         ls_float_filter filter, ls_error *error) {
     if (!values || names->failed) return ls_fail_memory(error);
-    finder state = {out, names, patterns, guide != NULL, {0}, error};
-    const ls_status status = find(&out->form, &state, values, guide, 0);
+    finder state = {.floats = out, .names = names, .filter = filter, .error = error};
+    const ls_status status = find(&out->form, &state, values, filter.guide, 0);
     ls_text_clear(&state.name);
     return status;
 }

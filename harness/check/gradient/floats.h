@@ -2,6 +2,7 @@
 #ifndef LS_CHECK_GRADIENT_FLOATS_H
 #define LS_CHECK_GRADIENT_FLOATS_H
 
+#include "check/pair.h"
 #include "value/value.h"
 
 /* A float tensor or scalar. A complex element counts as two numbers. */
@@ -9,6 +10,7 @@ typedef struct ls_float_leaf {
     char *name;
     const ls_value *value; /* Held by the form. */
     ls_dtype dtype;        /* Of each number. */
+    size_t slot;           /* The item of the list that holds it. */
     size_t first, count;
 } ls_float_leaf;
 
@@ -19,10 +21,16 @@ typedef struct ls_floats {
     size_t count;
 } ls_floats;
 
-/* Finds the leaves of `values`, which are called `names`. If there are `patterns`, those that they
- * match are kept; otherwise, if `guide` is not NULL, those where it has anything but null. */
+/* Which leaves to keep. Zeroed, it keeps them all. */
+typedef struct ls_float_filter {
+    const char *const *patterns; /* If there are any, those that they match; */
+    const ls_value *guide;       /* otherwise, if this is set, those where it is not null. */
+    const ls_rules *rules;       /* And none whose gradient these ignore. */
+} ls_float_filter;
+
+/* Finds the leaves of `values`, which are called `names`. */
 ls_status ls_floats_find(ls_floats *out, const ls_value *values, const ls_words *names,
-                         const char *const *patterns, const ls_value *guide, ls_error *error);
+                         ls_float_filter filter, ls_error *error);
 void ls_floats_clear(ls_floats *floats);
 #define LS_AUTO_FLOATS __attribute__((cleanup(ls_floats_clear))) ls_floats
 

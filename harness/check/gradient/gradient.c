@@ -1,6 +1,7 @@
 #include "check/gradient/gradient.h"
 
 #include "check/golden.h"
+#include "check/gradient/coverage.h"
 #include "check/gradient/verify.h"
 #include "check/judge.h"
 #include "compare/study.h"
@@ -134,6 +135,20 @@ static ls_status arbitrate(ls_finding *finding, ls_point *point, const ls_attemp
                                verdicts[wrong[LS_REFERENCE]][wrong[LS_CANDIDATE]]);
 }
 
+static ls_status note_in_place(ls_finding *finding, const ls_point *point) {
+    for (size_t i = 0; i < point->outputs.leaf_count; i++) {
+        const size_t slot = point->outputs.leaves[i].slot;
+        const ls_parameter *parameter = slot ? ls_pair_parameter(point->pair, slot - 1) : NULL;
+        if (parameter && parameter->direction == LS_INOUT)
+            return ls_finding_add_note(
+                finding, point->error, "in/out",
+                "%s is an input too, so the backward pass gets it as it was "
+                "before the call; if it is only an output, add --arg 'out %s'",
+                parameter->name, parameter->name);
+    }
+    return LS_OK;
+}
+
 static ls_status note_output_gradients(ls_finding *finding, const ls_point *point) {
     LS_AUTO(ls_value) *weights = NULL;
     LS_TRY(ls_floats_write(&weights, point->weights, &point->outputs, point->outputs.form,
@@ -147,18 +162,6 @@ static ls_status note_output_gradients(ls_finding *finding, const ls_point *poin
     }
     if (text.failed) return ls_fail_memory(point->error);
     return ls_finding_add_note(finding, point->error, "given", "%s", ls_text_string(&text));
-}
-
-static ls_status name_differentiated(ls_finding *finding, ls_point *point,
-                                     const ls_outcome *backward) {
-    enum { MOST_NAMED = 8 };
-    if (!point->inputs.form) LS_TRY(ls_point_choose_inputs(point, backward));
-    const size_t count = point->inputs.leaf_count;
-    ls_text *text = &finding->differentiated;
-    for (size_t i = 0; i < count && i < MOST_NAMED; i++)
-        ls_text_printf(text, "%s%s", i ? ", " : "", point->inputs.leaves[i].name);
-    if (count > MOST_NAMED) ls_text_printf(text, " and %zu more", count - MOST_NAMED);
-    return text->failed ? ls_fail_memory(point->error) : LS_OK;
 }
 
 /* After a call in place, the input that a gradient would belong to is gone. */
@@ -175,7 +178,12 @@ ls_status ls_judge_gradients(ls_finding *finding, ls_pair *pair, ls_attempt *for
     if (finding->raised || overwrites_an_input(pair, forward->call)) return LS_OK;
     LS_AUTO_POINT point = {0};
     LS_TRY(ls_point_open(&point, pair, forward, error));
+    LS_TRY(ls_refuse_unmatched_patterns(&point));
     if (point.outputs.count == 0) return LS_OK;
+    if (point.typical_weight == 0) {
+        finding->evidence = LS_INCONCLUSIVE;
+        return LS_OK;
+    }
     LS_AUTO_ATTEMPT backward = {.call = ls_value_ref(forward->call),
                                 .output_gradients = ls_value_ref(point.output_gradients)};
     const bool two_passes = ls_side_has(pair, LS_REFERENCE, LS_CAN_BACKWARD);
@@ -197,8 +205,12 @@ ls_status ls_judge_gradients(ls_finding *finding, ls_pair *pair, ls_attempt *for
     for (ls_variant variant = LS_PLAIN; !two_passes && variant <= LS_SHIFTED; variant++)
         forward->outcomes[LS_REFERENCE][variant] =
             LS_TAKE(backward.outcomes[LS_REFERENCE][variant]);
-    if (finding->verdict != LS_PASS) return note_output_gradients(finding, &point);
+    if (finding->verdict != LS_PASS) {
+        LS_TRY(note_output_gradients(finding, &point));
+        return note_in_place(finding, &point);
+    }
     if (finding->evidence == LS_PROOF)
-        LS_TRY(name_differentiated(finding, &point, backward.outcomes[LS_CANDIDATE][LS_PLAIN]));
+        LS_TRY(ls_describe_coverage(&finding->differentiated, &point,
+                                    backward.outcomes[LS_CANDIDATE][LS_PLAIN]));
     return pair->recording ? ls_golden_add(pair, &backward, error) : LS_OK;
 }

@@ -22,25 +22,45 @@ static double draw_signed_size(ls_draw *draw) {
     return bits & 1 ? size : -size;
 }
 
+/* A backward pass need not take every output's gradient: the rest, such as a saved mean, get 0. One
+ * that takes none at all is that of a loss, whose gradient is 1. */
+static void apply_conventions(ls_point *point) {
+    const bool *taken = point->pair->sessions[LS_CANDIDATE]->takes_gradient;
+    const ls_floats *outputs = &point->outputs;
+    bool takes_any = !taken;
+    for (size_t i = 0; taken && i < outputs->leaf_count; i++)
+        takes_any |= taken[outputs->leaves[i].slot];
+    for (size_t i = 0; taken && i < outputs->leaf_count; i++) {
+        const ls_float_leaf *leaf = &outputs->leaves[i];
+        for (size_t k = leaf->first; !taken[leaf->slot] && k < leaf->first + leaf->count; k++)
+            point->weights[k] = takes_any ? 0 : 1;
+    }
+}
+
 static void draw_weights(ls_point *point) {
     const ls_pair *pair = point->pair;
-    /* From the case itself, so that a replay draws the same. NaN's many bit patterns are left out.
-     */
+    /* From the case itself, so that a replay draws the same. NaN has too many bit patterns. */
     uint64_t hash = point->outputs.count;
     for (size_t k = 0; k < point->outputs.count; k++)
         if (!isnan(point->y[k])) hash = XXH3_64bits_withSeed(&point->y[k], sizeof(double), hash);
     ls_draw_restart(pair->draw, pair->options.seed, hash);
-    const bool differenced = !ls_side_has(pair, LS_REFERENCE, LS_CAN_BACKWARD);
-    point->outputs_finite = true;
+    /* Other scales show a backward pass that is not linear in its gradients, as by clipping. */
+    static const double scales[] = {1, 1, 2, 16};
+    const double scale = scales[ls_draw_bits(pair->draw) % LS_LENGTH_OF(scales)];
     for (size_t i = 0; i < point->outputs.leaf_count; i++) {
         const ls_float_leaf *leaf = &point->outputs.leaves[i];
-        for (size_t k = leaf->first; k < leaf->first + leaf->count; k++) {
-            point->weights[k] = pair->options.loss == LS_LOSS_MEAN ? 1 / (double)leaf->count
-                                                                   : draw_signed_size(pair->draw);
-            point->typical_weight = fmax(point->typical_weight, fabs(point->weights[k]));
-            point->outputs_finite &= isfinite(point->y[k]);
-            if (differenced && !isfinite(point->y[k])) point->weights[k] = 0;
-        }
+        for (size_t k = leaf->first; k < leaf->first + leaf->count; k++)
+            point->weights[k] = pair->options.loss == LS_LOSS_MEAN
+                                    ? 1 / (double)leaf->count
+                                    : scale * draw_signed_size(pair->draw);
+    }
+    apply_conventions(point);
+    const bool differenced = !ls_side_has(pair, LS_REFERENCE, LS_CAN_BACKWARD);
+    point->outputs_finite = true;
+    for (size_t k = 0; k < point->outputs.count; k++) {
+        point->outputs_finite &= isfinite(point->y[k]);
+        if (differenced && !isfinite(point->y[k])) point->weights[k] = 0;
+        point->typical_weight = fmax(point->typical_weight, fabs(point->weights[k]));
     }
 }
 
@@ -55,7 +75,7 @@ ls_status ls_point_open(ls_point *point, const ls_pair *pair, ls_attempt *forwar
     LS_AUTO(ls_value) *slots = ls_output_slots(pair, reference);
     LS_AUTO_WORDS names = {0};
     ls_output_names(&names, pair);
-    LS_TRY(ls_floats_find(&point->outputs, slots, &names, NULL, NULL, error));
+    LS_TRY(ls_floats_find(&point->outputs, slots, &names, (ls_float_filter){0}, error));
     double **arrays[3 + LS_STENCIL] = {&point->y, &point->weights, &point->rounding};
     for (size_t i = 0; i < LS_STENCIL; i++) arrays[3 + i] = &point->samples[i];
     LS_TRY(allocate(arrays, LS_LENGTH_OF(arrays), point->outputs.count, error));
@@ -81,6 +101,13 @@ static ls_value *true_inputs(const ls_point *point) {
     return LS_TAKE(slots);
 }
 
+ls_status ls_point_all_inputs(ls_floats *out, const ls_point *point) {
+    LS_AUTO(ls_value) *inputs = true_inputs(point);
+    LS_AUTO_WORDS names = {0};
+    ls_input_names(&names, point->pair, point->request.call);
+    return ls_floats_find(out, inputs, &names, (ls_float_filter){0}, point->error);
+}
+
 ls_status ls_point_choose_inputs(ls_point *point, const ls_outcome *backward) {
     const ls_value *call = point->request.call;
     ls_error *error = point->error;
@@ -90,8 +117,9 @@ ls_status ls_point_choose_inputs(ls_point *point, const ls_outcome *backward) {
     if (!point->slots || !gradients) return ls_fail_memory(error);
     LS_AUTO_WORDS names = {0};
     ls_input_names(&names, point->pair, call);
-    LS_TRY(ls_floats_find(&point->inputs, inputs, &names, point->pair->options.gradients_of,
-                          gradients, error));
+    const ls_float_filter filter = {point->pair->options.gradients_of, gradients,
+                                    point->pair->rules};
+    LS_TRY(ls_floats_find(&point->inputs, inputs, &names, filter, error));
     double **const arrays[] = {&point->x, &point->moved, &point->gradients[LS_REFERENCE],
                                &point->gradients[LS_CANDIDATE], &point->direction};
     LS_TRY(allocate(arrays, LS_LENGTH_OF(arrays), point->inputs.count, error));

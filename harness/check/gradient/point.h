@@ -33,6 +33,8 @@ typedef struct ls_point {
 
 /* `point` starts zeroed. Draws the weights for an attempt that has passed its forward check. */
 ls_status ls_point_open(ls_point *point, const ls_pair *pair, ls_attempt *forward, ls_error *error);
+/* Every float input, whether it has a gradient or not. */
+ls_status ls_point_all_inputs(ls_floats *out, const ls_point *point);
 /* Finds the inputs that have a gradient in this outcome, or that the options choose. */
 ls_status ls_point_choose_inputs(ls_point *point, const ls_outcome *backward);
 /* `*misfit` is as for ls_floats_read(). */

@@ -80,7 +80,7 @@ ls_status ls_keep_chosen_gradients(ls_outcome *outcome, const ls_pair *pair, con
     LS_AUTO_WORDS names = {0};
     ls_input_names(&names, pair, call);
     LS_AUTO_FLOATS chosen = {0};
-    LS_TRY(ls_floats_find(&chosen, slots, &names, patterns, NULL, error));
+    LS_TRY(ls_floats_find(&chosen, slots, &names, (ls_float_filter){.patterns = patterns}, error));
     ls_value_free(outcome->gradients);
     outcome->gradients = ls_call_from_slots(call, chosen.form);
     return outcome->gradients ? LS_OK : ls_fail_memory(error);

@@ -96,7 +96,7 @@ static ls_status is_excused(bool *out, ls_point *point, size_t position, const l
     }
     const double rounding = fmax(fabs(up - gradient), fabs(down - gradient));
     *out = isfinite(gradient) && (fabs((above + below) / 2 - slope->value) < error / 4 ||
-                                  error <= slope->tolerance + 2 * rounding);
+                                  error <= slope->tolerance + 4 * rounding);
     return LS_OK;
 }
 

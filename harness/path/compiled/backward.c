@@ -105,6 +105,8 @@ ls_status ls_callee_bind_backward(ls_callee *callee, ls_error *error) {
         ls_binding *binding = &callee->bindings[i];
         if (!find_binding(binding, callee, parameter->name))
             return fail_unbound(callee, parameter->name, error);
+        if (binding->role == LS_ROLE_RESULT_GRADIENT) callee->takes_gradient[0] = true;
+        if (binding->role == LS_ROLE_GRADIENT) callee->takes_gradient[1 + binding->argument] = true;
         if (!fits(callee, parameter->type, *binding))
             return ls_fail(error, LS_E_SIGNATURE,
                            "parameter %s of %s has type %s, but stands for %s %s of %s%s",

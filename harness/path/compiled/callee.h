@@ -32,6 +32,7 @@ typedef struct ls_callee {
     const ls_signature *checked;  /* The check's, for the names and directions. */
     const ls_signature *backward; /* Or NULL. */
     ls_binding bindings[LS_HOST_MAX_ARGUMENTS];
+    bool takes_gradient[1 + LS_HOST_MAX_ARGUMENTS]; /* As in ls_session. */
     int64_t returned_gradient; /* The argument whose gradient it returns; or LS_HOST_NONE. */
     size_t global_count;       /* Of those that the module has. */
     ls_global *globals;

@@ -183,6 +183,7 @@ static ls_status open_session(ls_session **out, const ls_path *base, const ls_si
     if (!session) return ls_fail_memory(error);
     session->path = path->source ? path->source : path;
     ls_status status = describe_callee(&session->callee, base, session->path, signature, error);
+    session->session.takes_gradient = session->callee.takes_gradient;
     if (status == LS_OK) status = prepare_launch(session, path, error);
     if (status == LS_OK) status = need_worker(session, error);
     if (status == LS_OK)
