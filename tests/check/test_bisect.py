@@ -184,6 +184,25 @@ def test_advice_covers_a_cause_that_only_another_input_shows(lockstep):
     assert found["remedy"]["check_passes"]
 
 
+def test_advice_passes_the_whole_check_and_mentions_what_cures_this_input(lockstep):
+    lockstep.write(
+        "f.c",
+        "int f(int x) {\n#if __FINITE_MATH_ONLY__\nreturn 9;\n#endif\n"
+        "#ifdef __NO_MATH_ERRNO__\nif (x == 37) return 9;\n#endif\nreturn x; }\n",
+    )
+    found = bisect(lockstep, "f.c", "--arg", "x=0..40", "--cand-cc", "gcc -ffast-math")
+    assert found["advice"] == "remove -ffast-math"
+    assert "it is enough to add -fno-finite-math-only" in str(found["notes"])
+
+
+def test_builds_for_two_machines_are_narrowed_to_flags(lockstep):
+    lockstep.write("main.c", FAST + "int main(void) { return FAST; }\n")
+    command = "aarch64-linux-gnu-gcc -static -g -DFAST"
+    found = bisect(lockstep, "main.c", "--cand-cc", command, "--cand-run", "qemu-aarch64")
+    assert (found["flags"], found["advice"]) == (["-static", "-DFAST"], "remove -DFAST")
+    assert "do not mix" in str(found["notes"])
+
+
 def test_sources_that_a_directive_names_may_be_named_again(lockstep):
     lockstep.write("g.c", FAST + "int g(void) { return FAST; }\n")
     lockstep.write(

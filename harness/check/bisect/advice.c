@@ -9,6 +9,7 @@
 /* From the harshest to the mildest. */
 typedef enum remedy_kind {
     LOWER_LEVEL,
+    RESTORE_MACHINE, /* Another vector width tends to move a fault rather than cure it. */
     REMOVE_FLAG,
     COUNTER_FLAG,
     LINK_WITHOUT,
@@ -59,7 +60,8 @@ static void suggest_opposite(advice_search *search, const char *part) {
 
 static void suggest_for_flag(advice_search *search, const ls_flag *flag, bool is_linked) {
     if (flag->role == LS_FLAG_DROPPED) {
-        suggest(search, COUNTER_FLAG, flag->text);
+        const bool is_machine = strncmp(flag->text, "-m", strlen("-m")) == 0;
+        suggest(search, is_machine ? RESTORE_MACHINE : COUNTER_FLAG, flag->text);
         return;
     }
     if (ls_flag_lower_level(flag->text))
@@ -89,6 +91,7 @@ static void gather_remedies(advice_search *search) {
 
 static void choose(ls_advice *out, const advice_search *search, const char *set) {
     ls_words *const lists[] = {[LOWER_LEVEL] = &out->add,
+                               [RESTORE_MACHINE] = &out->add,
                                [REMOVE_FLAG] = &out->remove,
                                [COUNTER_FLAG] = &out->add,
                                [LINK_WITHOUT] = &out->link_without};
@@ -151,23 +154,30 @@ static ls_status passes_with(bool *passes, const char *set, void *user, ls_error
     return LS_OK;
 }
 
+static ls_status least_remedies(bool *found, char *set, advice_search *search, ls_error *error) {
+    LS_TRY(passes_with(found, set, search, error));
+    if (*found) LS_TRY(ls_subset_shrink(set, (ls_subset_test){passes_with, search}, error));
+    *found &= !ls_subset_is_empty(set);
+    return LS_OK;
+}
+
 static ls_status advise_flags(ls_advice *out, advice_search *search, ls_error *error) {
     size_t count = 0;
     for (size_t kind = 0; kind < REMEDY_KINDS; kind++) {
         if (search->remedies[kind].failed) return ls_fail_memory(error);
         count += search->remedies[kind].count;
     }
-    LS_AUTO(char) *set = ls_subset_new(count, LS_MEMBER);
-    if (!set) return ls_fail_memory(error);
+    LS_AUTO(char) *for_inputs = ls_subset_new(count, LS_MEMBER);
+    LS_AUTO(char) *for_check = ls_subset_new(count, LS_MEMBER);
+    if (!for_inputs || !for_check) return ls_fail_memory(error);
     bool passes = false;
-    search->is_strict = true;
-    LS_TRY(passes_with(&passes, set, search, error));
-    search->is_strict = passes;
-    if (!passes) LS_TRY(passes_with(&passes, set, search, error));
+    LS_TRY(least_remedies(&passes, for_inputs, search, error));
     if (!passes) return LS_OK;
-    LS_TRY(ls_subset_shrink(set, (ls_subset_test){passes_with, search}, error));
-    if (ls_subset_is_empty(set)) return LS_OK;
-    choose(out, search, set);
+    search->is_strict = true;
+    LS_TRY(least_remedies(&passes, for_check, search, error));
+    choose(out, search, passes ? for_check : for_inputs);
+    if (passes && strcmp(for_check, for_inputs) != 0)
+        choose(&search->findings->for_inputs, search, for_inputs);
     return try_advice(&passes, out, search, search->all_steps, true, error);
 }
 
@@ -197,6 +207,7 @@ ls_status ls_findings_advise(ls_findings *findings, ls_mixer *mixer, ls_commands
     gather_remedies(&search);
     ls_advice *advice = &findings->advice;
     ls_advice_clear(advice);
+    ls_advice_clear(&findings->for_inputs);
     LS_TRY(advise_flags(advice, &search, error));
     if (advice->check) return LS_OK;
     ls_advice_clear(advice);

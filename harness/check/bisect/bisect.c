@@ -28,6 +28,7 @@ static void clear_bisection(bisection *b) {
     free(findings->causes);
     free(findings->no_files);
     ls_advice_clear(&findings->advice);
+    ls_advice_clear(&findings->for_inputs);
     ls_commands_clear(&b->commands);
     ls_mixer_clear(&b->mixer);
 }

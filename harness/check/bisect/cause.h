@@ -10,7 +10,7 @@ typedef struct ls_cause {
     char *steps;
     const ls_result *failure; /* On whose input. Borrowed. */
     ls_value *flag_sets;      /* A list of lists of changes, each enough to fail. */
-    ls_flags changes;         /* All of those. */
+    ls_flags changes;         /* Those of them that can be undone. */
     ls_toolchain *least;      /* With the first set. */
     ls_value *function_sets;  /* A list of lists of names, each enough to fail. */
     char *no_functions;       /* Why the search stopped above the functions; or NULL. */
@@ -35,6 +35,7 @@ typedef struct ls_findings {
     size_t count, capacity;
     char *no_files; /* Why the two builds could not be mixed; or NULL. */
     ls_advice advice;
+    ls_advice for_inputs; /* A milder one that the failing inputs pass, but not the whole check. */
 } ls_findings;
 
 /* In least_flags.c: fills in `flag_sets`, `changes` and `least`. */

@@ -192,8 +192,9 @@ static ls_status describe_builds(ls_result *result, const ls_mixer *mixer, ls_er
     return ls_result_add_detail(result, "objects", ls_uint(ls_length(mixer->objects)), error);
 }
 
-static ls_status describe_advice(ls_result *result, const ls_advice *advice, const ls_mixer *mixer,
-                                 ls_error *error) {
+static ls_status describe_advice(ls_result *result, const ls_findings *findings,
+                                 const ls_mixer *mixer, ls_error *error) {
+    const ls_advice *advice = &findings->advice;
     if (!advice->check) {
         LS_TRY(ls_result_add_detail(result, "advice", ls_null(), error));
         return ls_result_add_note(result, error, "advice", "none: no change that was tried passes");
@@ -213,6 +214,11 @@ static ls_status describe_advice(ls_result *result, const ls_advice *advice, con
     else
         ls_text_printf(&text, "\nbuilt that way, this input passes, but not the whole check: %s",
                        advice->check->summary);
+    LS_AUTO_TEXT milder = {0};
+    add_advice(&milder, &findings->for_inputs, mixer);
+    if (milder.length)
+        ls_text_printf(&text, "\nfor this input alone, it is enough to %s", milder.data);
+    text.failed |= milder.failed;
     return add_note(result, "advice", &text, error);
 }
 
@@ -222,5 +228,5 @@ ls_status ls_findings_describe(ls_result *result, const ls_findings *findings,
         LS_TRY(note_cause(result, findings, i, mixer, error));
     LS_TRY(detail_causes(result, findings, mixer, error));
     LS_TRY(describe_builds(result, mixer, error));
-    return describe_advice(result, &findings->advice, mixer, error);
+    return describe_advice(result, findings, mixer, error);
 }
