@@ -78,7 +78,7 @@ static void scan_range(ls_findings *findings, const ls_plan *plan, const ls_piec
                        size_t offset, size_t end) {
     ls_stage stage;
     ls_measurement measured;
-    measured.special = false;
+    measured.special = measured.far = false;
     for (ls_block block; offset < end; offset += block.count) {
         block = ls_stage_block(&stage, plan, piece, offset, end - offset);
         const bool identical = settle_if_identical(findings, plan, &block);
@@ -160,6 +160,7 @@ static void locate_worst(ls_findings *findings, const ls_plan *plan, const ls_pi
     ls_stage stage;
     ls_measurement measured;
     measured.special = false;
+    measured.far = true;
     const size_t offset = findings->worst - piece->position;
     const ls_block block = ls_stage_block(&stage, plan, piece, offset, piece->count - offset);
     ls_kernel_measure(&measured, plan->kernel, &block);

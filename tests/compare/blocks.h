@@ -48,10 +48,13 @@ static inline ls_block draw_block(block_memory *memory, uint64_t seed) {
 
     const uint64_t style = next_random(&state) % STYLES, wild = next_random(&state) % 4 * 12;
     const size_t count = next_random(&state) % 64 ? next_random(&state) % 200 : LS_BLOCK_LIMIT;
+    /* A kernel has a form of its own for pairs that are less than a binade apart. */
+    const uint64_t leap = next_random(&state) % 4 ? 0 : (UINT64_C(1) << layout.fraction_bits) - 3;
     unsigned char *left = memory->reference + seed % 2, *right = memory->candidate + seed / 2 % 2;
     for (size_t i = 0; i < count; i++) {
         const uint64_t reference = draw_bits(&state, layout, style), choice = next_random(&state);
         uint64_t candidate = choice % 3 ? reference + choice / 3 % 9 - 4 : reference;
+        if (choice % 64 == 1) candidate += choice & 64 ? leap : -leap;
         if (next_random(&state) % 100 < wild) candidate = draw_bits(&state, layout, style);
         memcpy(left + i * layout.size, &reference, layout.size);
         memcpy(right + i * layout.size, &candidate, layout.size);

@@ -24,6 +24,10 @@ VECTOR_INLINE bits larger_bits(bits number, bits record) {
                     pick((bits)(number > record), number, record));
 }
 
+VECTOR_INLINE bits absolute(bits number) {
+    return BY_WIDTH((bits)_mm256_abs_epi32((__m256i)number), pick(number, -number, number));
+}
+
 VECTOR_INLINE uint64_t top_bits(bits mask) {
     return (unsigned)BY_WIDTH(_mm256_movemask_ps, _mm256_movemask_pd)((reals)mask);
 }

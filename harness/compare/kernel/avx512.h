@@ -28,6 +28,10 @@ VECTOR_INLINE bits pick(bits selector, bits set, bits clear) {
         _mm512_mask_blend_epi64((__mmask8)top_bits(selector), (__m512i)clear, (__m512i)set));
 }
 
+VECTOR_INLINE bits absolute(bits number) {
+    return (bits)BY_WIDTH(_mm512_abs_epi32, _mm512_abs_epi64)((__m512i)number);
+}
+
 VECTOR_INLINE doubles multiply_add(doubles left, doubles right, doubles sum) {
     return _mm512_fmadd_pd(left, right, sum);
 }

@@ -42,7 +42,9 @@ typedef struct ls_errors {
 typedef struct ls_measurement {
     ls_errors errors;
     uint64_t failed[LS_BLOCK_WORDS]; /* A bit for each element that differs. */
-    bool special; /* A hint from one block to the next, that NaN or infinities are about. */
+    /* Hints from one block to the next, which change the speed and never the findings. */
+    bool special; /* NaN or infinities are about. */
+    bool far;     /* A block has failed, or has had elements far apart. */
 } ls_measurement;
 
 /* For the cosine: sums over the pairs in which both sides are finite. */
@@ -68,7 +70,7 @@ typedef struct ls_kernel {
 /* Those built for this architecture, fastest first and the scalar one last; then NULL. */
 const ls_kernel *ls_kernel_at(size_t position);
 const ls_kernel *ls_kernel_fastest(void);
-/* Overwrites `out`, of which it reads only the hint. */
+/* Overwrites `out`, of which it reads only the hints. */
 void ls_kernel_measure(ls_measurement *out, const ls_kernel *kernel, const ls_block *block);
 void ls_kernel_correlate(ls_products *sums, const ls_kernel *kernel, const ls_block *block);
 

@@ -33,6 +33,7 @@ VECTOR_INLINE reals smaller(reals number, reals record);
 VECTOR_INLINE bits larger_bits(bits number, bits record);
 /* `set` in the lanes where the selector's top bit is set, and `clear` in the others. */
 VECTOR_INLINE bits pick(bits selector, bits set, bits clear);
+VECTOR_INLINE bits absolute(bits number);   /* Of signed lanes; the least stays as it is. */
 VECTOR_INLINE uint64_t top_bits(bits mask); /* One bit for each lane. */
 VECTOR_INLINE doubles multiply_add(doubles left, doubles right, doubles sum);
 /* Loads integers that are narrower than a lane: of 8 or 16 bits into 32, or of 32 into 64. */

@@ -24,6 +24,10 @@ VECTOR_INLINE bits larger_bits(bits number, bits record) {
                     vbslq_u64(vcgtq_u64(number, record), number, record));
 }
 
+VECTOR_INLINE bits absolute(bits number) {
+    return (bits)BY_WIDTH(vabsq_s32, vabsq_s64)((ints)number);
+}
+
 VECTOR_INLINE uint64_t top_bits(bits mask) {
     const bits weights = BY_WIDTH(((bits){1, 2, 4, 8}), ((bits){1, 2}));
     return BY_WIDTH(vaddvq_u32, vaddvq_u64)((bits)((ints)mask < 0) & weights);

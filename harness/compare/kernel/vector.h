@@ -1,6 +1,6 @@
 /* The vector kernel, written once for every instruction set and both widths of lane. It does the
- * same IEEE operations as scalar.c, and so finds the same bits. It has no branch on the data, so
- * that it is as fast when everything differs. Include an instruction set's header first. */
+ * same IEEE operations as scalar.c, and so finds the same bits. No loop branches on the data, so
+ * that it is about as fast when everything differs. Include an instruction set's header first. */
 #ifndef LS_COMPARE_KERNEL_VECTOR_H
 #define LS_COMPARE_KERNEL_VECTOR_H
 
@@ -14,6 +14,13 @@
              apply(LS_F64) apply(LS_I32) apply(LS_U32) apply(LS_I64) apply(LS_U64))
 
 enum { PREFETCH_BYTES = 2048 };
+
+/* Each form has fewer operations than the next, and finds out afterwards whether they sufficed. */
+typedef enum form {
+    NEAR,    /* As FINITE, and all pass, each with its sign and within a factor of about 2. */
+    FINITE,  /* The test is LS_TEST_CLOSE, and no number is NaN or infinite. */
+    GENERAL, /* Anything. */
+} form;
 
 /* The extremes so far, lane by lane. */
 typedef struct records {
@@ -52,6 +59,17 @@ VECTOR_INLINE bits load_bits(ls_dtype dtype, const unsigned char *data) {
     return loaded;
 }
 
+/* The difference of the bits. Halves are subtracted before they are widened, which saves work. */
+VECTOR_INLINE bits load_steps(ls_dtype dtype, const unsigned char *left,
+                              const unsigned char *right) {
+    if (dtype != LS_F16) return load_bits(dtype, left) - load_bits(dtype, right);
+    uint16_t __attribute__((vector_size(VECTOR_BYTES / 2))) steps, subtrahend;
+    memcpy(&steps, left, sizeof steps);
+    memcpy(&subtrahend, right, sizeof subtrahend);
+    steps -= subtrahend;
+    return load_bits(dtype, (const unsigned char *)&steps);
+}
+
 #if LANE_BITS == 32
 VECTOR_INLINE reals load_reals(ls_dtype dtype, const unsigned char *data) {
     if (dtype == LS_F16) return load_halves(data);
@@ -78,7 +96,7 @@ VECTOR_INLINE reals load_reals(ls_dtype dtype, const unsigned char *data) {
     if (dtype == LS_F64) return (reals)loaded;
     if (dtype == LS_U64) return unsigned_to_reals(loaded);
     if (dtype == LS_I64)
-        return (reals)((bits)unsigned_to_reals(pick(loaded, -loaded, loaded)) | (loaded & SIGN));
+        return (reals)((bits)unsigned_to_reals(absolute(loaded)) | (loaded & SIGN));
     const reals base = all_reals(0x1.8p52);
     return (reals)((bits)base + loaded) - base;
 }
@@ -115,9 +133,9 @@ VECTOR_INLINE bits step_integers(records *best, ls_dtype dtype, const unsigned c
     return (bits)(reference != candidate);
 }
 
-/* Unless `general`, the test is LS_TEST_CLOSE, and the outcome is void if max_abs is not finite. */
-VECTOR_INLINE bits step_floats(records *best, const limits *limit, ls_dtype dtype, bool general,
+VECTOR_INLINE bits step_floats(records *best, const limits *limit, ls_dtype dtype, form as,
                                const unsigned char *left, const unsigned char *right) {
+    const bool general = as == GENERAL;
     reals reference = load_reals(dtype, left), candidate = load_reals(dtype, right);
     bits left_bits = load_bits(dtype, left), right_bits = load_bits(dtype, right);
     bits unbounded = {0};
@@ -133,16 +151,18 @@ VECTOR_INLINE bits step_floats(records *best, const limits *limit, ls_dtype dtyp
         left_bits &= ~special;
         right_bits &= ~special;
     }
-    const bits step = left_bits - right_bits;
-    const bits ulp =
-        pick(left_bits ^ right_bits, (left_bits + right_bits) ^ SIGN, pick(step, -step, step));
+    bits ulp = absolute(as == NEAR ? load_steps(dtype, left, right) : left_bits - right_bits);
+    if (as != NEAR) ulp = pick(left_bits ^ right_bits, (left_bits + right_bits) ^ SIGN, ulp);
     best->max_ulp = larger_bits(ulp, best->max_ulp);
 
     const reals error = candidate - reference, size = magnitude(reference);
-    const reals gap = tested(dtype, magnitude(error)), slack = tested(dtype, limit->rtol * size);
+    /* The difference of near numbers is exact in their own dtype. */
+    const reals gap = as == NEAR ? magnitude(error) : tested(dtype, magnitude(error));
+    const reals slack = tested(dtype, limit->rtol * size);
     note_error(best, error, reference);
     best->least_atol = larger(gap - slack, best->least_atol);
     best->least_rtol = larger((gap - limit->atol) / size, best->least_rtol);
+    if (as == NEAR) return (bits){0};
     if (general && limit->test == LS_TEST_ULP) return unbounded | (bits)(ulp > limit->ulp);
     if (general && limit->test == LS_TEST_EXACT) return unbounded | (bits)(left_bits != right_bits);
     return unbounded | (bits)(gap > tested(dtype, limit->atol + slack));
@@ -166,9 +186,19 @@ VECTOR_INLINE ls_errors errors_from(records best, ls_dtype dtype) {
     return top_bits(best.unbounded) ? ls_unbounded_error() : errors;
 }
 
-/* False if the block needs the general form. */
-VECTOR_INLINE bool measure_as(ls_measurement *out, const ls_block *block, ls_dtype dtype,
-                              bool general) {
+VECTOR_INLINE bool sufficed(records best, const limits *limit, ls_dtype dtype, form as) {
+    if (as == GENERAL) return true;
+    if (top_bits((bits)(best.max_abs >= INFINITE_BITS))) return false;
+    if (as == FINITE) return true;
+    /* Opposite signs show as more steps than a binade has. Rounding keeps order, so an excess over
+     * the relative bound that is zero, or below atol, is one that passes. */
+    const bits_lane binade = (bits_lane)1 << (ls_layout_of(dtype).fraction_bits + padding(dtype));
+    const bits may_fail = (bits)(best.least_atol >= limit->atol) & (bits)(best.least_atol > 0);
+    return !top_bits((bits)(best.max_ulp > binade) | may_fail);
+}
+
+/* False if the block needs a more general form. */
+VECTOR_INLINE bool measure_as(ls_measurement *out, const ls_block *block, ls_dtype dtype, form as) {
     const ls_layout layout = ls_layout_of(dtype);
     const ls_tolerance *tolerance = &block->tolerance;
     const uint64_t most_ulp = (bits_lane)-1 >> padding(dtype);
@@ -186,14 +216,14 @@ VECTOR_INLINE bool measure_as(ls_measurement *out, const ls_block *block, ls_dty
             __builtin_prefetch(left + PREFETCH_BYTES);
             __builtin_prefetch(right + PREFETCH_BYTES);
             const bits mask = layout.fraction_bits
-                                  ? step_floats(&best, &limit, dtype, general, left, right)
+                                  ? step_floats(&best, &limit, dtype, as, left, right)
                                   : step_integers(&best, dtype, left, right);
             failed |= top_bits(mask) << i;
         }
         out->failed[start / LS_WORD_BITS] = failed;
         differing += (uint64_t)__builtin_popcountll(failed);
     }
-    if (!general && top_bits((bits)(best.max_abs >= INFINITE_BITS))) return false;
+    if (!sufficed(best, &limit, dtype, as)) return false;
     out->errors = errors_from(best, dtype);
     out->errors.differing = differing;
     out->special = top_bits(best.special) != 0;
@@ -201,9 +231,11 @@ VECTOR_INLINE bool measure_as(ls_measurement *out, const ls_block *block, ls_dty
 }
 
 VECTOR_INLINE size_t measure_dtype(ls_measurement *out, const ls_block *block, ls_dtype dtype) {
-    const bool plain = ls_layout_of(dtype).fraction_bits && !out->special &&
-                       block->tolerance.test == LS_TEST_CLOSE;
-    if (!plain || !measure_as(out, block, dtype, false)) measure_as(out, block, dtype, true);
+    const bool finite = ls_layout_of(dtype).fraction_bits && !out->special &&
+                        block->tolerance.test == LS_TEST_CLOSE;
+    out->far = out->far || !finite || !measure_as(out, block, dtype, NEAR);
+    if (out->far && !(finite && measure_as(out, block, dtype, FINITE)))
+        measure_as(out, block, dtype, GENERAL);
     return block->count - block->count % LANES;
 }
 

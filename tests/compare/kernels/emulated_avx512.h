@@ -59,6 +59,8 @@ BINARY(_max_pd, __m512d, double, 8, a[i] > b[i] ? a[i] : b[i])
 BINARY(_min_pd, __m512d, double, 8, a[i] < b[i] ? a[i] : b[i])
 BINARY(_max_epu32, __m512i, uint32_t, 16, a[i] > b[i] ? a[i] : b[i])
 BINARY(_max_epu64, __m512i, uint64_t, 8, a[i] > b[i] ? a[i] : b[i])
+CONVERSION(_abs32, __m512i, __m512i, uint32_t, uint32_t, 16, a[i] >> 31 ? -a[i] : a[i])
+CONVERSION(_abs64, __m512i, __m512i, uint64_t, uint64_t, 8, a[i] >> 63 ? -a[i] : a[i])
 CONVERSION(_epi8, __m512i, __m128i, int32_t, int8_t, 16, a[i])
 CONVERSION(_epu8, __m512i, __m128i, int32_t, uint8_t, 16, a[i])
 CONVERSION(_epi16, __m512i, __m256i, int32_t, int16_t, 16, a[i])
@@ -87,6 +89,8 @@ static inline __m256 emulated_half(__m512 x, int which) {
 #define _mm512_min_pd emulated_min_pd
 #define _mm512_max_epu32 emulated_max_epu32
 #define _mm512_max_epu64 emulated_max_epu64
+#define _mm512_abs_epi32 emulated_abs32
+#define _mm512_abs_epi64 emulated_abs64
 #define _mm512_cvtepi8_epi32 emulated_epi8
 #define _mm512_cvtepu8_epi32 emulated_epu8
 #define _mm512_cvtepi16_epi32 emulated_epi16
