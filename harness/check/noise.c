@@ -86,6 +86,7 @@ static ls_status probe_reference(bool *drifted, ls_prober *prober) {
     if (decide(prober) & FINITE_ONES) LS_TRY(ls_probe_rounding(prober, LS_CANDIDATE));
     if (decide(prober) & FINITE_ONES)
         LS_TRY(ls_probe_sensitivity(prober, LS_SIGN_PATTERNS - FIRST_PATTERNS));
+    if (decide(prober) & FINITE_ONES) LS_TRY(ls_probe_jitter(prober));
     *drifted = pair->history && decide(prober);
     if (*drifted) LS_TRY(ls_probe_history(prober));
     return LS_OK;
@@ -122,6 +123,7 @@ ls_status ls_noise_measure(ls_value **out, ls_places *places, const ls_pair *pai
     LS_TRY(ls_probe_overflow(&prober));
     LS_TRY(ls_probe_sensitivity(&prober, LS_SIGN_PATTERNS));
     LS_TRY(ls_probe_neighbours(&prober));
+    LS_TRY(ls_probe_jitter(&prober));
     *out = ls_suspects_store(&prober.suspects);
     return *out ? LS_OK : ls_fail_memory(error);
 }

@@ -27,7 +27,7 @@ ls_status ls_prober_start(ls_prober *prober, ls_places *places, const ls_pair *p
     prober->numbers = calloc(count, 3 * sizeof *prober->numbers);
     if (!prober->numbers) return ls_fail_memory(error);
     prober->baseline = prober->numbers + count;
-    prober->bend = prober->baseline + count;
+    prober->spare = prober->baseline + count;
     /* The same signs for every case, so that a verdict depends on nothing but the case. */
     ls_draw_restart(pair->draw, 0, 0);
     return LS_OK;
@@ -142,14 +142,10 @@ ls_status ls_probe_rounding(ls_prober *prober, ls_side side) {
     return LS_OK;
 }
 
-/* `outcomes` are one neighbour's, to nearest first. `weight` is its own in a second difference. */
-static ls_status learn_neighbour(ls_prober *prober, ls_outcome *const *outcomes, double weight) {
+/* `outcomes` are one neighbour's, to nearest first. */
+static ls_status learn_neighbour(ls_prober *prober, ls_outcome *const *outcomes) {
     size_t known, count;
     LS_TRY(read_numbers(prober->baseline, &known, prober, outcomes[LS_ROUND_NEAREST]));
-    for (size_t i = 0; i < prober->suspects.count; i++) {
-        prober->bend[i].real += known ? weight * prober->baseline[i].real : NAN;
-        prober->bend[i].imaginary += weight * prober->baseline[i].imaginary;
-    }
     for (ls_rounding mode = LS_ROUND_UP; known && mode <= LS_ROUND_TO_ZERO; mode++) {
         LS_TRY(read_numbers(prober->numbers, &count, prober, outcomes[mode]));
         for (size_t i = 0; i < count; i++) {
@@ -164,7 +160,6 @@ static ls_status learn_neighbour(ls_prober *prober, ls_outcome *const *outcomes,
 ls_status ls_probe_neighbours(ls_prober *prober) {
     if (!prober->inputs.floats || !ls_side_has(prober->pair, LS_REFERENCE, LS_CAN_ROUND))
         return LS_OK;
-    static const double second_difference[NEIGHBOURS] = {1, -2, 1};
     const double step = fmax(neighbour_step, prober->inputs.epsilon);
     AUTO_BATCH runs = {.count = 0};
     for (size_t k = 0; k < NEIGHBOURS; k++) {
@@ -174,10 +169,37 @@ ls_status ls_probe_neighbours(ls_prober *prober) {
     }
     LS_TRY(run_batch(&runs, prober, LS_REFERENCE));
     for (size_t k = 0; k < NEIGHBOURS; k++)
-        LS_TRY(learn_neighbour(prober, &runs.outcomes[k * MODES], second_difference[k]));
-    for (size_t i = 0; i < prober->suspects.count; i++)
-        if (ls_number_is_finite(prober->bend[i]))
-            prober->suspects.items[i].jitter = ls_number_size(prober->bend[i]);
+        LS_TRY(learn_neighbour(prober, &runs.outcomes[k * MODES]));
+    return LS_OK;
+}
+
+/* The error of one rounding is a sawtooth, and three neighbours lie on one of its slopes more often
+ * than not. With this many spacings, one of them all but surely spans a tooth. */
+ls_status ls_probe_jitter(ls_prober *prober) {
+    enum { SPACINGS = LS_SIGN_PATTERNS / NEIGHBOURS };
+    if (!prober->inputs.floats || !ls_side_has(prober->pair, LS_REFERENCE, LS_CAN_ROUND))
+        return LS_OK;
+    AUTO_BATCH runs = {.count = 0};
+    for (size_t spacing = 0; spacing < SPACINGS; spacing++) {
+        const double step =
+            fmax(neighbour_step / sqrt((double)spacing + 1), prober->inputs.epsilon);
+        for (size_t k = 1; k <= NEIGHBOURS; k++)
+            LS_TRY(add_nudged_run(&runs, prober, (ls_nudge){.factor = 1 - (double)k * step}));
+    }
+    LS_TRY(run_batch(&runs, prober, LS_REFERENCE));
+    for (size_t run = 0; run < runs.count; run += NEIGHBOURS) {
+        size_t counts[NEIGHBOURS];
+        ls_number *const at[NEIGHBOURS] = {prober->baseline, prober->numbers, prober->spare};
+        for (size_t k = 0; k < NEIGHBOURS; k++)
+            LS_TRY(read_numbers(at[k], &counts[k], prober, runs.outcomes[run + k]));
+        for (size_t i = 0; counts[0] && counts[1] && i < counts[2]; i++) {
+            const double bend =
+                hypot(at[0][i].real - 2 * at[1][i].real + at[2][i].real,
+                      at[0][i].imaginary - 2 * at[1][i].imaginary + at[2][i].imaginary);
+            double *jitter = &prober->suspects.items[i].jitter;
+            if (isfinite(bend)) *jitter = fmax(*jitter, bend);
+        }
+    }
     return LS_OK;
 }
 

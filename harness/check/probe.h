@@ -13,7 +13,7 @@ typedef struct ls_prober {
     ls_request request; /* The reference's. */
     ls_inputs inputs;
     ls_suspects suspects;
-    ls_number *numbers, *baseline, *bend; /* Scratch space, one of each for a suspect. */
+    ls_number *numbers, *baseline, *spare; /* Scratch space, one of each for a suspect. */
     ls_error *error;
 } ls_prober;
 
@@ -29,6 +29,7 @@ double ls_modest_movement(const ls_prober *prober, const ls_suspect *suspect);
 
 ls_status ls_probe_repeat(ls_prober *prober);
 ls_status ls_probe_rounding(ls_prober *prober, ls_side side);
+ls_status ls_probe_jitter(ls_prober *prober);
 ls_status ls_probe_neighbours(ls_prober *prober);
 ls_status ls_probe_sensitivity(ls_prober *prober, size_t patterns);
 ls_status ls_probe_overflow(ls_prober *prober);

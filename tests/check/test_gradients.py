@@ -115,3 +115,9 @@ def test_a_sound_softmax_backward_passes_the_mean_loss(lockstep):
 def test_a_fused_multiply_add_in_a_backward_pass_is_no_mismatch(lockstep):
     file = lockstep.root / "tests/check/kernels/sound/gradient_layer_norm.c"
     lockstep.run("check", file, "--ref-backward=backward", status=0)
+
+
+def test_an_output_need_not_be_declared(lockstep):
+    sound = SOFTMAX.replace("dy[i] / n", "dy[i] * y[i]")
+    lockstep.write("softmax.c", sound.replace("--arg 'out y[n]'", ""))
+    lockstep.run("check", "softmax.c", status=0)

@@ -34,12 +34,13 @@ Test(compiled_backward, binds_values_outputs_and_gradients_by_name) {
     cr_assert_eq(ls_value_kind(gradient(3)), LS_NULL);
 }
 
-Test(compiled_backward, an_in_place_argument_comes_as_it_was_and_its_gradient_goes_both_ways) {
-    load("void f(float *x) { *x *= *x; }\nvoid b(float *dx, const float *x) { *dx *= 2 * *x; }");
+Test(compiled_backward, an_in_place_argument_comes_as_the_result_and_its_gradient_goes_both_ways) {
+    load("void f(float *x) { *x = 1 / *x; }\nvoid b(float *dx, const float *x) { *dx *= -*x * *x; "
+         "}");
     rig.gradients = ls_tuple(ls_null(), ls_tuple(ls_vector_f32(10)));
-    result_of(ls_call(ls_vector_f32(3)));
-    cr_assert_eq(ls_as_float(arg_after(0)), 9);
-    cr_assert_eq(ls_as_float(gradient(0)), 60);
+    result_of(ls_call(ls_vector_f32(0.5F)));
+    cr_assert_eq(ls_as_float(arg_after(0)), 2);
+    cr_assert_eq(ls_as_float(gradient(0)), -40);
 }
 
 Test(compiled_backward, a_returned_float_is_the_gradient_of_the_one_scalar) {

@@ -99,7 +99,8 @@ static size_t widest_disagreement(const ls_point *point) {
     return widest;
 }
 
-/* Asks the differences which of two backward passes is wrong. */
+/* Asks the differences which of two backward passes is wrong. On large inputs, where they cannot
+ * tell, the point is taken to be too ill-conditioned for either. */
 static ls_status arbitrate(ls_finding *finding, ls_point *point, const ls_attempt *backward) {
     const ls_outcome *reference = backward->outcomes[LS_REFERENCE][LS_PLAIN];
     LS_TRY(ls_point_choose_inputs(point, reference));
@@ -109,9 +110,17 @@ static ls_status arbitrate(ls_finding *finding, ls_point *point, const ls_attemp
                                        backward->outcomes[side][LS_PLAIN]));
     const size_t position = widest_disagreement(point);
     if (position == SIZE_MAX) return LS_OK;
+    const bool doubtful = point->inputs_finite && !ls_rules_give_tolerance(point->pair->rules) &&
+                          point->largest_input > ls_point_large_input(point, position);
+    if (!doubtful && !finding->detailed) return LS_OK;
     ls_slope slope = {0};
     LS_TRY(ls_point_measure_rounding(point));
     if (point->inputs_finite) LS_TRY(ls_slope_measure(&slope, point, position));
+    if (!slope.known && doubtful) {
+        ls_finding_reset(finding);
+        finding->evidence = LS_INCONCLUSIVE;
+        return LS_OK;
+    }
     if (!slope.known)
         return ls_finding_add_note(finding, point->error, "blame",
                                    "differences cannot tell which side is wrong: the point is at a "
@@ -142,9 +151,8 @@ static ls_status note_in_place(ls_finding *finding, const ls_point *point) {
         if (parameter && parameter->direction == LS_INOUT)
             return ls_finding_add_note(
                 finding, point->error, "in/out",
-                "%s is an input too, so the backward pass gets it as it was "
-                "before the call; if it is only an output, add --arg 'out %s'",
-                parameter->name, parameter->name);
+                "%s is in/out, so the backward pass gets it as the forward one left it",
+                parameter->name);
     }
     return LS_OK;
 }
@@ -200,7 +208,7 @@ ls_status ls_judge_gradients(ls_finding *finding, ls_pair *pair, ls_attempt *for
     const ls_mismatch *mismatch = ls_diff_at(finding->diff, 0);
     if (finding->verdict == LS_PASS && !two_passes)
         LS_TRY(judge_by_differences(finding, &point, backward.outcomes[LS_CANDIDATE][LS_PLAIN]));
-    else if (mismatch && mismatch->kind == LS_MISMATCH_GRADIENT && finding->detailed)
+    else if (mismatch && mismatch->kind == LS_MISMATCH_GRADIENT)
         LS_TRY(arbitrate(finding, &point, &backward));
     for (ls_variant variant = LS_PLAIN; !two_passes && variant <= LS_SHIFTED; variant++)
         forward->outcomes[LS_REFERENCE][variant] =

@@ -135,6 +135,10 @@ ls_status ls_point_choose_inputs(ls_point *point, const ls_outcome *backward) {
     return LS_OK;
 }
 
+double ls_point_large_input(const ls_point *point, size_t position) {
+    return 1 / sqrt(ls_dtype_epsilon(ls_floats_leaf_at(&point->inputs, position)->dtype));
+}
+
 ls_status ls_point_read_gradients(double *gradients, const ls_float_leaf **misfit,
                                   const ls_point *point, const ls_outcome *backward) {
     LS_AUTO(ls_value) *slots = ls_input_slots(point->request.call, backward->gradients);

@@ -37,6 +37,8 @@ ls_status ls_point_open(ls_point *point, const ls_pair *pair, ls_attempt *forwar
 ls_status ls_point_all_inputs(ls_floats *out, const ls_point *point);
 /* Finds the inputs that have a gradient in this outcome, or that the options choose. */
 ls_status ls_point_choose_inputs(ls_point *point, const ls_outcome *backward);
+/* The size from which, in this input's dtype, the product of two is rounded by 1 or more. */
+double ls_point_large_input(const ls_point *point, size_t position);
 /* `*misfit` is as for ls_floats_read(). */
 ls_status ls_point_read_gradients(double *gradients, const ls_float_leaf **misfit,
                                   const ls_point *point, const ls_outcome *backward);

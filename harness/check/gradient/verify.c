@@ -48,6 +48,11 @@ static ls_slope choose_slope(const ls_slope *slopes) {
 ls_status ls_slope_measure(ls_slope *out, ls_point *point, size_t position) {
     const double *gradients = point->gradients[LS_CANDIDATE];
     const double predicted = isfinite(gradients[position]) ? gradients[position] : 0;
+    *out = (ls_slope){0};
+    /* A step in this input could vanish in a sum with products of the largest. */
+    if (point->largest_input >
+        ls_point_large_input(point, position) * fmax(1, fabs(point->x[position])))
+        return LS_OK;
     ls_slope slopes[LS_RUNGS];
     for (size_t rung = 0; rung < LS_RUNGS; rung++) {
         ls_difference difference;

@@ -218,7 +218,7 @@ static ls_status pass_bound_argument(planner *work, size_t position, ls_binding 
     }
     ls_host_buffer *buffer = add_buffer(work, &work->backward, position, parameter->type, size);
     buffer->input = work->forward.buffers[forward->buffer].input + forward->offset;
-    if (direction == LS_OUT) buffer->follows = forward->buffer;
+    if (direction != LS_IN) buffer->follows = forward->buffer;
     return LS_OK;
 }
 
