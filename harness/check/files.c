@@ -12,6 +12,7 @@ typedef struct files_job {
     const char *reference, *candidate;
     const ls_files_options *options;
     const ls_rules *rules;
+    ls_verdict if_blank; /* A run may leave empty files beside its results. */
     ls_error *error;
 } files_job;
 
@@ -21,7 +22,7 @@ static ls_status judge(ls_result *result, const files_job *job, const char *refe
     LS_AUTO(ls_contents) *right = NULL;
     LS_TRY(ls_contents_open(&left, reference, job->options->raw, error));
     LS_TRY(ls_contents_open(&right, candidate, job->options->raw, error));
-    return ls_pair_judge(result, left, right, job->options, job->rules, error);
+    return ls_pair_judge(result, left, right, job->options, job->rules, job->if_blank, error);
 }
 
 static ls_status add_pair(const files_job *job, const char *name, const char *reference,
@@ -99,8 +100,9 @@ ls_status ls_compare_files(ls_report *report, const char *reference, const char 
     if (access(reference, F_OK) != 0) return ls_fail_errno(error, "cannot read %s", reference);
     if (access(candidate, F_OK) != 0) return ls_fail_errno(error, "cannot read %s", candidate);
 
-    const files_job job = {report, reference, candidate, &adopted, rules, error};
     const bool folders = ls_is_folder(reference);
+    const ls_verdict if_blank = folders ? LS_SKIPPED : LS_UNDECIDED;
+    const files_job job = {report, reference, candidate, &adopted, rules, if_blank, error};
     if (folders != ls_is_folder(candidate))
         return ls_fail(error, LS_E_ARGUMENT,
                        "%s is a folder and %s is a file: give two files or two folders",

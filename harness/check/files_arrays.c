@@ -60,6 +60,8 @@ static ls_status try_storage_order(bool *passed, const ls_file_pair *pair, const
     *passed = !ls_diff_count(trial) && !ls_diff_omitted(trial);
     if (!*passed) return LS_OK;
     ls_diff_add_distance(pair->diff, ls_diff_distance(trial));
+    const char *faint;
+    if (ls_diff_faint(trial, &faint)) LS_TRY(ls_diff_add_faint(pair->diff, faint, pair->error));
     size_t count;
     const ls_row *rows = ls_diff_rows(trial, &count);
     return count ? ls_diff_add_row(pair->diff, rows, pair->error) : LS_OK;

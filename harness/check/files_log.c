@@ -173,3 +173,25 @@ ls_value *ls_log_value(ls_slice text, bool nested) {
     void *log = copy_log(&(log_text){text, nested});
     return log ? ls_custom(&log_type, log) : NULL;
 }
+
+static void add_line(ls_text *text, const char *lead, ls_slice line) {
+    enum { LINE_WIDTH = 160 };
+    LS_AUTO(ls_value) *quote = ls_string_n(line.data, MIN(line.length, (size_t)2 * LINE_WIDTH));
+    ls_text_add(text, lead);
+    ls_text_add_value(text, quote, LINE_WIDTH);
+}
+
+void ls_text_add_log_lines(ls_text *text, ls_slice reference, ls_slice candidate,
+                           const char *place) {
+    static const char prefix[] = "line ";
+    if (strncmp(place, prefix, strlen(prefix)) != 0) return;
+    const size_t number = strtoull(place + strlen(prefix), NULL, 10);
+    ls_lines left = {.rest = reference}, right = {.rest = candidate};
+    while (ls_lines_next(&left) && ls_lines_next(&right)) {
+        if (left.number < number) continue;
+        ls_text_printf(text, "line %zu is the first that differs", number);
+        add_line(text, "\nreference ", left.line);
+        add_line(text, "\ncandidate ", right.line);
+        return;
+    }
+}

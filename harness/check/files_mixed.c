@@ -1,6 +1,7 @@
 /* Text has no dtype, so against a binary tensor its numbers are read as that tensor's. */
 #include "check/files_pair.h"
 
+#include "compare/rules.h"
 #include "compare/tally.h"
 #include "value/tensor.h"
 #include <math.h>
@@ -11,6 +12,7 @@ typedef struct numbers {
     size_t rank;
     int64_t shape[LS_MAX_FILE_RANK];
     bool empty_is_nan; /* As pandas writes it. */
+    bool exact;        /* Whether an integer must be held as it is, not rounded. */
     size_t stored;
 } numbers;
 
@@ -53,6 +55,12 @@ static bool store_integer(ls_dtype dtype, void *element, const ls_value *number)
     return ls_element_load_bits(dtype, element) == bits && reads_negative == negative;
 }
 
+/* Whether a float that was stored for an integer is that integer. */
+static bool is_unrounded(double stored, const ls_value *integer) {
+    return stored < 0 ? stored == (long double)ls_as_int(integer)
+                      : stored == (long double)ls_as_uint(integer);
+}
+
 /* False if the dtype cannot hold an item, such as 1.5 or 300 for i8. */
 static bool store_all(ls_value *tensor, numbers *text, const ls_value *item) {
     const ls_kind kind = ls_value_kind(item);
@@ -66,8 +74,9 @@ static bool store_all(ls_value *tensor, numbers *text, const ls_value *item) {
     if (kind == LS_NULL && text->empty_is_nan && ls_dtype_is_float(dtype))
         return store_real(dtype, element, NAN);
     if (kind != LS_INT && kind != LS_FLOAT && !(kind == LS_BOOL && dtype == LS_B8)) return false;
-    return ls_dtype_is_float(dtype) ? store_real(dtype, element, ls_as_float(item))
-                                    : store_integer(dtype, element, item);
+    if (!ls_dtype_is_float(dtype)) return store_integer(dtype, element, item);
+    return store_real(dtype, element, ls_as_float(item)) &&
+           (kind != LS_INT || !text->exact || is_unrounded(ls_element_load(dtype, element), item));
 }
 
 static ls_value *element_value(const ls_value *tensor, size_t position) {
@@ -88,6 +97,17 @@ static ls_value *tensor_lists(const ls_value *tensor, size_t axis, size_t *posit
     return LS_TAKE(list);
 }
 
+/* The lists with each number as the tensor holds it, if it can. */
+static ls_value *held_lists(ls_value *tensor, numbers *text, const ls_value *item) {
+    if (ls_value_kind(item) != LS_LIST)
+        return store_all(tensor, text, item) ? element_value(tensor, text->stored - 1)
+                                             : ls_value_ref(item);
+    LS_AUTO(ls_value) *list = ls_container(LS_LIST, 0, NULL);
+    for (size_t i = 0; i < ls_length(item); i++)
+        if (ls_append(list, held_lists(tensor, text, ls_item(item, i))) != LS_OK) return NULL;
+    return LS_TAKE(list);
+}
+
 /* Both sides as tensors; or, where that would hide a difference, both as lists of numbers. */
 static ls_status make_alike(ls_value **binary, ls_value **textual, const ls_array *array,
                             numbers *text, bool same_shape, ls_error *error) {
@@ -97,9 +117,10 @@ static ls_status make_alike(ls_value **binary, ls_value **textual, const ls_arra
     if (store_all(*textual, text, text->lists) || !same_shape) return LS_OK;
     LS_AUTO(ls_value) *tensor = *binary;
     *binary = tensor_lists(tensor, 0, &(size_t){0});
-    ls_value_free(*textual);
-    *textual = ls_value_ref(text->lists);
-    return *binary ? LS_OK : ls_fail_memory(error);
+    LS_AUTO(ls_value) *scratch = *textual;
+    text->stored = 0;
+    *textual = held_lists(scratch, text, text->lists);
+    return *binary && *textual ? LS_OK : ls_fail_memory(error);
 }
 
 static ls_status report_unlike(const ls_file_pair *pair, const char *place, const ls_value *text,
@@ -116,7 +137,11 @@ ls_status ls_pair_compare_mixed(ls_file_pair *pair, const char *place, const ls_
                                 const ls_value *candidate) {
     const bool text_first = !ls_as_array(reference);
     const ls_array *array = ls_as_array(text_first ? candidate : reference);
-    numbers text = {.lists = text_first ? reference : candidate, .empty_is_nan = pair->has_table};
+    const ls_tolerance tolerance = ls_rules_tolerance(pair->rules, place, array->dtype, false);
+    numbers text = {.lists = text_first ? reference : candidate,
+                    .empty_is_nan = pair->has_table,
+                    .exact = tolerance.test == LS_TEST_EXACT ||
+                             (tolerance.rtol == 0 && tolerance.atol == 0)};
     if (!find_shape(&text, array)) return report_unlike(pair, place, text.lists, text_first);
 
     size_t count = 0;

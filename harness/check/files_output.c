@@ -49,6 +49,11 @@ static ls_status compare_as(bool *done, ls_comparer *comparer, const char *name,
     LS_TRY(parse(&left, name, reference));
     LS_TRY(parse(&right, name, candidate));
     if (!left || !right) return LS_OK;
+    /* A program leaves no stray rows by hand, so those that have moved are missing values. */
+    if (ls_gaps_moved(&left->gaps, &right->gaps) &&
+        !(ls_gaps_fill(&left->value, &left->gaps, left->gaps.count) &&
+          ls_gaps_fill(&right->value, &right->gaps, right->gaps.count)))
+        return LS_E_MEMORY;
     LS_AUTO(ls_value) *left_value = NULL;
     LS_AUTO(ls_value) *right_value = NULL;
     ls_status status = load(&left_value, left);

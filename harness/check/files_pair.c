@@ -2,6 +2,7 @@
 
 #include "check/files_log.h"
 #include "check/result.h"
+#include "compare/tally.h"
 #include <string.h>
 #include <sys/param.h>
 
@@ -59,7 +60,7 @@ static ls_value *laid_out_like(const ls_contents *contents, const ls_contents *o
     return ls_array_value(&shaped);
 }
 
-static ls_status compare_contents(ls_file_pair *pair, ls_contents *reference,
+static ls_status compare_contents(ls_result *result, ls_file_pair *pair, ls_contents *reference,
                                   ls_contents *candidate) {
     if (reference->format == LS_FORMAT_UNKNOWN || candidate->format == LS_FORMAT_UNKNOWN)
         return compare_unknown(pair, reference, candidate);
@@ -72,9 +73,13 @@ static ls_status compare_contents(ls_file_pair *pair, ls_contents *reference,
         LS_TRY(compare_logs(pair, "title", ls_slice_of_text(&reference->title),
                             ls_slice_of_text(&candidate->title)));
     pair->has_table = reference->format == LS_FORMAT_TABLE || candidate->format == LS_FORMAT_TABLE;
+    LS_TRY(ls_rows_settle(result, reference, candidate, pair->error));
     LS_AUTO(ls_value) *left = laid_out_like(reference, candidate);
     LS_AUTO(ls_value) *right = laid_out_like(candidate, reference);
     if (!left || !right) return ls_fail_memory(pair->error);
+    if ((reference->format == LS_FORMAT_TABLE && !ls_table_adopt_nans(left, right)) ||
+        (candidate->format == LS_FORMAT_TABLE && !ls_table_adopt_nans(right, left)))
+        return ls_fail_memory(pair->error);
     return ls_pair_compare_trees(pair, left, right);
 }
 
@@ -107,12 +112,42 @@ static ls_status add_notes(ls_result *result, const ls_contents *side, const ls_
     if (side->guess.length)
         LS_TRY(
             ls_result_add_note(result, error, "assumed", "%s: %s", side->file, side->guess.data));
+    if (side->is_text_despite_raw)
+        LS_TRY(ls_result_add_note(
+            result, error, "assumed",
+            "%s is text, so --raw does not apply; name it .bin if it is a dump", side->file));
+    LS_TRY(ls_rows_explain(result, side, other, error));
     if (result->verdict != LS_MISMATCH || !is_text(side) || !is_text(other)) return LS_OK;
     return explain_encoding(result, side, other, error);
 }
 
+static ls_status note_faint_tensors(ls_result *result, bool raw, ls_error *error) {
+    const char *first;
+    const size_t count = ls_diff_faint(result->diff, &first);
+    if (!count) return LS_OK;
+    LS_AUTO_TEXT text = {0};
+    ls_text_add(&text, *first ? first : "the tensor");
+    if (count > 1) ls_text_printf(&text, ", like %zu more,", count - 1);
+    ls_text_add(&text, " passes only because it is smaller than the default atol: give --atol 0 to "
+                       "judge it by its own size");
+    if (raw) ls_text_add(&text, "; integers look like this if --raw names a float dtype");
+    if (text.failed) return ls_fail_memory(error);
+    return ls_result_add_note(result, error, "tiny", "%s", text.data);
+}
+
+/* A mismatch of two numbers does not show where in its line they stand. */
+static ls_status note_first_line(ls_result *result, const ls_contents *reference,
+                                 const ls_contents *candidate, ls_error *error) {
+    const ls_mismatch *first = ls_diff_at(result->diff, 0);
+    if (!first || !first->distance || reference->format != LS_FORMAT_LOG) return LS_OK;
+    LS_AUTO_TEXT text = {0};
+    ls_text_add_log_lines(&text, reference->text, candidate->text, first->at);
+    if (text.failed) return ls_fail_memory(error);
+    return text.length ? ls_result_add_note(result, error, "text", "%s", text.data) : LS_OK;
+}
+
 static ls_status conclude(ls_result *result, const ls_contents *reference,
-                          const ls_contents *candidate, ls_error *error) {
+                          const ls_contents *candidate, ls_verdict if_blank, ls_error *error) {
     const uint64_t compared = ls_diff_distance(result->diff)->compared;
     const size_t places = ls_diff_count(result->diff) + ls_diff_omitted(result->diff);
     result->cases = 1;
@@ -122,10 +157,17 @@ static ls_status conclude(ls_result *result, const ls_contents *reference,
     const bool blank = reference->format != LS_FORMAT_UNKNOWN && is_blank(reference);
     if (blank || !compared) {
         result->cases = 0;
-        return ls_result_conclude(result, error, LS_UNDECIDED,
+        return ls_result_conclude(result, error, blank ? if_blank : LS_UNDECIDED,
                                   "nothing was compared: %s and %s hold %s", reference->file,
                                   candidate->file, blank ? "no data" : "only ignored places");
     }
+    if (ls_gaps_moved(&reference->gaps, &candidate->gaps))
+        return ls_result_conclude(
+            result, error, LS_UNDECIDED,
+            "%s and %s agree but for where their empty rows stand (from lines %zu and %zu)\n"
+            "write nan in those that are missing values, and remove the others",
+            reference->file, candidate->file, reference->gaps.items[0].line,
+            candidate->gaps.items[0].line);
     return ls_result_conclude(result, error, LS_PASS, "%s %s %s", candidate->file,
                               reference->format == LS_FORMAT_UNKNOWN ? "has the same bytes as"
                                                                      : "agrees with",
@@ -133,14 +175,17 @@ static ls_status conclude(ls_result *result, const ls_contents *reference,
 }
 
 ls_status ls_pair_judge(ls_result *result, ls_contents *reference, ls_contents *candidate,
-                        const ls_files_options *options, const ls_rules *rules, ls_error *error) {
+                        const ls_files_options *options, const ls_rules *rules, ls_verdict if_blank,
+                        ls_error *error) {
     ls_file_pair pair = {.options = options,
                          .rules = rules,
                          .diff = result->diff,
                          .name = result->name,
                          .error = error};
-    LS_TRY(compare_contents(&pair, reference, candidate));
-    LS_TRY(conclude(result, reference, candidate, error));
+    LS_TRY(compare_contents(result, &pair, reference, candidate));
+    LS_TRY(conclude(result, reference, candidate, if_blank, error));
+    LS_TRY(note_faint_tensors(result, reference->format == LS_FORMAT_RAW, error));
+    LS_TRY(note_first_line(result, reference, candidate, error));
     LS_TRY(add_notes(result, reference, candidate, error));
     return add_notes(result, candidate, reference, error);
 }

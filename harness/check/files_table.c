@@ -1,6 +1,8 @@
 /* The same table may be saved as columns, rows or records. */
 #include "check/files_pair.h"
 
+#include <math.h>
+
 /* A list of rows, each a list or a dict. */
 static ls_value *columns_to_rows(const ls_value *columns, ls_kind row_kind) {
     LS_AUTO(ls_value) *rows = ls_container(LS_LIST, 0, NULL);
@@ -45,4 +47,22 @@ ls_value *ls_table_like(const ls_value *table, const ls_value *other) {
     LS_AUTO(ls_value) *vector = rows_to_vector(rows);
     if (depth_of(other) == 0 && ls_length(vector) == 1) return ls_value_ref(ls_item(vector, 0));
     return LS_TAKE(vector);
+}
+
+bool ls_table_adopt_nans(ls_value *cells, const ls_value *other) {
+    if (!ls_is_container(cells) || ls_value_kind(cells) != ls_value_kind(other)) return true;
+    for (size_t i = 0; i < ls_length(cells); i++) {
+        const ls_value *key = ls_key(cells, i);
+        const ls_value *counterpart = key ? ls_lookup(other, key) : ls_item(other, i);
+        const bool adopts = ls_value_kind(ls_item(cells, i)) == LS_NULL &&
+                            ls_value_kind(counterpart) == LS_FLOAT &&
+                            isnan(ls_as_float(counterpart));
+        if (!adopts) {
+            if (!ls_table_adopt_nans(ls_item(cells, i), counterpart)) return false;
+        } else if ((key ? ls_put(cells, ls_value_ref(key), ls_float(NAN))
+                        : ls_replace(cells, i, ls_float(NAN))) != LS_OK) {
+            return false;
+        }
+    }
+    return true;
 }

@@ -1,6 +1,7 @@
 /* The list of mismatches. */
 #include "base/error.h"
 #include "compare/site.h"
+#include "compare/tally.h"
 #include <string.h>
 
 /* A mismatch, with all that it points to in the same allocation. */
@@ -18,6 +19,8 @@ struct ls_diff {
     ls_distance distance;
     ls_row *rows;
     size_t row_count;
+    size_t faint_count;
+    char *first_faint;
     ls_text place;
 };
 
@@ -64,7 +67,8 @@ void ls_diff_reset(ls_diff *diff) {
         free(diff->entries[i]);
     }
     for (size_t i = 0; i < diff->row_count; i++) free(diff->rows[i].at);
-    diff->count = diff->omitted = diff->row_count = 0;
+    free(LS_TAKE(diff->first_faint));
+    diff->count = diff->omitted = diff->row_count = diff->faint_count = 0;
     diff->distance = (ls_distance){0};
 }
 
@@ -176,6 +180,17 @@ ls_status ls_diff_add_row(ls_diff *diff, const ls_row *row, ls_error *error) {
         diff->rows[slot] = diff->rows[slot - 1];
     diff->rows[slot] = (ls_row){at, row->distance, row->cosine};
     return LS_OK;
+}
+
+ls_status ls_diff_add_faint(ls_diff *diff, const char *place, ls_error *error) {
+    if (!diff->first_faint && !(diff->first_faint = strdup(place))) return ls_fail_memory(error);
+    diff->faint_count++;
+    return LS_OK;
+}
+
+size_t ls_diff_faint(const ls_diff *diff, const char **first) {
+    *first = diff->first_faint;
+    return diff->faint_count;
 }
 
 void ls_diff_add_omitted(ls_diff *diff, size_t count) { diff->omitted += count; }

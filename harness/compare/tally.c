@@ -206,6 +206,18 @@ static ls_status add_mismatch(const counting *count, const ls_distance *distance
                                 comparer->error);
 }
 
+/* Judged by the reference's root mean square, which the cosine has paid for already. */
+static bool is_faint(const counting *count) {
+    const ls_tolerance *tolerance = &count->plan.block.tolerance;
+    const ls_errors *errors = &count->findings.errors;
+    if (!count->plan.cosine || errors->differing || !(errors->max_abs > 0) ||
+        tolerance->test != LS_TEST_CLOSE || count->comparer->rules->general.atol != LS_UNSET ||
+        !ls_within_default_tolerance(0, tolerance->atol))
+        return false;
+    const double size = sqrt(count->findings.products.reference / (double)count->plan.count);
+    return size <= tolerance->atol && errors->max_abs > tolerance->rtol * size;
+}
+
 static ls_status finish(const counting *count) {
     ls_comparer *comparer = count->comparer;
     const ls_distance distance = distance_of(count);
@@ -215,6 +227,11 @@ static ls_status finish(const counting *count) {
         LS_TRY(ls_site_place(&place, comparer, count->step));
         const ls_row row = {(char *)place, distance, cosine_of(&count->findings)};
         LS_TRY(ls_diff_add_row(comparer->diff, &row, comparer->error));
+    }
+    if (is_faint(count)) {
+        const char *place = NULL;
+        LS_TRY(ls_site_place(&place, comparer, count->step));
+        LS_TRY(ls_diff_add_faint(comparer->diff, place, comparer->error));
     }
     if (!distance.differing || !comparer->diff) return LS_OK;
     if (ls_site_has_room(comparer)) return add_mismatch(count, &distance);
@@ -239,9 +256,10 @@ static ls_status report_forms(ls_comparer *comparer, const ls_step *step,
                               const ls_tensor_form *reference, const ls_tensor_form *candidate,
                               bool transposed) {
     if (!dtypes_fit(comparer->rules, reference->dtype, candidate->dtype))
-        LS_TRY(ls_site_report(comparer, step, LS_MISMATCH_TYPE,
-                              "dtypes differ: reference %s, candidate %s",
-                              ls_dtype_name(reference->dtype), ls_dtype_name(candidate->dtype)));
+        LS_TRY(ls_site_report(
+            comparer, step, LS_MISMATCH_TYPE, "dtypes differ: reference %s, candidate %s%s",
+            ls_dtype_name(reference->dtype), ls_dtype_name(candidate->dtype),
+            comparer->flags & LS_DIFF_FILES ? "; --any-dtype compares their values" : ""));
     const ls_tensor_form retyped = {reference->dtype, candidate->rank, candidate->shape};
     if (forms_fit(comparer->rules, reference, &retyped) || !ls_site_count_difference(comparer))
         return LS_OK;

@@ -32,6 +32,11 @@ ls_status ls_tally_finish(ls_tally *tally, ls_error *error);
 
 void ls_tally_free(ls_tally *tally); /* Finished or not; accepts NULL. */
 
+/* A faint tensor differs, and passes only because it lies below the default atol. Under
+ * LS_DIFF_ROWS a diff counts them, and keeps the first one's place. */
+ls_status ls_diff_add_faint(ls_diff *diff, const char *place, ls_error *error);
+size_t ls_diff_faint(const ls_diff *diff, const char **first);
+
 LS_DEFINE_AUTO(ls_tally, ls_tally_free)
 
 #endif

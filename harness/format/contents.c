@@ -32,6 +32,11 @@ static bool format_by_extension(ls_file_format *out, const char *file) {
     return false;
 }
 
+bool ls_is_data_file_name(const char *file) {
+    ls_file_format format;
+    return format_by_extension(&format, file) && format != LS_FORMAT_LOG;
+}
+
 static bool is_pickle(const ls_contents *contents) {
     static const char *const extensions[] = {".pt", ".pth", ".ckpt", ".pkl", ".pickle"};
     static const char old_torch_file[] = "\x80\x02\x8A\x0A\x6C\xFC\x9C\x46";
@@ -44,6 +49,27 @@ static bool is_pickle(const ls_contents *contents) {
 static bool looks_like_safetensors(ls_slice bytes) {
     return bytes.length > sizeof(uint64_t) && bytes.data[sizeof(uint64_t) - 1] == '\0' &&
            ls_slice_starts_with(ls_slice_from(bytes, sizeof(uint64_t)), "{\"");
+}
+
+static bool looks_like_text(ls_slice text) {
+    enum { SAMPLE = 1 << 16 };
+    for (size_t i = 0; i < MIN(text.length, SAMPLE); i++) {
+        const unsigned char c = (unsigned char)text.data[i];
+        if (c < ' ' && (!c || !strchr("\a\b\t\n\v\f\r\x1A\x1B", c))) return false;
+    }
+    return true;
+}
+
+/* A short or constant dump may be printable by chance, so it takes lines or words as well. */
+static bool is_plainly_text(const ls_contents *contents) {
+    enum { CHANCE_LENGTH = 4 };
+    const ls_slice bytes = contents->mapping.bytes;
+    if (ls_file_has_extension(contents->file, ".bin") ||
+        ls_file_has_extension(contents->file, ".raw") || !looks_like_text(bytes) ||
+        ls_slice_valid_utf8(bytes) < bytes.length)
+        return false;
+    if (bytes.length <= CHANCE_LENGTH) return ls_slice_at(bytes, bytes.length - 1) == '\n';
+    return memchr(bytes.data, '\n', bytes.length) || memchr(bytes.data, ' ', bytes.length);
 }
 
 static ls_file_format detect_format(const ls_contents *contents, bool raw) {
@@ -80,15 +106,6 @@ static ls_status read_raw(ls_contents *contents, const char *dtype, ls_error *er
     return contents->value ? LS_OK : ls_fail_memory(error);
 }
 
-static bool looks_like_text(ls_slice text) {
-    enum { SAMPLE = 1 << 16 };
-    for (size_t i = 0; i < MIN(text.length, SAMPLE); i++) {
-        const unsigned char c = (unsigned char)text.data[i];
-        if (c < ' ' && (!c || !strchr("\a\b\t\n\v\f\r\x1A\x1B", c))) return false;
-    }
-    return true;
-}
-
 static ls_status read_text(ls_contents *contents, ls_error *error) {
     const ls_status status =
         ls_slice_decode(&contents->text, &contents->decoded, contents->mapping.bytes, error);
@@ -112,6 +129,9 @@ static ls_status read_any(ls_contents *contents, const char *raw, ls_error *erro
     if (is_pickle(contents))
         return ls_fail(error, LS_E_FORMAT, "it is a PyTorch file or a pickle; " LS_PYTORCH_ADVICE);
     contents->format = detect_format(contents, raw);
+    contents->is_text_despite_raw =
+        contents->format == LS_FORMAT_RAW && contents->may_be_text && is_plainly_text(contents);
+    if (contents->is_text_despite_raw) contents->format = LS_FORMAT_LOG;
     switch (contents->format) {
     case LS_FORMAT_NPY: return ls_npy_read(contents, error);
     case LS_FORMAT_ZIP: return ls_npz_read(contents, error);
@@ -132,14 +152,20 @@ static ls_contents *new_contents(const char *file) {
     return contents && contents->file ? LS_TAKE(contents) : NULL;
 }
 
-ls_status ls_contents_open(ls_contents **out, const char *file, const char *raw, ls_error *error) {
+static ls_status open_file(ls_contents **out, const char *file, const char *raw, bool may_be_text,
+                           ls_error *error) {
     *out = NULL;
     LS_AUTO(ls_contents) *contents = new_contents(file);
     if (!contents) return ls_fail_memory(error);
+    contents->may_be_text = may_be_text;
     LS_TRY(ls_mapping_open(&contents->mapping, file, error));
     LS_TRY(name_file(contents, read_any(contents, raw, error), error));
     *out = LS_TAKE(contents);
     return LS_OK;
+}
+
+ls_status ls_contents_open(ls_contents **out, const char *file, const char *raw, ls_error *error) {
+    return open_file(out, file, raw, true, error);
 }
 
 ls_status ls_contents_parse(ls_contents **out, const char *file, ls_slice bytes, ls_error *error) {
@@ -203,6 +229,7 @@ void ls_contents_free(ls_contents *contents) {
     ls_text_clear(&contents->decoded);
     ls_text_clear(&contents->title);
     ls_text_clear(&contents->guess);
+    free(contents->gaps.items);
     free(contents->file);
     free(contents);
 }
@@ -214,7 +241,7 @@ ls_status ls_read_file(ls_value **out, const char *file, const ls_read_options *
     ls_read_options adopted = ls_read_defaults();
     LS_TRY(ls_options_adopt(&adopted, options, error));
     LS_AUTO(ls_contents) *contents = NULL;
-    LS_TRY(ls_contents_open(&contents, file, adopted.raw, error));
+    LS_TRY(open_file(&contents, file, adopted.raw, false, error));
     /* A report can say what was assumed, but a value cannot. */
     if (contents->guess.length)
         return ls_fail(error, LS_E_FORMAT, "%s: %s: save it with commas between cells", file,

@@ -3,6 +3,7 @@
 #define LS_FORMAT_CONTENTS_H
 
 #include "format/array.h"
+#include "format/gaps.h"
 
 typedef enum ls_file_format {
     LS_FORMAT_NPY,
@@ -24,15 +25,18 @@ typedef struct ls_contents {
     ls_value *value;
     ls_slice text; /* Of any text format, decoded. */
 
-    ls_text title; /* The rows above a table. */
-    ls_text guess; /* Where a table left its decimal mark open: what was assumed. */
+    ls_text title;            /* The rows above a table. */
+    ls_text guess;            /* Where a table left its decimal mark open: what was assumed. */
+    ls_gaps gaps;             /* Empty rows that a table's value leaves out. */
+    bool may_be_text;         /* Even if a raw dtype is given, */
+    bool is_text_despite_raw; /* and whether it was. */
 
     ls_mapping mapping;
     ls_text decoded;
     zip_t *zip;
 } ls_contents;
 
-/* Errors name the file. `raw` is a dtype's name, or NULL. */
+/* Errors name the file. `raw` is a dtype's name, or NULL; it does not apply to plain text. */
 ls_status ls_contents_open(ls_contents **out, const char *file, const char *raw, ls_error *error);
 /* Of a file that is already in memory, which must outlive the contents. */
 ls_status ls_contents_parse(ls_contents **out, const char *file, ls_slice bytes, ls_error *error);
@@ -44,6 +48,7 @@ ls_status ls_contents_refuse_unknown(const ls_contents *contents, ls_error *erro
 void ls_contents_free(ls_contents *contents);
 LS_DEFINE_AUTO(ls_contents, ls_contents_free)
 
+bool ls_is_data_file_name(const char *file); /* Of a format with structure, so not of a log. */
 ls_status ls_raw_dtype(ls_dtype *out, const char *name, ls_error *error);
 
 /* The readers of each format, which set the value. */

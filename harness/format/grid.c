@@ -15,6 +15,7 @@ typedef struct splitter {
     ls_grid *grid;
     ls_grid_row row;
     size_t line;
+    bool in_row; /* Within quotes, a row goes on past the end of a line. */
     bool failed;
 } splitter;
 
@@ -39,15 +40,23 @@ static void end_cell(void *data, size_t length, void *user) {
     ls_text_add_bytes(&grid->text, "", 1);
 }
 
+static void add_gap(splitter *split) {
+    const ls_gap gap = {split->grid->row_count, split->line, split->row.cells};
+    if (!ls_gaps_add(&split->grid->gaps, gap)) split->failed = true;
+}
+
 static void end_row(int terminator, void *user) {
     (void)terminator;
     splitter *split = user;
     ls_grid *grid = split->grid;
     split->row.line = split->line;
-    if (split->row.width && !LS_GROW(grid->rows, grid->row_capacity, grid->row_count + 1))
-        split->failed = true;
-    else if (split->row.width)
+    if (!split->row.width)
+        add_gap(split);
+    else if (LS_GROW(grid->rows, grid->row_capacity, grid->row_count + 1))
         grid->rows[grid->row_count++] = split->row;
+    else
+        split->failed = true;
+    split->in_row = false;
     split->row = (ls_grid_row){0};
 }
 
@@ -64,6 +73,8 @@ static ls_status split_lines(ls_grid *grid, ls_slice text, size_t first_line, si
     while (text.length && max_lines-- && !split.failed) {
         const size_t length = ls_slice_line_length(text), rows = grid->row_count;
         split.line++;
+        split.in_row |= ls_slice_trim((ls_slice){text.data, length}).length > 0;
+        if (!split.in_row && grid->separator == NO_SEPARATOR) add_gap(&split);
         if (csv_parse(&parser, text.data, length, end_cell, end_row, &split) != length)
             split.failed = true;
         if (grid->row_count > rows) last_row_end = split.line;
@@ -104,6 +115,15 @@ static ls_status split_sample(ls_grid *out, ls_slice text, char separator, ls_er
     return status == LS_E_MEMORY ? ls_fail_memory(error) : LS_OK;
 }
 
+static bool holds_only_numbers(const ls_grid *grid) {
+    for (size_t row = 0; row < grid->row_count; row++) {
+        if (ls_grid_cell(grid, row, 0).data[0] == '#') continue;
+        for (size_t column = 0; column < grid->rows[row].width; column++)
+            if (!ls_cell_marks(ls_grid_cell(grid, row, column))) return false;
+    }
+    return true;
+}
+
 /* The separator that splits the most rows. Commas and spaces also occur inside cells, as in 1,5,
  * so they lose a tie. */
 static ls_status find_separator(char *out, ls_slice text, bool spaces, ls_error *error) {
@@ -112,11 +132,14 @@ static ls_status find_separator(char *out, ls_slice text, bool spaces, ls_error 
     LS_TRY(split_sample(&lines, text, NO_SEPARATOR, error));
     if (!spaces && is_one_column(&lines)) return LS_OK;
     size_t most = 0;
-    for (const char *next = spaces ? "\t;|, " : "\t;|,"; *next; next++) {
+    for (const char *next = "\t;|, "; *next; next++) {
         LS_AUTO_GRID sample = {0};
         LS_TRY(split_sample(&sample, text, *next, error));
         const size_t count = count_split_rows(&sample);
         if (count <= most) continue;
+        /* As from numpy.savetxt; but a line like 1 234 is one number. */
+        if (*next == ' ' && !spaces && (holds_only_numbers(&lines) || !holds_only_numbers(&sample)))
+            continue;
         most = count;
         *out = *next;
     }
@@ -150,6 +173,7 @@ ls_slice ls_grid_cell(const ls_grid *grid, size_t row, size_t column) {
 void ls_grid_clear(ls_grid *grid) {
     free(grid->rows);
     free(grid->starts);
+    free(grid->gaps.items);
     ls_text_clear(&grid->text);
     *grid = (ls_grid){0};
 }

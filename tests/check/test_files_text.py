@@ -57,6 +57,14 @@ AGREE = [
     (("csv", "1,2.5,0.1\n4,5,-6\n"), MATRIX),
     (("csv", "x,y,z\n1,2.5,0.1\n4,5,-6\n"), MATRIX),
     (("txt", "# x y z\n 1.0e+00  2.5  0.1\n 4  5  -6\n"), MATRIX),
+    (("csv", "1.0e+00 2.5 0.1\n4 5 -6\n"), MATRIX),
+    (("csv", "1 234\n5 678\n"), np.array([1234, 5678])),
+    (("csv", ",0,1,2\n0,1,2.5,0.1\n1,4,5,-6\n"), MATRIX),
+    (("csv", ",step,loss\n0,1,2.5\n1,2,1234.25\n"), COLUMNS),
+    (("csv", "True\nFalse\n"), np.array([True, False])),
+    (("csv", "true,pred\n1,2\n"), ("json", '{"true": [1], "pred": [2]}')),
+    (("csv", "a,b\n,1\n"), ("jsonl", '{"a": NaN, "b": 1}')),
+    (("csv", "a,b\n,1\n"), ("csv", "a,b\nnan,1\n")),
     (("txt", "1 234\n5 678\n"), np.array([[1, 234], [5, 678]])),
     (("csv", "ids,x\n1;2,0.5\n"), ("json", '{"ids": ["1;2"], "x": [0.5]}')),
     (("csv", "1\n2\n"), np.array([1, 2], "u1")),
@@ -106,6 +114,8 @@ DIFFER = [
     (("json", '"a\\u0000b"'), ("json", '"a\\u0000c"'), "value"),
     (("csv", "1,05\n"), ("csv", "1,5\n"), "type"),
     (("csv", f"n\n{2**70}\n"), ("csv", f"n\n{2**70 + 1}\n"), "value"),
+    (("csv", ",a\n0,5\n1,6\n"), ("csv", ",a\n1,5\n0,6\n"), "keys"),
+    (("csv", "a,b\n,1\n"), ("json", '{"a": [0.0], "b": [1]}'), "type"),
     (("csv", "a,a\n1,2\n"), ("csv", "a,a\n3,2\n"), "value"),
     (("csv", "converged\n" + TABLE), ("csv", "diverged\n" + TABLE), "value"),
     (("csv", TABLE), ("csv", "step,loss\n"), "length"),
@@ -194,3 +204,99 @@ def test_the_report_says_what_was_assumed(lockstep, reference, candidate, status
     lockstep.write("a.csv", reference)
     lockstep.write("b.csv", candidate)
     assert note in lockstep.text("diff", "a.csv", "b.csv", status=status)
+
+
+def notes(check):
+    return str(check["notes"])
+
+
+@pytest.mark.parametrize(
+    ("reference", "candidate"),
+    [
+        ('loss\n1.0\n""\n2.0\n', 'loss\n1.0\n2.0\n""\n'),
+        ("1.0\r\n\r\n2.0\r\n", "1.0\r\n2.0\r\n\r\n"),
+        ("a,b\n1,2\n,\n3,4\n", "a,b\n1,2\n3,4\n,\n"),
+    ],
+)
+def test_empty_rows_that_moved_may_be_missing_values(lockstep, reference, candidate):
+    lockstep.write("a.csv", reference)
+    lockstep.write("b.csv", candidate)
+    assert "where their empty rows stand" in lockstep.text("diff", "a.csv", "b.csv", status=2)
+    assert "empty rows" not in lockstep.text("diff", "a.csv", "a.csv", status=0)
+
+
+def test_blank_lines_that_hold_no_row_are_never_missing_values(lockstep):
+    compare(lockstep, ("csv", "a,b\n1,2\n\n3,4\n"), ("csv", "a,b\n1,2\n3,4\n\n"), status=0)
+    quoted = 'text\n"a\n\nb"\nc\n'
+    compare(lockstep, ("csv", quoted), ("csv", quoted + "\n"), status=0)
+
+
+def test_the_other_side_tells_whether_an_empty_row_is_a_missing_value(lockstep):
+    table = ("csv", 'loss\n1.0\n""\n2.0\n\n')
+    assert "are missing values" in notes(
+        compare(lockstep, np.array([1, np.nan, 2]), table, status=0)
+    )
+    assert "are spacing" in notes(compare(lockstep, np.array([1.0, 2]), table, status=0))
+    check = compare(lockstep, np.array([1, 2, np.nan]), table, status=1)
+    assert findings(check) == [("value", "")]
+
+
+def test_a_numbered_first_row_is_not_dropped_but_explained(lockstep):
+    check = compare(lockstep, MATRIX, ("csv", "0,1,2\n1,2.5,0.1\n4,5,-6\n"), status=1)
+    assert "header=False" in notes(check)
+
+
+def test_an_integer_in_text_is_not_rounded_for_an_exact_comparison(lockstep):
+    stored = np.array([2**24, 0.1], "f4")
+    compare(lockstep, ("json", "[16777216, 0.1]"), stored, "--exact", status=0)
+    compare(lockstep, ("json", "[16777217, 0.1]"), stored, status=0)
+    check = compare(lockstep, ("json", "[16777217, 0.1]"), stored, "--exact", status=1)
+    assert findings(check) == [("value", "[0]")]
+
+
+@pytest.mark.parametrize("text", ["lr: 1.0\n", "lr: 1.0 ", "l: 1\nn: 3.5\n\n"])
+def test_raw_does_not_apply_to_text(lockstep, text):
+    sides = ("yaml", text), ("yaml", text.replace("l", "m"))
+    assert "--raw does not apply" in notes(compare(lockstep, *sides, "--raw", "f32", status=1))
+
+
+def test_raw_applies_to_a_dump_that_is_printable_by_chance(lockstep):
+    compare(lockstep, ("out", "A A?"), ("out", "B A?"), "--raw", "f32", status=0)
+    compare(lockstep, ("bin", "A A?A\nA?"), ("bin", "B A?A\nA?"), "--raw", "f32", status=0)
+
+
+def test_a_pass_below_the_default_atol_is_noted(lockstep):
+    tiny = {"w": MATRIX, "grad": MATRIX * np.float32(1e-9), "zero": MATRIX * 0}
+    lost = {**tiny, "w": np.nextafter(MATRIX, 9, dtype="f4"), "grad": MATRIX * 0}
+    check = compare(lockstep, tiny, lost, status=0)
+    assert '["grad"] passes only because' in notes(check)
+    compare(lockstep, tiny, lost, "--atol", 0, status=1)
+    assert "atol" not in notes(compare(lockstep, tiny, lost, "--atol", 1e-8, status=0))
+    assert "atol" not in notes(compare(lockstep, tiny, tiny, status=0))
+    dumps = [("bin", np.array(integers, "i4").tobytes()) for integers in ([1, 2], [9, 8])]
+    assert "--raw names a float" in notes(compare(lockstep, *dumps, "--raw", "f32", status=0))
+
+
+def test_empty_files_in_folders_are_skipped_if_something_else_is_compared(lockstep):
+    for folder in "ab":
+        lockstep.write(f"{folder}/stderr.log", "")
+        lockstep.write(f"{folder}/tokens.json", "{}")
+    lockstep.run("diff", "a", "b", status=2)
+    for folder in "ab":
+        lockstep.write(f"{folder}/w.json", "[1]")
+    checks = lockstep.report("diff", "a", "b", status=0)["checks"]
+    assert [check["verdict"] for check in checks] == ["skipped", "skipped", "pass"]
+    lockstep.write("b/stderr.log", "warning")
+    lockstep.run("diff", "a", "b", status=1)
+
+
+def test_a_mismatch_of_dtypes_names_the_option(lockstep):
+    (found,) = compare(lockstep, MATRIX, MATRIX.astype("f8"), status=1)["mismatches"]
+    assert "--any-dtype" in found["message"]
+
+
+def test_a_number_that_differs_in_a_log_comes_with_its_line(lockstep):
+    sides = ("log", "start\n\n10:00:01 loss 1.5\n"), ("log", "start\n11:00:01 loss 1.5\n")
+    said = notes(compare(lockstep, *sides, status=1))
+    assert "10:00:01 loss 1.5" in said
+    assert "11:00:01 loss 1.5" in said

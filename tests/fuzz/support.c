@@ -20,7 +20,7 @@ static ls_verdict judge(const char *name, ls_slice bytes, const char *other_name
     const ls_files_options options = ls_files_defaults();
     ls_error error;
     if (ls_contents_parse(&reference, name, bytes, &error) != LS_OK ||
-        ls_pair_judge(result, reference, candidate, &options, rules, &error) != LS_OK)
+        ls_pair_judge(result, reference, candidate, &options, rules, LS_UNDECIDED, &error) != LS_OK)
         return LS_UNDECIDED;
     return result->verdict;
 }
