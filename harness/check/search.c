@@ -23,6 +23,7 @@ typedef struct search {
     uint64_t drawn, judged;
     double deadline;
     ls_attempt queue[LS_LARGEST_BATCH];
+    ls_origin origins[LS_LARGEST_BATCH]; /* Of the latest cases drawn, as a ring. */
     size_t queued, batch;
     unsigned inconclusive_in_a_row;
 } search;
@@ -43,6 +44,7 @@ static ls_status fill_queue(search *state, ls_error *error) {
         ls_attempt *attempt = &state->queue[state->queued++];
         *attempt = (ls_attempt){0};
         LS_TRY(ls_stream_next(&attempt->call, state->stream, error));
+        state->origins[state->drawn % LS_LARGEST_BATCH] = ls_stream_origin(state->stream);
     }
     return LS_OK;
 }
@@ -127,6 +129,15 @@ static ls_status run_stream(search *state, ls_error *error) {
     return LS_OK;
 }
 
+static ls_status note_origin(ls_result *result, ls_origin origin, ls_error *error) {
+    if (!origin.source) return LS_OK;
+    LS_AUTO_TEXT name = {0};
+    ls_text_add_origin(&name, origin);
+    if (name.failed) return ls_fail_memory(error);
+    LS_TRY(ls_result_add_note(result, error, "recorded", "first met in %s", name.data));
+    return ls_result_add_detail(result, "recorded", ls_string(name.data), error);
+}
+
 static ls_status reduce_stream_failure(search *state, ls_error *error) {
     LS_AUTO(ls_value) *calls = ls_container(LS_LIST, 0, NULL);
     const ls_value *history = state->run->pair.history;
@@ -136,7 +147,8 @@ static ls_status reduce_stream_failure(search *state, ls_error *error) {
     LS_AUTO(char) *when = ls_format("case %" PRIu64, state->judged + 1);
     if (!when || ls_append(calls, ls_value_ref(state->queue[0].call)) != LS_OK)
         return ls_fail_memory(error);
-    return ls_reduce_failure(state->run, calls, when, error);
+    LS_TRY(ls_reduce_failure(state->run, calls, when, error));
+    return note_origin(state->run->result, state->origins[state->judged % LS_LARGEST_BATCH], error);
 }
 
 /* A saved case that no longer fits the function or its domains is no evidence against it. */
@@ -236,6 +248,7 @@ ls_status ls_run_search(ls_run *run, ls_error *error) {
     }
     ls_text text = {0};
     ls_text_add_stream_remarks(&text, state.stream);
+    if (!ls_run_has_failed(run)) ls_text_add_stream_coverage(&text, state.stream);
     LS_TRY(note_text(run->result, "inputs", &text, error));
     if (run->pair.signature) ls_text_add_assumptions(&text, run->pair.signature);
     return note_text(run->result, "assumed", &text, error);

@@ -14,18 +14,35 @@ void ls_source_free(ls_source *source) {
     free(source->name);
     ls_value_free(source->items);
     ls_words_clear(&source->files);
+    ls_words_clear(&source->left_out);
     ls_source_free(source->inner);
     free(source);
 }
 
-void ls_error_prefix_case(ls_error *error, const ls_source *source, uint64_t index) {
-    if (source->files.count > 0)
-        ls_error_prefix(error, "%s", source->files.items[index]);
-    else if (source->length == 1 && !source->inner)
-        ls_error_prefix(error, "%s", source->name);
+static void add_batch(ls_text *text, const ls_source *source, uint64_t index) {
+    const uint64_t first = index * source->batch;
+    ls_text_printf(text, "batch %ju of %s, from ", (uintmax_t)index + 1, source->name);
+    if (source->inner->files.count > 0)
+        ls_text_add_case(text, source->inner, first);
     else
-        ls_error_prefix(error, "%s %ju of %s", source->inner ? "batch" : "case",
-                        (uintmax_t)index + 1, source->name);
+        ls_text_printf(text, "case %ju", (uintmax_t)first + 1);
+}
+
+void ls_text_add_case(ls_text *text, const ls_source *source, uint64_t index) {
+    if (source->inner)
+        add_batch(text, source, index);
+    else if (source->files.count > 0)
+        ls_text_add(text, source->files.items[index]);
+    else if (source->length == 1)
+        ls_text_add(text, source->name);
+    else
+        ls_text_printf(text, "case %ju of %s", (uintmax_t)index + 1, source->name);
+}
+
+void ls_error_prefix_case(ls_error *error, const ls_source *source, uint64_t index) {
+    LS_AUTO_TEXT name = {0};
+    ls_text_add_case(&name, source, index);
+    ls_error_prefix(error, "%s", ls_text_string(&name));
 }
 
 ls_status ls_source_case(ls_value **out, const ls_source *source, uint64_t index,

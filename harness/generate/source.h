@@ -6,10 +6,16 @@
 #include "signature/model.h"
 #include "value/value.h"
 
+/* The names of recorded members that had no effect. */
+typedef struct ls_unused_members {
+    ls_words unknown, outputs;
+} ls_unused_members;
+
 typedef struct ls_source_reader {
     const ls_signature *signature; /* Or NULL. */
     ls_draw *draw;                 /* Restarted for each case, */
     uint64_t seed;                 /* with this. */
+    ls_unused_members *unused;     /* Reading adds to these. */
 } ls_source_reader;
 
 /* Reading changes nothing in a source, so several searches may share one. */
@@ -23,8 +29,10 @@ struct ls_source {
     ls_generator generator;
     void *user;
 
-    ls_value *items; /* Calls, or what a lone file holds. */
-    ls_words files;  /* Of a folder. */
+    ls_value *items;   /* Calls, or what a lone file holds. */
+    ls_words files;    /* Of a folder, */
+    ls_words left_out; /* and the names of those that are not data. */
+    bool is_recorded;
 
     ls_source *inner;
     size_t batch;
@@ -37,7 +45,9 @@ ls_source *ls_source_new(const char *name); /* NULL if memory runs out. */
 /* Case `index`, bound if there is a signature. An error says which case it was. */
 ls_status ls_source_case(ls_value **out, const ls_source *source, uint64_t index,
                          const ls_source_reader *reader, ls_error *error);
-/* Puts the file or the number of a case before the message. */
+/* The file or the number of a case. */
+void ls_text_add_case(ls_text *text, const ls_source *source, uint64_t index);
+/* Puts that before the message. */
 void ls_error_prefix_case(ls_error *error, const ls_source *source, uint64_t index);
 
 #endif

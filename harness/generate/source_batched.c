@@ -2,7 +2,9 @@
 #include "generate/source.h"
 
 #include "generate/elements.h"
+#include "signature/convert.h"
 #include "signature/expr.h"
+#include "signature/parameter.h"
 #include <lockstep/shard.h>
 
 /* Whether the parameter is the first dimension of a buffer, which joining makes longer. */
@@ -36,19 +38,48 @@ typedef struct part {
     ls_value *members;
 } part;
 
+/* Whether it is one sample, such as a row for x[b][d] or a number for t[b]. */
+static bool lacks_batch_axis(const ls_parameter *parameter, const ls_value *member) {
+    if (parameter->rank == 0 || ls_value_kind(member) == LS_NULL) return false;
+    ls_shape shape;
+    ls_parameter_measure(&shape, parameter, member);
+    return shape.rank + 1 == parameter->rank;
+}
+
+static ls_status add_batch_axis(ls_value **out, const ls_parameter *parameter,
+                                const ls_value *sample, ls_error *error) {
+    ls_value *converted;
+    LS_TRY(ls_convert(&converted, parameter->type, sample, error));
+    LS_AUTO(ls_value) *only = ls_list(converted);
+    return only ? ls_stack(out, only, 0, error) : ls_fail_memory(error);
+}
+
+/* Text files hold lists, and binding knows which tensors they stand for. A sample alone may not
+ * tell it the sizes. */
+static ls_status shape_member(ls_value **out, const part *one, size_t position,
+                              const ls_value *member, ls_error *error) {
+    const ls_parameter *parameter = &one->signature->parameters[position];
+    const bool is_sample = lacks_batch_axis(parameter, member);
+    LS_AUTO(ls_value) *bound = NULL;
+    if (is_sample || ls_value_kind(member) == LS_LIST) {
+        const ls_status status = ls_signature_bind(&bound, one->signature, one->call, error);
+        if (status != LS_OK)
+            return is_sample ? add_batch_axis(out, parameter, member, error) : status;
+        member = ls_item(ls_call_args(bound), position);
+    }
+    *out = as_joinable(member);
+    return LS_OK;
+}
+
 static ls_status add_member(const part *one, const char *name, const ls_value *member,
                             ls_error *error) {
     size_t position;
-    LS_AUTO(ls_value) *bound = NULL;
-    if (one->signature && ls_signature_find(&position, one->signature, name)) {
-        if (is_batch_size(one->signature, position)) return LS_OK;
-        /* Text files hold lists, and binding knows which tensors they stand for. */
-        if (ls_value_kind(member) == LS_LIST) {
-            LS_TRY(ls_signature_bind(&bound, one->signature, one->call, error));
-            member = ls_item(ls_call_args(bound), position);
-        }
-    }
-    return ls_add_item(one->members, ls_string(name), as_joinable(member), error);
+    if (!one->signature || !ls_signature_find(&position, one->signature, name))
+        return ls_add_item(one->members, ls_string(name), as_joinable(member), error);
+    if (is_batch_size(one->signature, position)) return LS_OK;
+    ls_value *shaped;
+    LS_TRY(shape_member(&shaped, one, position, member, error));
+    return ls_add_item(one->members, ls_string(name), shaped, error);
 }
 
 static ls_status prepare(ls_value **out, const ls_value *call, const ls_signature *signature,
@@ -80,6 +111,26 @@ static ls_status add_part(ls_value *parts, const ls_source *source, uint64_t ind
     return status;
 }
 
+/* Says which argument cannot be joined, by the name that the user knows. */
+static ls_status check_numbers_agree(const ls_value *parts, ls_error *error) {
+    const ls_value *first = ls_call_kwargs(ls_item(parts, 0));
+    for (size_t i = 0; i < ls_length(first); i++) {
+        const ls_value *number = ls_item(first, i);
+        if (ls_value_kind(number) != LS_INT && ls_value_kind(number) != LS_FLOAT) continue;
+        for (size_t other = 1; other < ls_length(parts); other++) {
+            const ls_value *counterpart =
+                ls_lookup(ls_call_kwargs(ls_item(parts, other)), ls_key(first, i));
+            if (counterpart && !ls_value_identical(number, counterpart))
+                return ls_fail(
+                    error, LS_E_ARGUMENT,
+                    "%s differs between its cases, but is one number for the whole batch: "
+                    "record one value, or leave out --batch",
+                    ls_as_string(ls_key(first, i)));
+        }
+    }
+    return LS_OK;
+}
+
 static ls_status read_batch(ls_value **out, const ls_source *source, uint64_t index,
                             const ls_source_reader *reader, ls_error *error) {
     LS_AUTO(ls_value) *parts = ls_container(LS_LIST, 0, NULL);
@@ -87,7 +138,8 @@ static ls_status read_batch(ls_value **out, const ls_source *source, uint64_t in
     const uint64_t first = index * source->batch;
     for (uint64_t i = first; i - first < source->batch && i < source->inner->length; i++)
         LS_TRY(add_part(parts, source->inner, i, reader, error));
-    const ls_status status = ls_concat(out, parts, 0, error);
+    ls_status status = check_numbers_agree(parts, error);
+    if (status == LS_OK) status = ls_concat(out, parts, 0, error);
     if (status != LS_OK) ls_error_prefix_case(error, source, index);
     return status;
 }
@@ -111,6 +163,7 @@ ls_status ls_source_batched(ls_source **out, ls_source *source, size_t batch, bo
     batched->read = read_batch;
     batched->length = length;
     batched->batch = batch;
+    batched->is_recorded = inner->is_recorded;
     batched->dropped = keep_last ? 0 : rest;
     batched->inner = LS_TAKE(inner);
     return LS_OK;

@@ -2,6 +2,7 @@
 #include "generate/source.h"
 
 #include "base/file.h"
+#include "format/contents.h"
 #include "signature/type.h"
 #include <lockstep/format.h>
 #include <string.h>
@@ -21,10 +22,37 @@ static const ls_parameter *only_input(const ls_signature *signature) {
     return signature->count == 1 ? signature->parameters : NULL;
 }
 
-static ls_status as_call(ls_value **out, const ls_value *content, const ls_signature *signature,
+static void remember(ls_words *names, const char *name) {
+    enum { MOST_NAMES = 20 };
+    if (names->count < MOST_NAMES && !ls_list_contains(ls_words_list(names), name))
+        ls_words_add(names, name);
+}
+
+/* The members that name a parameter. If none does they all stay, for binding to complain of. */
+static ls_value *known_members(const ls_value *members, const ls_source_reader *reader) {
+    LS_AUTO(ls_value) *known = ls_container(LS_DICT, 0, NULL);
+    for (size_t i = 0; known && reader->signature && i < ls_length(members); i++) {
+        const char *name = ls_as_string(ls_key(members, i));
+        size_t position;
+        if (!ls_signature_find(&position, reader->signature, name)) {
+            remember(&reader->unused->unknown, name);
+            continue;
+        }
+        if (reader->signature->parameters[position].direction == LS_OUT)
+            remember(&reader->unused->outputs, name);
+        if (ls_put(known, ls_value_ref(ls_key(members, i)), ls_value_ref(ls_item(members, i))) !=
+            LS_OK)
+            return NULL;
+    }
+    if (!known || reader->unused->unknown.failed || reader->unused->outputs.failed) return NULL;
+    return ls_value_ref(ls_length(known) ? known : members);
+}
+
+static ls_status as_call(ls_value **out, const ls_value *content, const ls_source_reader *reader,
                          ls_error *error) {
+    const ls_signature *signature = reader->signature;
     if (ls_value_kind(content) == LS_DICT) {
-        *out = ls_call_with_kwargs(ls_call_of(0, NULL), ls_value_ref(content));
+        *out = ls_call_with_kwargs(ls_call_of(0, NULL), known_members(content, reader));
     } else if (signature) {
         const ls_parameter *input = only_input(signature);
         if (!input)
@@ -44,7 +72,7 @@ static ls_status read_recorded(ls_value **out, const ls_source *source, uint64_t
                                const ls_source_reader *reader, ls_error *error) {
     LS_AUTO(ls_value) *content = ls_value_ref(ls_item(source->items, index));
     if (!content) LS_TRY(ls_read_file(&content, source->files.items[index], NULL, error));
-    const ls_status status = as_call(out, content, reader->signature, error);
+    const ls_status status = as_call(out, content, reader, error);
     if (status != LS_OK) ls_error_prefix_case(error, source, index);
     return status;
 }
@@ -56,11 +84,19 @@ static bool is_list_of_cases(const ls_value *content) {
     return true;
 }
 
+static bool is_empty(const ls_value *content) {
+    return (ls_is_container(content) || ls_value_kind(content) == LS_STRING) && !ls_length(content);
+}
+
 /* Only its content tells how many cases a lone file has, so it is read at once. */
 static ls_status open_file(ls_source *source, ls_error *error) {
-    ls_value *content;
+    LS_AUTO(ls_value) *content = NULL;
     LS_TRY(ls_read_file(&content, source->name, NULL, error));
-    source->items = is_list_of_cases(content) ? content : ls_list(content);
+    if (is_empty(content))
+        return ls_fail(error, LS_E_EMPTY, "%s holds no cases: record some, or leave it out",
+                       source->name);
+    source->items =
+        is_list_of_cases(content) ? ls_value_ref(content) : ls_list(ls_value_ref(content));
     source->length = ls_length(source->items);
     return source->items ? LS_OK : ls_fail_memory(error);
 }
@@ -77,13 +113,20 @@ static ls_status open_folder(ls_source *source, ls_error *error) {
                        source->name);
     /* Batches join consecutive cases, so step2 must come before step10. */
     qsort(names.items, names.count, sizeof *names.items, in_natural_order);
+    /* Plain text is a case for a function of a string, but beside data files it is a README. */
+    bool has_data = false;
+    for (size_t i = 0; i < names.count; i++) has_data |= ls_is_data_file_name(names.items[i]);
     for (size_t i = 0; i < names.count; i++) {
+        if (has_data && !ls_is_data_file_name(names.items[i])) {
+            ls_words_add(&source->left_out, names.items[i]);
+            continue;
+        }
         LS_AUTO(char) *file = ls_file_join(source->name, names.items[i]);
         if (!file) return ls_fail_memory(error);
         ls_words_add(&source->files, file);
     }
     source->length = source->files.count;
-    return source->files.failed ? ls_fail_memory(error) : LS_OK;
+    return source->files.failed || source->left_out.failed ? ls_fail_memory(error) : LS_OK;
 }
 
 ls_status ls_source_files(ls_source **out, const char *file_or_folder, ls_error *error) {
@@ -93,6 +136,7 @@ ls_status ls_source_files(ls_source **out, const char *file_or_folder, ls_error 
     LS_AUTO(ls_source) *source = ls_source_new(file_or_folder);
     if (!source) return ls_fail_memory(error);
     source->read = read_recorded;
+    source->is_recorded = true;
     LS_TRY(ls_is_folder(file_or_folder) ? open_folder(source, error) : open_file(source, error));
     *out = LS_TAKE(source);
     return LS_OK;

@@ -15,6 +15,7 @@ typedef struct lane {
     uint64_t length, seed;
     uint64_t next, last_turn;
     bool is_drawn_on, is_seen; /* The latter once it has given every case. */
+    ls_unused_members unused;
 } lane;
 
 struct ls_stream {
@@ -26,6 +27,7 @@ struct ls_stream {
     bool strategy_started;
     uint64_t seed, turns, cases;
     double warmup_turns;
+    ls_origin latest;
     size_t count;
     lane lanes[];
 };
@@ -146,13 +148,21 @@ ls_status ls_stream_next(ls_value **out, ls_stream *stream, ls_error *error) {
     const uint64_t index = item->next++;
     item->is_seen |= is_used_up(item);
     item->last_turn = ++stream->turns;
+    stream->latest =
+        (ls_origin){item->source && item->source->is_recorded ? item->source : NULL, index};
     if (item->source)
-        return ls_source_case(out, item->source, index,
-                              &(ls_source_reader){stream->signature, stream->draw, item->seed},
-                              error);
+        return ls_source_case(
+            out, item->source, index,
+            &(ls_source_reader){stream->signature, stream->draw, item->seed, &item->unused}, error);
     ls_draw_restart(stream->draw, item->seed, index);
     return (item == &stream->lanes[EDGE_CASES] ? ls_edge_case : ls_random_case)(
         out, stream->signature, stream->sizer, stream->draw, error);
+}
+
+ls_origin ls_stream_origin(const ls_stream *stream) { return stream->latest; }
+
+void ls_text_add_origin(ls_text *text, ls_origin origin) {
+    if (origin.source) ls_text_add_case(text, origin.source, origin.index);
 }
 
 bool ls_stream_has_unseen(const ls_stream *stream) {
@@ -171,26 +181,57 @@ bool ls_stream_is_spent(const ls_stream *stream) {
     return true;
 }
 
+static ls_text *on_new_line(ls_text *text) {
+    if (text->length && text->data[text->length - 1] != '\n') ls_text_add(text, "\n");
+    return text;
+}
+
+static void add_names(ls_text *text, const ls_source *source, const char *what,
+                      const ls_words *names) {
+    enum { NAMES_SHOWN = 5 };
+    if (names->count) ls_text_printf(on_new_line(text), "%s: %s: ", source->name, what);
+    for (size_t i = 0; i < names->count && i <= NAMES_SHOWN; i++)
+        ls_text_printf(text, "%s%s", i ? ", " : "", i < NAMES_SHOWN ? names->items[i] : "...");
+}
+
 void ls_text_add_stream_remarks(ls_text *text, const ls_stream *stream) {
-    const size_t start = text->length;
     for (const lane *item = stream->lanes; item < stream->lanes + stream->count; item++) {
         const ls_source *source = item->source;
-        if (!source || (item->is_drawn_on && source->dropped == 0)) continue;
-        if (text->length > start) ls_text_add(text, "\n");
-        if (item->is_drawn_on)
+        if (!source) continue;
+        if (!item->is_drawn_on)
+            ls_text_printf(on_new_line(text), "--mix %s takes no case from %s",
+                           stream->strategy.name, source->name);
+        else if (source->dropped)
             ls_text_printf(
-                text, "dropped the short last batch of %s (%ju of %zu cases); --keep-last keeps it",
+                on_new_line(text),
+                "dropped the short last batch of %s (%ju of %zu cases); --keep-last keeps it",
                 source->name, (uintmax_t)source->dropped, source->batch);
-        else
-            ls_text_printf(text, "--mix %s takes no case from %s", stream->strategy.name,
-                           source->name);
+        add_names(text, source, "left out files that are not named as data",
+                  &(source->inner ? source->inner : source)->left_out);
+        add_names(text, source, "left out members that name no parameter", &item->unused.unknown);
+        add_names(text, source, "the sides are compared with each other, not with recorded outputs",
+                  &item->unused.outputs);
     }
+}
+
+void ls_text_add_stream_coverage(ls_text *text, const ls_stream *stream) {
+    for (const lane *item = stream->lanes; item < stream->lanes + stream->count; item++)
+        if (item->source && item->source->is_recorded && item->is_drawn_on && !item->is_seen)
+            ls_text_printf(
+                on_new_line(text),
+                "used %ju of %ju recorded %s of %s; without --cases and --time, all are used",
+                (uintmax_t)item->next, (uintmax_t)item->length,
+                item->source->inner ? "batches" : "cases", item->source->name);
 }
 
 void ls_stream_free(ls_stream *stream) {
     if (!stream) return;
     if (stream->strategy_started && stream->strategy.stop)
         stream->strategy.stop(stream->strategy_state);
+    for (lane *item = stream->lanes; item < stream->lanes + stream->count; item++) {
+        ls_words_clear(&item->unused.unknown);
+        ls_words_clear(&item->unused.outputs);
+    }
     ls_sizer_free(stream->sizer);
     ls_draw_free(stream->draw);
     free(stream);

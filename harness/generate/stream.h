@@ -24,12 +24,22 @@ typedef struct ls_stream ls_stream;
 ls_status ls_stream_open(ls_stream **out, const ls_stream_plan *plan, ls_error *error);
 /* The next case, bound to the signature, with `out` buffers zeroed. A stream never ends. */
 ls_status ls_stream_next(ls_value **out, ls_stream *stream, ls_error *error);
+/* Where a case came from. */
+typedef struct ls_origin {
+    const ls_source *source; /* NULL unless it was recorded in a file. */
+    uint64_t index;
+} ls_origin;
+
+ls_origin ls_stream_origin(const ls_stream *stream);      /* Of the latest case. */
+void ls_text_add_origin(ls_text *text, ls_origin origin); /* Nothing without a source. */
 /* Whether a finite source of the user's that the strategy draws on still has cases not given. */
 bool ls_stream_has_unseen(const ls_stream *stream);
 /* Whether it can only repeat itself from here on. */
 bool ls_stream_is_spent(const ls_stream *stream);
 /* What users should know, such as a dropped last batch; nothing if there is nothing. */
 void ls_text_add_stream_remarks(ls_text *text, const ls_stream *stream);
+/* One more remark for each recorded source that the stream has not been through. */
+void ls_text_add_stream_coverage(ls_text *text, const ls_stream *stream);
 void ls_stream_free(ls_stream *stream);
 
 LS_DEFINE_AUTO(ls_stream, ls_stream_free)

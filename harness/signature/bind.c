@@ -86,6 +86,29 @@ static ls_status convert_all(binding *b) {
     return LS_OK;
 }
 
+static bool has_missing_length(const binding *b, const ls_parameter *parameter) {
+    for (size_t i = 0; i < b->signature->count; i++)
+        if (b->missing[i] && ls_parameter_length_uses(parameter, i)) return true;
+    return false;
+}
+
+/* Sizes do not follow from an array of another rank, which is then the thing to correct. */
+static ls_status check_rank(const binding *b, size_t position) {
+    const ls_parameter *parameter = &b->signature->parameters[position];
+    const ls_value *value = ls_item(b->args, position);
+    if (parameter->rank < 2 || ls_value_kind(value) == LS_NULL || !has_missing_length(b, parameter))
+        return LS_OK;
+    ls_shape found;
+    ls_parameter_measure(&found, parameter, value);
+    if (found.rank == parameter->rank) return LS_OK;
+    LS_AUTO_TEXT arg = {0};
+    ls_text_add_arg(&arg, b->signature, position);
+    return ls_fail(b->error, LS_E_SIGNATURE,
+                   "argument %s has rank %zu, but '%s' has rank %zu, so the sizes do not follow "
+                   "from it; reshape the input, or add the sizes to it",
+                   parameter->name, found.rank, ls_text_string(&arg), parameter->rank);
+}
+
 static ls_status check_missing(const binding *b) {
     LS_AUTO_TEXT names = {0};
     const char *writable = NULL;
@@ -168,6 +191,7 @@ static ls_status bind(binding *b, const ls_value *call) {
     LS_TRY(assign_positions(b, ls_call_args(call)));
     LS_TRY(convert_all(b));
     LS_TRY(ls_signature_solve(b->signature, b->args, b->missing, b->error));
+    for (size_t i = 0; i < b->signature->count; i++) LS_TRY(check_rank(b, i));
     LS_TRY(check_missing(b));
     for (size_t i = 0; i < b->signature->count; i++)
         LS_TRY(b->missing[i] ? make_output(b, i) : fit(b, i));

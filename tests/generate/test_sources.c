@@ -203,7 +203,7 @@ Test(recorded, a_list_of_objects_is_many_cases_whose_numbers_must_agree_in_a_bat
                "[{\"x\": [1], \"k\": 1}, {\"x\": [2, 3], \"k\": 1}, {\"x\": [], \"k\": 2}]");
     assert_reads(files("cases.json", 2, false), WORDS("f32 x[n]", "i32 k"), "([1, 2, 3], 1, 3)\n");
     assert_reads(files("cases.json", 3, false), WORDS("f32 x[n]", "i32 k"),
-                 "batch 1 of cases.json: ");
+                 "batch 1 of cases.json, from case 1: k differs");
 }
 
 Test(recorded, errors_name_the_file) {
