@@ -81,13 +81,30 @@ static ls_value *confine_string(maker *make_for, const ls_value *string) {
     return ls_string(bytes);
 }
 
+/* Many corners and tours step through texts that chance would seldom give. */
+static void draw_text(ls_text *text, const ls_filler *filler, ls_text_request request) {
+    const bool has_turn = filler->step % 2 == 1;
+    if (has_turn && filler->style == LS_STYLE_CORNER && !request.model)
+        ls_draw_numeral_text(text, filler->draw, request, filler->step / 2);
+    else if (has_turn && filler->style == LS_STYLE_TOUR)
+        ls_draw_odd_text(text, filler->draw, request, filler->step / 2, filler->spot);
+    else if (filler->step % 4 == 2 && filler->style == LS_STYLE_TOUR)
+        ls_draw_periodic_text(text, filler->draw, request, filler->step / 4);
+    else
+        ls_draw_text(text, filler->draw, request);
+}
+
 static ls_value *make_string(maker *make_for, int64_t length) {
-    const ls_value *earlier = NULL;
-    for (size_t i = 0; i < ls_length(make_for->args); i++)
-        if (ls_value_kind(ls_item(make_for->args, i)) == LS_STRING)
-            earlier = ls_item(make_for->args, i);
-    LS_AUTO(ls_value) *string =
-        ls_draw_string(make_for->filler->draw, length, earlier, make_for->signature->from_c);
+    ls_text_request request = {.length = length, .any_bytes = make_for->signature->from_c};
+    for (size_t i = 0; i < ls_length(make_for->args); i++) {
+        const ls_value *earlier = ls_item(make_for->args, i);
+        if (ls_value_kind(earlier) != LS_STRING) continue;
+        request.model = ls_as_string(earlier);
+        request.model_length = ls_length(earlier);
+    }
+    LS_AUTO_TEXT text = {0};
+    draw_text(&text, make_for->filler, request);
+    LS_AUTO(ls_value) *string = text.failed ? NULL : ls_string(ls_text_string(&text));
     return make_for->parameter->range_count > 0 ? confine_string(make_for, string)
                                                 : LS_TAKE(string);
 }

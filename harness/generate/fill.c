@@ -1,6 +1,7 @@
 #include "generate/fill.h"
 
 #include "generate/patterns.h"
+#include "generate/texts.h"
 #include <math.h>
 
 static const double tame_reach = 1e6, ordinary_reach = 10;
@@ -128,6 +129,40 @@ static void tour_scalar(const ls_filler *filler, const ls_canvas *canvas) {
         fill_scalar(filler, canvas, true);
 }
 
+/* Whether it is the turn of text, for a buffer of bytes that may be that. The buffers of a case
+ * agree. Tours begin on it once they have had each edge in each place, twice. */
+static bool wants_text(const ls_filler *filler, const ls_canvas *canvas) {
+    enum { RARITY = 5, FIRST_TOUR = 2 * LS_EDGE_COUNT * PLACE_COUNT, TOURS = 100, PERIOD = 400 };
+    if (canvas->elements.size != 1 || canvas->elements.is_float || canvas->elements.count == 1 ||
+        !ls_domain_contains(canvas->domain, 'z'))
+        return false;
+    if (filler->style == LS_STYLE_TOUR)
+        return filler->step % PERIOD >= FIRST_TOUR && filler->step % PERIOD < FIRST_TOUR + TOURS;
+    return (filler->style == LS_STYLE_TAME || filler->style == LS_STYLE_WILD) &&
+           (filler->theme >> 16) % RARITY == 0;
+}
+
+static void fill_text(const ls_filler *filler, const ls_canvas *canvas) {
+    enum { TURNS = 3 }; /* Of a tour: two odd texts, then a periodic one. */
+    ls_text_request request = {.length = (int64_t)canvas->elements.count, .any_bytes = true};
+    const ls_elements earlier = filler->filled > 0 ? any_earlier(filler) : (ls_elements){0};
+    if (earlier.size == 1 && earlier.count > 1) {
+        request.model = earlier.data;
+        request.model_length = earlier.count;
+    }
+    LS_AUTO_TEXT text = {0};
+    const uint64_t turn = filler->step % TURNS, round = filler->step / TURNS;
+    if (filler->style == LS_STYLE_TOUR && turn == TURNS - 1)
+        ls_draw_periodic_text(&text, filler->draw, request, round);
+    else if (filler->style == LS_STYLE_TOUR)
+        ls_draw_odd_text(&text, filler->draw, request, filler->step - round, filler->spot);
+    else
+        ls_draw_text(&text, filler->draw, request);
+    ls_pattern_ordinary(canvas); /* For the bytes that the domain lacks. */
+    for (size_t i = 0; i < text.length && i < canvas->elements.count; i++)
+        set_if_admitted(canvas, i, ls_element_load(canvas->elements.dtype, text.data + i));
+}
+
 static void fill_ordinary(const ls_canvas *canvas, ls_domain *domain) {
     if (domain->is_float) ls_domain_narrow(domain, ordinary_reach);
     ls_pattern_ordinary(canvas);
@@ -139,7 +174,9 @@ void ls_fill(ls_filler *filler, ls_value *tensor, ls_domain *domain) {
     const bool is_scalar = canvas.elements.count == 1, wild = filler->style != LS_STYLE_TAME;
     if (!wild && domain->is_float) ls_domain_narrow(domain, tame_reach);
 
-    if (filler->style == LS_STYLE_ORDINARY)
+    if (wants_text(filler, &canvas))
+        fill_text(filler, &canvas);
+    else if (filler->style == LS_STYLE_ORDINARY)
         fill_ordinary(&canvas, domain);
     else if (filler->style == LS_STYLE_CORNER)
         ls_pattern_constant(&canvas, ls_number_edge(filler->draw, domain, corner_edge(filler)));

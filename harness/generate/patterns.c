@@ -177,22 +177,50 @@ static void sparse(const ls_canvas *canvas) {
             memset(elements->data + i * elements->size, 0, elements->size);
 }
 
-/* Rising or falling: each element lies in its own slice of the window, which saves a sort. */
-static void sorted(const ls_canvas *canvas) {
+/* Each element lies in its own slice of the window, which saves a sort. The order starts at
+ * `first`, and wraps around. */
+static void fill_sorted(const ls_canvas *canvas, bool rising, size_t first) {
     enum { SUBDIVISIONS = 1 << 15 };
     const ls_elements *elements = &canvas->elements;
     const ls_interval window = ls_window_ordinary(canvas->draw, canvas->domain);
     const ls_number slice = (window.high - window.low) / (ls_number)elements->count;
-    const bool rising = ls_draw_one_in(canvas->draw, 2);
     for (size_t i = 0; i < elements->count; i++) {
         ls_number number =
             window.low +
             slice * ((double)i + (double)ls_draw_below(canvas->draw, SUBDIVISIONS) / SUBDIVISIONS);
         number =
             ls_number_clamp(elements->is_float ? number : rintl(number), window.low, window.high);
-        ls_elements_set(elements, rising ? i : elements->count - 1 - i,
+        ls_elements_set(elements,
+                        (first + (rising ? i : elements->count - 1 - i)) % elements->count,
                         isnan(number) ? window.low : number);
     }
+}
+
+static void sorted(const ls_canvas *canvas) {
+    fill_sorted(canvas, ls_draw_one_in(canvas->draw, 2), 0);
+}
+
+/* A position from 1 to count - 1: often the last, or where a block of a power of 2 starts. */
+static size_t seam(ls_draw *draw, size_t count) {
+    static const unsigned halvings[] = {0, 0, 0, 1, 2, 3};
+    if (ls_draw_one_in(draw, 4))
+        return ls_draw_one_in(draw, 2) ? count - 1 : 1 + ls_draw_below(draw, count - 1);
+    size_t block = 1;
+    while (2 * block < count) block *= 2;
+    block >>= LS_DRAW_FROM(draw, halvings);
+    return block ? block * (1 + ls_draw_below(draw, (count - 1) / block)) : 1;
+}
+
+/* One adjacent pair is out of order: the two are swapped, or two sorted runs meet there. */
+static void nearly_sorted(const ls_canvas *canvas) {
+    const ls_elements *elements = &canvas->elements;
+    const bool rising = !ls_draw_one_in(canvas->draw, 4), swaps = ls_draw_one_in(canvas->draw, 3);
+    const size_t position = elements->count > 1 ? seam(canvas->draw, elements->count) : 0;
+    fill_sorted(canvas, rising, swaps ? 0 : position);
+    if (!swaps || position == 0) return;
+    const ls_number displaced = ls_elements_get(elements, position);
+    copy_element(elements, position, position - 1);
+    ls_elements_set(elements, position - 1, displaced);
 }
 
 /* The second half mirrors the first, with the other sign where the domain has it. */
@@ -223,6 +251,7 @@ static const struct pattern {
     {runs, 1, 0},
     {sparse, 2, 1},
     {sorted, 2, 0},
+    {nearly_sorted, 3, 1},
     {cancelling, 1, 0},
     {scaled, 0, 5},
     {magnitudes, 0, 2},

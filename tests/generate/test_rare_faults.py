@@ -26,3 +26,11 @@ def test_rare_faults_are_found_and_shrunk(lockstep, seed):
     for name, smallest in SMALLEST.items():
         assert checks[name]["verdict"] == "mismatch", name
         assert {key: checks[name]["input"][key] for key in smallest} == smallest, name
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_faults_that_need_structured_text_or_order_are_found(lockstep, seed):
+    kernels = KERNELS.with_name("text_faults.c")
+    report = lockstep.report("check", kernels, "--seed", seed, "--shrink-time", 0, status=1)
+    assert len(report["checks"]) == 12
+    assert [check["name"] for check in report["checks"] if check["verdict"] != "mismatch"] == []
