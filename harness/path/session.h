@@ -39,6 +39,9 @@ typedef struct ls_request {
 } ls_request;
 
 /* Values here may share parts with the request's call, and must not be changed. */
+/* The result of a C function that returned a pointer to something that was not read. */
+#define LS_UNREAD_POINTER "a pointer outside the arguments"
+
 struct ls_outcome {
     ls_ending ending;
     ls_value *result;

@@ -103,8 +103,9 @@ typedef struct ls_alias {
 struct ls_signature {
     char *function; /* NULL for a description. */
     bool from_c;
-    ls_type *result; /* NULL for a description. */
-    char *obstacle;  /* Why it cannot be called, such as "takes a variable number of arguments". */
+    ls_type *result;        /* NULL for a description. */
+    ls_expr *result_length; /* How many numbers a returned pointer points to; or NULL. */
+    char *obstacle; /* Why it cannot be called, such as "takes a variable number of arguments". */
     size_t count;
     ls_parameter *parameters;
     size_t alias_count;

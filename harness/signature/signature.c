@@ -65,7 +65,7 @@ ls_status ls_signature_unknown(const ls_signature *signature, const char *name, 
 bool ls_signature_has_length_using(const ls_signature *signature, size_t parameter) {
     for (size_t i = 0; i < signature->count; i++)
         if (ls_parameter_length_uses(&signature->parameters[i], parameter)) return true;
-    return false;
+    return signature->result_length && ls_expr_uses(signature->result_length, parameter);
 }
 
 static bool copy_string(char **out, const char *string) {
@@ -111,12 +111,13 @@ ls_status ls_signature_copy(ls_signature **out, const ls_signature *signature, l
     copy->from_c = signature->from_c;
     copy->alias_count = signature->alias_count;
     if (signature->result) copy->result = ls_type_copy(signature->result);
+    if (signature->result_length) copy->result_length = ls_expr_copy(signature->result_length);
     if (signature->aliases)
         copy->aliases = copy_array(signature->aliases, copy->alias_count, sizeof *copy->aliases);
     if (signature->order)
         copy->order = copy_array(signature->order, signature->count, sizeof *copy->order);
     if (!copy->result != !signature->result || !copy->aliases != !signature->aliases ||
-        !copy->order != !signature->order)
+        !copy->order != !signature->order || !copy->result_length != !signature->result_length)
         return ls_fail_memory(error);
 
     for (size_t i = 0; i < signature->count; i++) {
@@ -132,6 +133,7 @@ void ls_signature_free(ls_signature *signature) {
     if (!signature) return;
     for (size_t i = 0; i < signature->count; i++) ls_parameter_clear(&signature->parameters[i]);
     ls_type_free(signature->result);
+    ls_expr_free(signature->result_length);
     free(signature->parameters);
     free(signature->function);
     free(signature->obstacle);

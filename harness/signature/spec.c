@@ -156,12 +156,29 @@ static ls_status reconcile(ls_parameter *stated, const ls_parameter *parameter,
     return LS_OK;
 }
 
+static ls_status apply_to_result(ls_signature *signature, spec_head *head, ls_error *error) {
+    const ls_type *type = signature->result;
+    if (!type || !ls_type_is_buffer(type) || type->element->kind != LS_TYPE_NUMBER)
+        return ls_fail(error, LS_E_SIGNATURE,
+                       "only a result that is a pointer to numbers can be given a length");
+    AUTO_PARAMETER stated = {0};
+    LS_TRY(parse_dimensions(&stated, &head->rest, &(ls_expr_scope){.signature = signature}, error));
+    if (stated.rank != 1 || *head->rest || head->words.count != 1)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "the result takes one length and nothing else, as in result[m*n]");
+    ls_expr_free(signature->result_length);
+    signature->result_length = LS_TAKE(stated.dimensions[0]);
+    free(LS_TAKE(signature->order));
+    return LS_OK;
+}
+
 static ls_status apply_arg(ls_signature *signature, const char *spec, ls_error *error) {
     AUTO_HEAD head = {0};
     LS_TRY(parse_head(&head, spec, error));
     size_t position = 0;
     if (!ls_signature_find(&position, signature, head.name))
-        return ls_signature_unknown(signature, head.name, error);
+        return strcmp(head.name, "result") == 0 ? apply_to_result(signature, &head, error)
+                                                : ls_signature_unknown(signature, head.name, error);
     ls_parameter *parameter = &signature->parameters[position];
 
     AUTO_PARAMETER stated = {.type = ls_type_copy(parameter->type)};

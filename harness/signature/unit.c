@@ -6,6 +6,7 @@
 #include "signature/parameter.h"
 #include "worker/parse/protocol.h"
 #include <cJSON.h>
+#include <ctype.h>
 #include <string.h>
 
 enum { DECIMAL = 10 };
@@ -172,6 +173,18 @@ static ls_status read_parameter(ls_signature *signature, const cJSON *json, ls_e
     return LS_OK;
 }
 
+/* System headers write `__x` to keep clear of users' macros; people know it as `x`. */
+static void drop_reserved_prefixes(ls_signature *signature) {
+    for (size_t i = 0; i < signature->count; i++) {
+        char *name = signature->parameters[i].name;
+        const size_t prefix = strspn(name, "_");
+        bool can_drop = prefix >= 2 && isalpha((unsigned char)name[prefix]);
+        for (size_t other = 0; other < signature->count && can_drop; other++)
+            can_drop = strcmp(signature->parameters[other].name, name + prefix) != 0;
+        if (can_drop) memmove(name, name + prefix, strlen(name + prefix) + 1);
+    }
+}
+
 static ls_status read_signature(ls_signature **out, const cJSON *json, ls_error *error) {
     ls_signature *signature = *out = calloc(1, sizeof *signature);
     if (!signature) return ls_fail_memory(error);
@@ -187,6 +200,7 @@ static ls_status read_signature(ls_signature **out, const cJSON *json, ls_error 
             LS_TRY(read_bounds(parameter, field(each, "bounds"), signature, error));
         parameter++;
     }
+    drop_reserved_prefixes(signature);
     ls_signature_assume_strings(signature);
     return LS_OK;
 }

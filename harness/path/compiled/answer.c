@@ -49,6 +49,10 @@ static ls_value *returned_pointer(const ls_answer *answer, const ls_host_pass *p
     const ls_host_pointer pointer = *(const ls_host_pointer *)(answer->reply + pass->result);
     const size_t room = pass->result_room - sizeof pointer;
     if (pointer.is_null) return ls_null();
+    if (pass->returning == LS_HOST_RETURNS_ARRAY) {
+        const ls_type *element = answer->callee->forward->result->element;
+        return ls_tensor(element->dtype, LS_SHAPE((int64_t)(room / element->size)), text);
+    }
     if (pointer.has_text && pointer.length <= room) return ls_string_n(text, pointer.length);
     LS_AUTO_TEXT description = {0};
     if (pointer.has_text) {
@@ -68,7 +72,7 @@ static ls_value *returned_pointer(const ls_answer *answer, const ls_host_pass *p
         else
             ls_text_printf(&description, "(char *)%s + %" PRId64, name, offset);
     }
-    if (!description.length) ls_text_add(&description, "a pointer outside the arguments");
+    if (!description.length) ls_text_add(&description, LS_UNREAD_POINTER);
     return description.failed ? NULL : ls_string_n(description.data, description.length);
 }
 

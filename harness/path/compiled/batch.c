@@ -10,6 +10,7 @@ enum {
     ALIGNMENT = 64,        /* Enough for any vector that is passed by value. */
     BATCH_BYTES = 1 << 24, /* A batch that has reached this takes no further request. */
     STRING_ROOM = 1 << 12, /* For a returned string; the rest of a longer one is hashed. */
+    ARRAY_ROOM = 1 << 28,  /* The most for what another returned pointer points to. */
     SHOWN_VALUE_WIDTH = 80,
 };
 
@@ -244,6 +245,20 @@ static ls_host_returning returning_of(const ls_type *result) {
     return is_string ? LS_HOST_RETURNS_STRING : LS_HOST_RETURNS_POINTER;
 }
 
+static ls_status plan_returned_array(const planner *work, ls_host_pass *pass) {
+    const ls_expr *length = work->callee->checked->result_length;
+    const ls_wide size = (ls_wide)ls_pointee_size(work->callee->forward->result);
+    ls_wide count = 0;
+    if (!ls_expr_integer(&count, length, work->args) || count < 0 || count > ARRAY_ROOM / size)
+        return ls_fail(work->error, LS_E_ARGUMENT,
+                       "result[%s] has no length for some arguments, or too great a one: bound "
+                       "them with --arg",
+                       ls_expr_text(length));
+    pass->returning = LS_HOST_RETURNS_ARRAY;
+    pass->result_room = sizeof(ls_host_pointer) + (size_t)(count * size);
+    return LS_OK;
+}
+
 static ls_status finish_pass(planner *work, const pass_draft *draft,
                              const ls_signature *signature) {
     ls_host_pass *pass = draft->pass;
@@ -252,6 +267,9 @@ static ls_status finish_pass(planner *work, const pass_draft *draft,
     pass->result_room = signature->result->size;
     if (pass->returning != LS_HOST_RETURNS_BYTES) pass->result_room = sizeof(ls_host_pointer);
     if (pass->returning == LS_HOST_RETURNS_STRING) pass->result_room += STRING_ROOM;
+    if (draft == &work->forward && pass->returning != LS_HOST_RETURNS_BYTES &&
+        work->callee->checked->result_length)
+        LS_TRY(plan_returned_array(work, pass));
     pass->result = add_output(work, pass->result_room);
     work->plan.pass_count++;
     LS_TRY(add_input(&pass->arguments, work->batch, draft->arguments,

@@ -118,6 +118,8 @@ static void describe_returned_pointer(const call *current) {
     }
     if (pointer && current->pass->returning == LS_HOST_RETURNS_STRING)
         copy_text(result, current->pass->result_room - sizeof *result, pointer, readable);
+    if (pointer && current->pass->returning == LS_HOST_RETURNS_ARRAY)
+        memcpy(result + 1, pointer, current->pass->result_room - sizeof *result);
 }
 
 static uint64_t collect_buffers(const call *current) {

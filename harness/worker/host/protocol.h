@@ -58,6 +58,7 @@ typedef enum ls_host_returning {
     LS_HOST_RETURNS_BYTES,
     LS_HOST_RETURNS_POINTER, /* The result is an ls_host_pointer. */
     LS_HOST_RETURNS_STRING,  /* Likewise, and the text follows it. */
+    LS_HOST_RETURNS_ARRAY,   /* Likewise, and the elements fill the rest of the room. */
 } ls_host_returning;
 
 typedef struct ls_host_pass {
