@@ -128,6 +128,8 @@ int output_report(output *out, const ls_report *report) {
 
 int output_close(output *out, int status) {
     if (!out->write_errno) return status;
-    terminal_complain("cannot write to standard output: %s", strerror(out->write_errno));
+    /* A reader such as `head` leaves on purpose. */
+    if (out->write_errno != EPIPE)
+        terminal_complain("cannot write to standard output: %s", strerror(out->write_errno));
     return LS_UNDECIDED;
 }

@@ -114,6 +114,7 @@ static ls_status add_compilers(const expansion *e, const ls_side *candidate, con
 static ls_status add_functions(const expansion *e, ls_error *error) {
     LS_AUTO_SIDES sides = {0};
     LS_TRY(ls_sides_read(&sides, e->one, error));
+    LS_TRY(ls_sides_require_two(&sides, e->one, error));
     const ls_side *candidate = &sides.candidate;
     if (candidate->function) return add_compilers(e, candidate, candidate->function, error);
     if (ls_job_has(e->one, LS_OPT_BACKWARD))

@@ -106,6 +106,36 @@ ls_status ls_sides_read(ls_sides *out, const ls_job *job, ls_error *error) {
     return default_function(candidate, reference, job, error);
 }
 
+static char *real_target(const ls_side *side) {
+    LS_AUTO(char) *file = ls_file_join(side->folder, side->target);
+    return file ? realpath(file, NULL) : NULL;
+}
+
+static bool are_one_function(const ls_side *left, const ls_side *right) {
+    if (left->kind != LS_SIDE_SOURCE || right->kind != LS_SIDE_SOURCE || !left->function ||
+        !right->function || strcmp(left->function, right->function) != 0)
+        return false;
+    LS_AUTO(char) *left_file = real_target(left);
+    LS_AUTO(char) *right_file = real_target(right);
+    return left_file && right_file && strcmp(left_file, right_file) == 0;
+}
+
+ls_status ls_sides_require_two(const ls_sides *sides, const ls_job *job, ls_error *error) {
+    /* Each of these gives a single function something to be compared with. */
+    static const ls_option_id purposes[] = {LS_OPT_FN, LS_OPT_REF_CC, LS_OPT_CAND_CC, LS_OPT_SPLIT,
+                                            LS_OPT_BACKWARD};
+    const bool has_reference = ls_job_has(job, LS_OPT_REF);
+    if (has_reference == ls_job_has(job, LS_OPT_CAND) || sides->only_records) return LS_OK;
+    for (size_t i = 0; i < LS_LENGTH_OF(purposes); i++)
+        if (ls_job_has(job, purposes[i])) return LS_OK;
+    if (!are_one_function(&sides->reference, &sides->candidate)) return LS_OK;
+    const char *function = sides->candidate.function;
+    return ls_fail(error, LS_E_ARGUMENT,
+                   "%s would be compared with itself: name the other side with %s, or use --fn %s "
+                   "to compare two builds of it",
+                   function, has_reference ? "--cand" : "--ref", function);
+}
+
 static void clear_side(ls_side *side) {
     free(side->target);
     free(side->function);

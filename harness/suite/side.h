@@ -33,6 +33,9 @@ ls_status ls_sides_read(ls_sides *out, const ls_job *job, ls_error *error);
 void ls_sides_clear(ls_sides *sides);
 #define LS_AUTO_SIDES __attribute__((cleanup(ls_sides_clear))) ls_sides
 
+/* Refuses one side that is named alone, where the other can only be the same function. */
+ls_status ls_sides_require_two(const ls_sides *sides, const ls_job *job, ls_error *error);
+
 /* Whether --fn, --ref or --cand holds the name of a function. */
 bool ls_job_names_function(const ls_job *job);
 

@@ -116,7 +116,8 @@ def test_lost_output_exits_2_but_reports_are_still_written(lockstep):
     for name, stdout in [("a.json", os.open("/dev/full", os.O_WRONLY)), ("b.json", closed_pipe)]:
         process = start(lockstep, "k.c", "--json", name, stdout=stdout, stderr=subprocess.PIPE)
         os.close(stdout)
-        assert b"cannot write to standard output" in process.communicate()[1]
+        complains = b"cannot write to standard output" in process.communicate()[1]
+        assert complains == (stdout != closed_pipe)
         assert process.returncode == 2
         assert (lockstep.folder / name).exists()
     assert "/dev/full" in lockstep.text("check", "k.c", "--junit", "/dev/full", status=2)

@@ -169,6 +169,9 @@ ls_status ls_worker_start(ls_worker **out, uint64_t *variable_sizes, const ls_la
     LS_AUTO_TEXT reason = {0};
     const bool is_late = ls_now() >= deadline;
     add_last_words(&reason, worker, await_end(worker, deadline), is_late);
+    if (strstr(ls_text_string(&reason), "undefined symbol"))
+        ls_text_add(&reason, "\nAdd the file that defines it with --with FILE.c, or its library "
+                             "with -l NAME. A ready-built library must itself be linked with it.");
     return ls_fail(error, LS_E_BUILD, "cannot load %s: %s", launch->subject,
                    ls_text_string(&reason));
 }
