@@ -3,19 +3,24 @@
 #define LS_COMPARE_DIFF_H
 
 #include "base/memory.h"
+#include "base/text.h"
 #include <lockstep/compare.h>
 
-/* Options, checked and parsed once. Read-only afterwards, so threads may share them. */
+/* Options, checked and parsed once. Threads may share them. */
 typedef struct ls_rules ls_rules;
 
 /* `options` may be NULL. Nothing is borrowed from them. */
 ls_status ls_rules_new(ls_rules **out, const ls_compare_options *options, ls_error *error);
-bool ls_rules_give_tolerance(const ls_rules *rules); /* Whether the user gave any at all. */
+bool ls_rules_give_tolerance(const ls_rules *rules);    /* Whether the user gave any at all. */
+bool ls_rules_have_default_atol(const ls_rules *rules); /* Whether it holds at every place. */
 void ls_rules_free(ls_rules *rules);
 
 /* Whether a pattern of --tol or --ignore covers a place. */
 bool ls_place_matches(const char *pattern, const char *place);
 bool ls_rules_ignore(const ls_rules *rules, const char *place);
+/* Add the patterns of --tol, and of --ignore, that no comparison so far has had a use for. */
+void ls_rules_unmatched_tolerances(ls_words *out, const ls_rules *rules);
+void ls_rules_unmatched_ignores(ls_words *out, const ls_rules *rules);
 
 /* The default test for one element of a float tensor. */
 bool ls_within_default_tolerance(double reference, double candidate);

@@ -140,6 +140,9 @@ ls_status ls_rules_new(ls_rules **out, const ls_compare_options *options, ls_err
     LS_TRY(check_setting(&rules->general, error));
     for (const char *const *pattern = chosen.ignore; pattern && *pattern; pattern++)
         LS_TRY(add_pattern(&rules->ignored, *pattern, strlen(*pattern), error));
+    const size_t count = rules->patterns.count + rules->ignored.count;
+    if (count && !(rules->matched = calloc(count, sizeof *rules->matched)))
+        return ls_fail_memory(error);
     *out = LS_TAKE(rules);
     return LS_OK;
 }
@@ -149,6 +152,7 @@ void ls_rules_free(ls_rules *rules) {
     ls_words_clear(&rules->patterns);
     ls_words_clear(&rules->ignored);
     free(rules->settings);
+    free(rules->matched);
     free(rules);
 }
 
@@ -156,10 +160,46 @@ bool ls_rules_give_tolerance(const ls_rules *rules) {
     return tests_in(&rules->general) > 0 || rules->patterns.count > 0;
 }
 
+bool ls_rules_have_default_atol(const ls_rules *rules) {
+    const ls_setting *general = &rules->general;
+    return general->atol == LS_UNSET && general->ulp == LS_UNSET && !general->exact &&
+           !general->by_dtype && rules->patterns.count == 0;
+}
+
+/* The position of the last pattern that matches, or their count. One that a later pattern hides is
+ * tried only until it has matched once. */
+static size_t last_match(const ls_words *patterns, atomic_bool *matched, const char *place) {
+    size_t last = patterns->count;
+    for (size_t i = patterns->count; i-- > 0;) {
+        const bool is_known = atomic_load_explicit(&matched[i], memory_order_relaxed);
+        const bool is_hidden = last < patterns->count;
+        if ((is_hidden && is_known) || !ls_place_matches(patterns->items[i], place)) continue;
+        if (!is_known) atomic_store_explicit(&matched[i], true, memory_order_relaxed);
+        if (!is_hidden) last = i;
+    }
+    return last;
+}
+
 bool ls_rules_ignore(const ls_rules *rules, const char *place) {
-    for (size_t i = 0; i < rules->ignored.count; i++)
-        if (ls_place_matches(rules->ignored.items[i], place)) return true;
+    const size_t count = rules->ignored.count;
+    return count &&
+           last_match(&rules->ignored, rules->matched + rules->patterns.count, place) < count;
+}
+
+bool ls_rules_await_match(const ls_rules *rules) {
+    for (size_t i = 0; i < rules->patterns.count; i++)
+        if (!rules->matched[i]) return true;
     return false;
+}
+
+void ls_rules_unmatched_tolerances(ls_words *out, const ls_rules *rules) {
+    for (size_t i = 0; i < rules->patterns.count; i++)
+        if (!rules->matched[i]) ls_words_add(out, rules->patterns.items[i]);
+}
+
+void ls_rules_unmatched_ignores(ls_words *out, const ls_rules *rules) {
+    for (size_t i = 0; i < rules->ignored.count; i++)
+        if (!rules->matched[rules->patterns.count + i]) ls_words_add(out, rules->ignored.items[i]);
 }
 
 /* The defaults of torch.testing.assert_close, which gives fp8 no tolerance. */
@@ -187,9 +227,9 @@ ls_tolerance ls_rules_tolerance(const ls_rules *rules, const char *place, ls_dty
                                 bool strict) {
     ls_tolerance tolerance = {.rtol = DEFAULT_RTOL, .atol = DEFAULT_ATOL};
     apply(&tolerance, &rules->general, dtype);
-    for (size_t i = rules->patterns.count; i-- > 0;) {
-        if (!ls_place_matches(rules->patterns.items[i], place)) continue;
-        apply(&tolerance, &rules->settings[i], dtype);
+    const size_t own = last_match(&rules->patterns, rules->matched, place);
+    if (own < rules->patterns.count) {
+        apply(&tolerance, &rules->settings[own], dtype);
         return tolerance;
     }
     if (strict && tests_in(&rules->general) == 0) tolerance.rtol = tolerance.atol = 0;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "compare/diff.h"
 #include "compare/kernel/kernel.h"
+#include <stdatomic.h>
 
 enum { LS_PATTERN_LIMIT = 1024 }; /* Bytes in a pattern of places. */
 
@@ -20,6 +21,7 @@ struct ls_rules {
     ls_words patterns;    /* Of places with a tolerance of their own... */
     ls_setting *settings; /* ...and those tolerances. */
     ls_words ignored;
+    atomic_bool *matched; /* Whether each of `patterns`, then of `ignored`, has met a place. */
     bool any_key_order, any_dtype;
     size_t max_mismatches, threads;
     const ls_kernel *kernel;
@@ -29,5 +31,7 @@ struct ls_rules {
  */
 ls_tolerance ls_rules_tolerance(const ls_rules *rules, const char *place, ls_dtype dtype,
                                 bool strict);
+/* Whether some pattern of --tol has yet to match, so that even equal numbers must be looked up. */
+bool ls_rules_await_match(const ls_rules *rules);
 
 #endif

@@ -314,7 +314,7 @@ ls_status ls_compare_numbers(ls_comparer *comparer, const ls_step *step, const l
     element_pair pair = {0};
     const ls_operand left = store_scalar(pair.reference, reference);
     const ls_operand right = store_scalar(pair.candidate, candidate);
-    if (left.dtype == right.dtype &&
+    if (left.dtype == right.dtype && !ls_rules_await_match(comparer->rules) &&
         memcmp(pair.reference, pair.candidate, sizeof(uint64_t)) == 0) {
         comparer->distance->compared++;
         return LS_OK;

@@ -2,6 +2,24 @@
 
 #define S ls_string
 
+Test(rules, patterns_that_met_no_place_are_known_and_hidden_ones_are_not_among_them) {
+    ls_compare_options options = ls_compare_defaults();
+    options.tolerances = (const char *const[]){"y:exact", "typo:exact", "*:ulp=1", NULL};
+    options.ignore = (const char *const[]){"seed", "s*", "slip", NULL};
+    LS_AUTO(ls_rules) *rules = NULL;
+    assert_ok(ls_rules_new(&rules, &options, &error));
+    LS_AUTO(ls_diff) *diff = ls_diff_new(0);
+    LS_AUTO(ls_value) *one = ls_float(1);
+    assert_ok(ls_diff_compare(diff, rules, "y", one, one, &error));
+    assert_ok(ls_diff_compare(diff, rules, "seed", one, one, &error));
+    LS_AUTO_WORDS unmatched = {0};
+    ls_rules_unmatched_tolerances(&unmatched, rules);
+    ls_rules_unmatched_ignores(&unmatched, rules);
+    cr_assert_eq(unmatched.count, 2);
+    cr_assert_str_eq(unmatched.items[0], "typo");
+    cr_assert_str_eq(unmatched.items[1], "slip");
+}
+
 Test(places, patterns_cover_what_people_mean) {
     static const char *const covered[][2] = {
         {"time", "[\"time\"]"},
