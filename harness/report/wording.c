@@ -2,12 +2,14 @@
 
 #include "compare/diff.h"
 #include "value/value.h"
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 enum { ARGUMENT_WIDTH = 160, INPUT_WIDTH = 2000 };
-#define NO_ULP UINT64_MAX /* Between a number and a NaN or an infinity. */
+#define NO_ULP UINT64_MAX               /* Between a number and a NaN or an infinity. */
+static const double small_error = 1e-3; /* Relative. */
 
 bool ls_is_failure(ls_verdict verdict) { return verdict == LS_MISMATCH || verdict == LS_UNDECIDED; }
 
@@ -102,45 +104,68 @@ void ls_text_add_input(ls_text *text, const ls_result *result) {
     add_arguments(text, result->input, false, start);
 }
 
-static void add_largest_error(ls_text *text, const ls_distance *distance) {
+/* No tolerance passes an integer that differs, while some atol passes any finite float. */
+static bool is_of_integers(const ls_distance *distance) {
+    return isinf(distance->least_atol) && isfinite(distance->max_abs);
+}
+
+static void add_largest_error(ls_text *text, const ls_distance *distance, bool relative) {
+    enum { FEW_ULP = 1000 };
     if (distance->max_abs == 0 && !distance->max_ulp) {
         ls_text_add(text, "largest error 0");
         return;
     }
-    ls_text_printf(text, "largest error %.3g absolute, %.3g relative", distance->max_abs,
-                   distance->max_rel);
-    if (distance->max_ulp && distance->max_ulp != NO_ULP)
+    ls_text_printf(text, "largest error %.3g absolute", distance->max_abs);
+    if (relative) ls_text_printf(text, ", %.3g relative", distance->max_rel);
+    if (distance->max_ulp && distance->max_ulp != NO_ULP &&
+        (relative || distance->max_ulp <= FEW_ULP))
         ls_text_printf(text, ", %" PRIu64 " ULP", distance->max_ulp);
 }
 
+/* Unless rtol is what allowed it, a large relative error in a pass comes from a reference near 0 or
+ * lost in rounding noise, and says nothing about the candidate. */
+static bool relative_error_tells(const ls_result *passed) {
+    const ls_distance *distance = ls_diff_distance(passed->diff);
+    if (distance->max_rel <= small_error) return true;
+    return distance->max_rel < 1 && distance->max_rel <= 2 * distance->least_rtol &&
+           !ls_result_note(passed, "noise");
+}
+
 /* Two digits, rounded up so that the printed tolerance does pass. False if none would. */
-static bool add_tolerance(ls_text *text, const char *before, double least) {
+static bool add_tolerance(ls_text *text, const char *before, const char *name, double least) {
     if (!isnormal(least) || least < 0) return false;
     LS_AUTO(char) *nearest = ls_format("%.2g", least);
     text->failed |= !nearest;
     double shown = nearest ? ls_parse_double(nearest, NULL) : least;
     if (shown < least) shown += pow(10, floor(log10(least)) - 1);
-    ls_text_printf(text, "%s %.2g", before, shown);
+    ls_text_printf(text, "%s %s %.2g", before, name, shown);
     return true;
 }
 
-static void add_mismatch(ls_text *text, const ls_mismatch *mismatch) {
+static void add_mismatch(ls_text *text, const ls_mismatch *mismatch, bool has_input) {
     ls_text_add(text, mismatch->message);
     if (mismatch->kind != LS_MISMATCH_VALUE && *mismatch->at)
         ls_text_printf(text, " [%s]", ls_mismatch_kind_name(mismatch->kind));
     const ls_distance *distance = mismatch->distance;
     if (!distance || !(distance->max_abs > 0) || isinf(distance->max_abs)) return;
+    if (is_of_integers(distance)) {
+        if (distance->compared > 1)
+            ls_text_printf(text, "\nlargest difference %.*g", DBL_DIG, distance->max_abs);
+        return;
+    }
     ls_text_add(text, "\n");
-    add_largest_error(text, distance);
-    const bool by_rtol = add_tolerance(text, "; would pass with rtol", distance->least_rtol);
-    add_tolerance(text, by_rtol ? " or atol" : "; would pass with atol", distance->least_atol);
+    add_largest_error(text, distance, true);
+    /* Other inputs may need far more: a search stops at its first failure, and shrinks it. */
+    const char *lead = has_input ? "; this input would pass with" : "; would pass with";
+    const bool by_rtol = add_tolerance(text, lead, "rtol", distance->least_rtol);
+    add_tolerance(text, by_rtol ? " or" : lead, "atol", distance->least_atol);
 }
 
-static void describe_mismatches(ls_words *cells, const ls_diff *diff) {
+static void describe_mismatches(ls_words *cells, const ls_diff *diff, bool has_input) {
     for (size_t i = 0; i < ls_diff_count(diff); i++) {
         const ls_mismatch *mismatch = ls_diff_at(diff, i);
         LS_AUTO_TEXT text = {0};
-        add_mismatch(&text, mismatch);
+        add_mismatch(&text, mismatch, has_input);
         ls_words_add(cells, *mismatch->at ? mismatch->at : ls_mismatch_kind_name(mismatch->kind));
         add_cell(cells, &text);
     }
@@ -148,6 +173,15 @@ static void describe_mismatches(ls_words *cells, const ls_diff *diff) {
     if (!omitted) return;
     ls_words_add(cells, "...");
     add_formatted_cell(cells, "and %zu more mismatch%s", omitted, omitted == 1 ? "" : "es");
+}
+
+static void add_error_of_pass(ls_text *text, const ls_result *passed) {
+    const ls_distance *distance = ls_diff_distance(passed->diff);
+    const bool relative = relative_error_tells(passed);
+    add_largest_error(text, distance, relative);
+    /* The absolute error alone may be that of a huge value, and look as bad. */
+    if (!relative && distance->least_rtol > 0 && distance->least_rtol <= small_error)
+        ls_text_printf(text, "; away from 0, about %.1g relative", distance->least_rtol);
 }
 
 static void describe_pass(ls_words *cells, const ls_result *result) {
@@ -161,7 +195,7 @@ static void describe_pass(ls_words *cells, const ls_result *result) {
     if (result->skipped) ls_text_printf(&text, ", %" PRIu64 " skipped", result->skipped);
     if (distance->compared) {
         ls_text_add(&text, "; ");
-        add_largest_error(&text, distance);
+        add_error_of_pass(&text, result);
     }
     ls_words_add(cells, "compared");
     add_cell(cells, &text);
@@ -189,7 +223,7 @@ void ls_describe_result(ls_words *cells, const ls_result *result) {
     ls_text_add_input(&input, result);
     cells->failed |= input.failed;
     describe_line(cells, "input", input.data);
-    describe_mismatches(cells, result->diff);
+    describe_mismatches(cells, result->diff, input.length > 0);
     if (result->verdict == LS_PASS) describe_pass(cells, result);
     describe_notes(cells, result, false);
     if (ls_is_failure(result->verdict)) {
@@ -213,8 +247,9 @@ size_t ls_describe_tensors(ls_words *cells, const ls_result *result, size_t limi
         add_formatted_cell(cells, "%" PRIu64 " of %" PRIu64, distance->differing,
                            distance->compared);
         add_formatted_cell(cells, "%.3g", distance->max_abs);
-        add_formatted_cell(cells, "%.3g", distance->max_rel);
-        add_formatted_cell(cells, distance->max_ulp == NO_ULP ? "-" : "%" PRIu64,
+        const bool integers = is_of_integers(distance);
+        add_formatted_cell(cells, integers ? "-" : "%.3g", distance->max_rel);
+        add_formatted_cell(cells, integers || distance->max_ulp == NO_ULP ? "-" : "%" PRIu64,
                            distance->max_ulp);
         add_formatted_cell(cells, isnan(rows[i].cosine) ? "-" : "%.6f", rows[i].cosine);
     }

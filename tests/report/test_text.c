@@ -50,6 +50,37 @@ Test(text, a_mismatch_states_its_errors_and_tolerances_that_are_rounded_up) {
     assert_contains(text, "; would pass with rtol 0.11 or atol 1.1\n");
 }
 
+Test(text, the_tolerance_that_would_pass_is_said_to_hold_for_one_input) {
+    ls_result *result = concluded("f", LS_MISMATCH, "f differs from g");
+    result->input_text = strdup("x = 1");
+    compare_into(result, "result", ls_vector_f64(10), ls_vector_f64(11.01));
+    LS_AUTO(char) *text = text_of(result);
+    assert_contains(text, "; this input would pass with rtol 0.11 or atol 1.1\n");
+}
+
+Test(text, integers_have_a_difference_and_no_errors_of_floats) {
+    ls_result *result = concluded("f", LS_MISMATCH, "f differs from g");
+    compare_into(result, "y", ls_vector(LS_I32, int32_t, 1, 2),
+                 ls_vector(LS_I32, int32_t, 1, 9002));
+    LS_AUTO(char) *text = text_of(result);
+    assert_contains(text, "largest difference 9000\n");
+    cr_assert(!strstr(text, "relative") && !strstr(text, "ULP"), "%s", text);
+}
+
+Test(text, a_pass_leaves_out_the_relative_error_of_a_reference_at_zero) {
+    ls_result *result = concluded("f", LS_PASS, "f matches g");
+    compare_into(result, "result", ls_vector_f64(0), ls_vector_f64(1e-17));
+    LS_AUTO(char) *text = text_of(result);
+    assert_contains(text, "largest error 1e-17 absolute\n");
+}
+
+Test(text, a_pass_gives_the_relative_error_away_from_zero_instead) {
+    ls_result *result = concluded("f", LS_PASS, "f matches g");
+    compare_into(result, "result", ls_vector_f64(0, 1e20), ls_vector_f64(1e-17, 1e20 + 2e13));
+    LS_AUTO(char) *text = text_of(result);
+    assert_contains(text, "largest error 2e+13 absolute; away from 0, about 2e-07 relative\n");
+}
+
 Test(text, many_tensors_make_a_table_with_the_worst_first) {
     ls_result *result = concluded("a.npz", LS_MISMATCH, "differs");
     compare_into(result, "same", ls_vector_f32(1, 2), ls_vector_f32(1, 2));
