@@ -55,6 +55,23 @@ static void pair(matching *match, size_t left, size_t right, const ls_distance *
     match->members[right].owner = left;
 }
 
+/* The usual case needs no record of pairs, since no two members of a set are equal. */
+static ls_status settle_if_equal(bool *equal, matching *match) {
+    ls_distance total = {0};
+    *equal = false;
+    for (size_t left = 0, right = 0; left < match->count; left++) {
+        ls_prefetch_keys(match->candidate, match->reference, left);
+        if (!ls_find_key(&right, match->candidate, ls_item(match->reference, left))) return LS_OK;
+        ls_distance distance;
+        LS_TRY(probe(&distance, match, left, right));
+        if (distance.differing) return LS_OK;
+        ls_distance_merge(&total, &distance);
+    }
+    ls_distance_merge(match->comparer->distance, &total);
+    *equal = true;
+    return LS_OK;
+}
+
 static ls_status pair_equal_members(size_t *unpaired, matching *match) {
     for (size_t i = 0; i < match->count; i++)
         match->members[i].partner = match->members[i].owner = match->members[i].seen_in = UNPAIRED;
@@ -210,6 +227,9 @@ ls_status ls_compare_sets(ls_comparer *comparer, const ls_step *step, const ls_v
                                                                .candidate = candidate,
                                                                .count = ls_length(reference)};
     if (match.count != ls_length(candidate)) return report(&match, NULL);
+    bool equal;
+    LS_TRY(settle_if_equal(&equal, &match));
+    if (equal) return LS_OK;
     match.members = calloc(match.count, sizeof *match.members);
     if (!match.members) return ls_fail_memory(comparer->error);
     size_t unpaired = 0, lonely = UNPAIRED;

@@ -186,6 +186,19 @@ const ls_value *ls_key(const ls_value *dict, size_t position) {
     return dict->container.entries[position].key;
 }
 
+/* A lookup reads a slot, then an entry, then a key. Each is fetched a stage after the last. */
+void ls_prefetch_keys(const ls_value *keyed, const ls_value *source, size_t position) {
+    const size_t stage = 8, mask = keyed->container.slot_count - 1;
+    const size_t *slots = keyed->container.slots;
+    if (!slots || position + 3 * stage >= source->container.count) return;
+    const ls_entry *coming = source->container.entries + position;
+    __builtin_prefetch(&slots[coming[3 * stage].hash & mask]);
+    const size_t later = slots[coming[2 * stage].hash & mask];
+    if (later) __builtin_prefetch(&keyed->container.entries[later - 1].hash);
+    const size_t sooner = slots[coming[stage].hash & mask];
+    if (sooner) __builtin_prefetch(keyed->container.entries[sooner - 1].key);
+}
+
 bool ls_find_key(size_t *position, const ls_value *dict_or_set, const ls_value *key) {
     const ls_entry *found;
     uint64_t hash;

@@ -28,6 +28,9 @@ ls_value *ls_container_for(ls_kind kind, size_t capacity);
 /* ls_put() for a dict, and otherwise ls_append() with a NULL key; with a message on failure. */
 ls_status ls_add_item(ls_value *container, ls_value *key, ls_value *item, ls_error *error);
 bool ls_find_key(size_t *position, const ls_value *dict_or_set, const ls_value *key);
+/* Speeds up a loop that looks for each key of `source` in `keyed`, and has come to this position.
+ */
+void ls_prefetch_keys(const ls_value *keyed, const ls_value *source, size_t position);
 
 /* The same structure, key order and bits, with NaN payloads and the sign of zero. Quick for shared
  * parts. False for NULL, for values nested too deeply and for custom ones without parts. */
