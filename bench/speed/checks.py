@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-
 from command import COMPILERS, MISMATCH, PASS, check, compile_library
 from library import Array
 from measure import KERNELS, Line, Setting, expect, figure, passes, race, slowdown
@@ -26,15 +25,31 @@ def load_dot(setting: Setting, compiler: str, name: str) -> Callable[[int, int, 
     return function
 
 
-def hypothesis_search(setting: Setting, candidate_name: str) -> Callable[[], None]:
-    """In this process, with no guards, no database and no shrinking, and one array a case."""
-    import hypothesis
+def float_pairs() -> Any:
+    """The strategy that Hypothesis offers for arrays, drawn once for both vectors."""
     from hypothesis import strategies
     from hypothesis.extra.numpy import arrays
 
+    shapes = strategies.tuples(strategies.just(2), strategies.integers(0, LONGEST))
+    return arrays(np.float32, shapes, elements=strategies.floats(-1e6, 1e6, width=32))
+
+
+def byte_pairs() -> Any:
+    """Quicker, but it knows nothing of floats: its numbers are sevenths of random bytes."""
+    from hypothesis import strategies
+
+    def as_pair(data: bytes) -> Array:
+        return np.frombuffer(data, np.int8, len(data) // 2 * 2).reshape(2, -1) / np.float32(7)
+
+    return strategies.binary(max_size=2 * LONGEST).map(as_pair)
+
+
+def hypothesis_search(setting: Setting, candidate_name: str, pairs: Any) -> Callable[[], None]:
+    """In this process, with no guards, no database and no shrinking."""
+    import hypothesis
+
     reference = load_dot(setting, COMPILERS[0], "dot_ref")
     candidate = load_dot(setting, COMPILERS[1], candidate_name)
-    shapes = strategies.tuples(strategies.just(2), strategies.integers(0, LONGEST))
     cases = 0
 
     @hypothesis.settings(
@@ -45,7 +60,7 @@ def hypothesis_search(setting: Setting, candidate_name: str) -> Callable[[], Non
         phases=[hypothesis.Phase.generate],
         suppress_health_check=list(hypothesis.HealthCheck),
     )
-    @hypothesis.given(arrays(np.float32, shapes, elements=strategies.floats(-1e6, 1e6, width=32)))
+    @hypothesis.given(pairs)
     def agree(pair: Array) -> None:
         nonlocal cases
         cases += 1
@@ -69,15 +84,23 @@ def search(setting: Setting) -> Iterator[Line]:
         return check(setting, DOT, *sides, *effort, status=status)
 
     ours("dot_without_tail", MISMATCH)
-    expect(not passes(hypothesis_search(setting, "dot_without_tail")), "Hypothesis finds the fault")
-    our_time, their_time = race(
+    strategies = float_pairs(), byte_pairs()
+    for pairs in strategies:
+        faulty = hypothesis_search(setting, "dot_without_tail", pairs)
+        expect(not passes(faulty), "Hypothesis finds the fault")
+    our_time, on_floats, on_bytes = race(
         lambda: expect(ours("dot_lanes")["cases"] == OUR_CASES, f"lockstep runs {OUR_CASES} cases"),
-        hypothesis_search(setting, "dot_lanes"),
+        *(hypothesis_search(setting, "dot_lanes", pairs) for pairs in strategies),
     )
-    our_rate, their_rate = OUR_CASES / our_time, THEIR_CASES / their_time
-    rates = f"{figure(our_rate)} cases/s", f"Hypothesis {figure(their_rate)} cases/s"
-    work = f"`check` of a dot product, n up to {LONGEST}, one job"
-    yield Line(work, *rates, our_rate / their_rate, "× the speed", ("≥", 100))
+
+    def line(peer: str, their_time: float, target: tuple[str, float] | None) -> Line:
+        our_rate, their_rate = OUR_CASES / our_time, THEIR_CASES / their_time
+        rates = f"{figure(our_rate)} cases/s", f"{peer} {figure(their_rate)} cases/s"
+        work = f"`check` of a dot product, n up to {LONGEST}, one job"
+        return Line(work, *rates, our_rate / their_rate, "× the speed", target)
+
+    yield line("Hypothesis", on_floats, ("≥", 100))
+    yield line("Hypothesis on raw bytes", on_bytes, None)
 
 
 def start(setting: Setting) -> Iterator[Line]:

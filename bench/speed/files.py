@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-
 from command import MISMATCH, Command, peak_allocation, run
 from library import nearby, normal
 from measure import Line, Setting, figure, race, speedup

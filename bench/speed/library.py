@@ -9,7 +9,6 @@ from typing import Any, NewType
 
 import numpy as np
 import numpy.typing as npt
-
 from measure import expect
 
 Array = npt.NDArray[Any]

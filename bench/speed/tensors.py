@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
-
 from library import ALL_CORES, ATOL, RTOL, Array, Library, nearby, normal
 from measure import Line, Setting, expect, passes, race, slowdown, speedup
 

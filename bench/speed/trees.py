@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
-
 from library import ATOL, LIST, RTOL, SET, Array, Library, Value, nearby, normal
 from measure import Line, Setting, duration, expect, passes, race, speedup
 
