@@ -1,5 +1,5 @@
 """`lockstep check` as a whole process: its search and its start."""
-# mypy: disable-error-code="import, misc"
+# mypy: disable-error-code="misc"
 
 import ctypes
 from collections.abc import Callable, Iterator

@@ -1,5 +1,5 @@
 """Finding the one wrong element of a softmax's gradient."""
-# mypy: disable-error-code="import, misc"
+# mypy: disable-error-code="misc"
 
 from collections.abc import Iterator
 from functools import partial

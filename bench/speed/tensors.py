@@ -1,5 +1,4 @@
 """Comparing two large tensors in memory."""
-# mypy: disable-error-code="import"
 
 import ctypes
 from collections.abc import Callable, Iterator

@@ -1,5 +1,4 @@
 """Comparing containers."""
-# mypy: disable-error-code="import"
 
 import math
 from collections.abc import Callable, Iterator
