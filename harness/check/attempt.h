@@ -50,7 +50,7 @@ ls_status ls_attempt_repeat(ls_outcome **out, ls_attempt *attempt, const ls_pair
                             ls_side side, ls_variant variant, ls_error *error);
 /* Fetches these variants of up to LS_LARGEST_BATCH attempts, as far as the first that fails. */
 ls_status ls_attempts_fetch(ls_attempt *attempts, size_t count, const ls_pair *pair, ls_side side,
-                            unsigned variants, ls_error *error);
+                            unsigned wanted, ls_error *error);
 
 /* Moves both sides on by this case. `*changed` tells whether that made any difference. */
 ls_status ls_attempt_commit(bool *changed, ls_attempt *attempt, ls_pair *pair, ls_error *error);

@@ -116,7 +116,8 @@ static ls_status conclude_failure(ls_run *run, const ls_value *calls, const char
     LS_AUTO_TEXT summary = {0};
     if (finding->verdict == LS_MISMATCH)
         add_headline(&summary, &run->pair, ls_diff_at(result->diff, 0));
-    ls_text_add(&summary, ls_text_string(&finding->reason));
+    else
+        ls_text_add(&summary, ls_text_string(&finding->reason));
     if (when) ls_text_printf(&summary, " (%s)", when);
     if (!result->input || summary.failed || finding->reason.failed) return ls_fail_memory(error);
     LS_TRY(ls_result_conclude(result, error, finding->verdict, "%s", summary.data));
@@ -166,6 +167,11 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
      * are another matter: there, nothing was judged. */
     const bool compared_as_asked = !pair->searching && !gradients && !run->unbounded &&
                                    ls_diff_distance(result->diff)->compared > 0;
+    if (pair->searching && run->raising_cases == result->cases)
+        return ls_result_conclude(result, error, LS_UNDECIDED,
+                                  "nothing was compared: both sides raised an error in every case, "
+                                  "such as %s",
+                                  ls_text_string(&run->finding->reason));
     if (!run->proofs && !compared_as_asked)
         return ls_result_conclude(result, error, LS_UNDECIDED, "nothing was compared: %s",
                                   why_nothing_was_compared(run));
@@ -177,6 +183,9 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
                       : "most cases gave only NaN or overflow; narrow the inputs with --arg"));
     LS_TRY(ls_result_conclude(result, error, LS_PASS, "%s matches %s", pair->names[LS_CANDIDATE],
                               pair->names[LS_REFERENCE]));
+    if (pair->searching && ls_side_has(pair, LS_REFERENCE, LS_IS_RECORDING))
+        LS_TRY(ls_result_add_note(result, error, "cases",
+                                  "the recorded ones, whatever --arg and --seed say"));
     if (run->noisy_cases)
         LS_TRY(ls_result_add_note(result, error, "noise",
                                   "%" PRIu64 " of %" PRIu64

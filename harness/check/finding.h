@@ -17,7 +17,7 @@ typedef struct ls_finding {
     bool detailed; /* It is for showing, so explanations are worth their cost. */
     /* With the verdict and the first mismatch's kind, tells one way of failing from another. */
     int manner;
-    ls_text reason; /* Why it is undecided. */
+    ls_text reason; /* Why it is undecided; or the error that both sides raised. */
     ls_words notes; /* Labels and texts in turn, for the report. */
 
     /* Of a pass */

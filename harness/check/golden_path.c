@@ -41,8 +41,10 @@ void ls_golden_restore_options(ls_check_options *options, const ls_path *path) {
 static ls_status open_session(ls_session **out, const ls_path *path, const ls_signature *signature,
                               ls_error *error) {
     (void)path, (void)signature;
-    *out = calloc(1, sizeof(golden_session));
-    return *out ? LS_OK : ls_fail_memory(error);
+    golden_session *session = calloc(1, sizeof *session);
+    if (!session) return ls_fail_memory(error);
+    *out = &session->base;
+    return LS_OK;
 }
 
 static const ls_value *look_up(const golden_session *session, const ls_request *request) {

@@ -161,6 +161,8 @@ static ls_status compare_variant(ls_finding *finding, ls_pair *pair, ls_attempt 
         return note_placement(finding, pair, variant, error);
     }
     finding->raised = reference->ending == LS_RAISED;
+    if (finding->raised && !finding->reason.length)
+        ls_text_printf(&finding->reason, "%s: %s", reference->error_kind, reference->message);
     ls_evidence evidence =
         finding->distance.compared ? ls_places_evidence(&finding->places, pair) : LS_NOTHING_SEEN;
     if (finding->raised || (pair->options.aspects & LS_CHECK_ERRNO && reference->errno_after))

@@ -115,6 +115,13 @@ Test(search, paths_that_do_nothing_do_not_pass) {
                    "nothing was compared");
 }
 
+CALLBACK(always_raises) { return ls_frame_raise(frame, "NameError", "no sine"); }
+
+Test(search, paths_that_only_ever_raise_do_not_pass) {
+    assert_verdict(search(always_raises, always_raises, FLOATS, NULL), LS_UNDECIDED,
+                   "NameError: no sine");
+}
+
 static ls_result *against_recording(ls_callback candidate) {
     LS_AUTO(ls_path) *fast = path_of(candidate, FLOATS, false);
     LS_AUTO(ls_path) *golden = NULL;
