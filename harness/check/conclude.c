@@ -1,5 +1,6 @@
 /* Putting what a run found into words. */
 #include "base/error.h"
+#include "check/advice.h"
 #include "check/run.h"
 #include "check/trace.h"
 #include "value/tensor.h"
@@ -132,6 +133,7 @@ static ls_status conclude_failure(ls_run *run, const ls_value *calls, const char
 
 static const char *why_nothing_was_compared(const ls_run *run) {
     const bool skipped = run->result->skipped > 0;
+    if (run->unread_pointer && !skipped) return "the only result is a pointer to unknown memory";
     if (!(run->pair.options.aspects & LS_CHECK_GRADIENTS))
         return skipped ? "all that the two sides gave was NaN, or had unbounded noise; narrow the "
                          "inputs with --arg"
@@ -166,12 +168,17 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
     /* A call that the user chose may be meant to give null, or NaN. Gradients and unbounded noise
      * are another matter: there, nothing was judged. */
     const bool compared_as_asked = !pair->searching && !gradients && !run->unbounded &&
+                                   !run->unread_pointer &&
                                    ls_diff_distance(result->diff)->compared > 0;
     if (pair->searching && run->raising_cases == result->cases)
         return ls_result_conclude(result, error, LS_UNDECIDED,
                                   "nothing was compared: both sides raised an error in every case, "
                                   "such as %s",
                                   ls_text_string(&run->finding->reason));
+    if (run->unread_pointer)
+        LS_TRY(ls_result_add_note(result, error, "result",
+                                  "what the returned pointer points to was not compared; if it is "
+                                  "numbers, give their count, as in --arg 'result[n]'"));
     if (!run->proofs && !compared_as_asked)
         return ls_result_conclude(result, error, LS_UNDECIDED, "nothing was compared: %s",
                                   why_nothing_was_compared(run));
@@ -203,5 +210,8 @@ ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, 
     LS_TRY(ls_result_add_detail(run->result, "noise_cases", ls_uint(run->noisy_cases), error));
     LS_TRY(ls_run_has_failed(run) ? conclude_failure(run, calls, when, error)
                                   : conclude_pass(run, error));
-    return ls_run_trace(run, calls, error);
+    LS_TRY(ls_run_trace(run, calls, error));
+    if (!ls_diff_distance(run->result->diff)->compared) return LS_OK;
+    LS_TRY(ls_advise_on_atol(run->result, run->pair.rules, error));
+    return ls_advise_on_patterns(run->result, run->pair.rules, run->pair.exact_rules, error);
 }

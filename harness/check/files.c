@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/system.h"
+#include "check/advice.h"
 #include "check/files_pair.h"
 #include "check/result.h"
 #include <string.h>
@@ -34,6 +35,7 @@ static ls_status add_pair(const files_job *job, const char *name, const char *re
     if (judge(result, job, reference, candidate, &problem) != LS_OK)
         LS_TRY(ls_result_conclude(result, job->error, LS_UNDECIDED, "%s was not compared\n%s", name,
                                   problem.message));
+    LS_TRY(ls_advise_on_atol(result, job->rules, job->error));
     result->seconds = ls_now() - start;
     return ls_report_add(job->report, LS_TAKE(result), job->error);
 }
@@ -107,5 +109,8 @@ ls_status ls_compare_files(ls_report *report, const char *reference, const char 
         return ls_fail(error, LS_E_ARGUMENT,
                        "%s is a folder and %s is a file: give two files or two folders",
                        folders ? reference : candidate, folders ? candidate : reference);
-    return folders ? add_folders(&job) : add_pair(&job, candidate, reference, candidate);
+    LS_TRY(folders ? add_folders(&job) : add_pair(&job, candidate, reference, candidate));
+    /* A pattern may be meant for any of the files, so the last result speaks for them all. */
+    ls_result *last = report->results[report->count - 1];
+    return last->verdict == LS_UNDECIDED ? LS_OK : ls_advise_on_patterns(last, rules, NULL, error);
 }

@@ -53,5 +53,7 @@ typedef enum ls_evidence {
 } ls_evidence;
 
 ls_evidence ls_places_evidence(const ls_places *places, const ls_pair *pair);
+/* Whether the result is a pointer whose target was not compared. */
+bool ls_places_have_unread_pointer(const ls_places *places);
 
 #endif

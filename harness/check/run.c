@@ -52,6 +52,7 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
     run->noisy_cases += finding->within_noise;
     run->raising_cases += finding->raised;
     run->unbounded |= finding->unbounded;
+    run->unread_pointer |= ls_places_have_unread_pointer(&finding->places);
     keep_resolution(&run->resolution, finding->resolution);
     if (!run->differentiated && finding->differentiated.length)
         run->differentiated = ls_text_take(&finding->differentiated);

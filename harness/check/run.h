@@ -13,6 +13,7 @@ typedef struct ls_run {
     double slowest_case;
     ls_resolution resolution; /* The finest, among the largest cases. */
     bool unbounded;           /* Some element's noise was. */
+    bool unread_pointer;      /* Some case returned one. */
     char *differentiated;     /* The inputs whose gradients the first proof covered. */
     uint64_t proofs, noisy_cases, raising_cases;
 } ls_run;
