@@ -64,10 +64,11 @@ static ls_status fail_to_fit(const draft *work, ls_error *error) {
     LS_AUTO_TEXT arg = {0};
     ls_text_add_arg(&arg, work->signature, (size_t)(work->misfit - work->signature->parameters));
     if (work->misfit->multiple > 1)
-        return ls_fail(error, LS_E_SIGNATURE,
-                       "no case fits '%s': to be split into equal shards it must be a multiple of "
-                       "%zu, and its domain has none that fits; change its --arg, or --split",
-                       ls_text_string(&arg), work->misfit->multiple);
+        return ls_fail(
+            error, LS_E_SIGNATURE,
+            "no case fits '%s': to be split into equal shards it must be a multiple of "
+            "%zu, and its domain has none above 0 that fits; change its --arg, or --split",
+            ls_text_string(&arg), work->misfit->multiple);
     return ls_fail(
         error, LS_E_SIGNATURE,
         "no case fits '%s': with all the sizes tried, its domain was empty, or its length "

@@ -3,9 +3,11 @@
 #include "base/error.h"
 #include "signature/type.h"
 #include <math.h>
+#include <sys/param.h>
 
 /* A case's work is taken to be the product of its sizes, or else its longest buffer. */
 enum { USUAL_WORK = 16384, ALL_TOPS_FACTOR = 64, FIXED_PART_FACTOR = 16 };
+enum { ASSURED_MULTIPLES = 2 };
 static const double max_buffer_bytes = LS_MAX_BUFFER_MIB * 0x1p20;
 static const int64_t max_size = (int64_t)1 << 61; /* Sums of two cannot overflow. */
 
@@ -92,6 +94,26 @@ bool ls_size_nearest(int64_t *out, const ls_parameter *parameter, const ls_domai
     return ls_domain_contains(domain, *out);
 }
 
+/* The room above its least value that neither the warm-up nor the cost takes from a size. */
+static int64_t assured_room(const ls_parameter *parameter) {
+    return parameter->multiple > 1 ? ASSURED_MULTIPLES * (int64_t)parameter->multiple : 0;
+}
+
+/* Rounding down would turn most draws into 0 where the multiple is large. */
+static int64_t round_up(const ls_parameter *parameter, int64_t value) {
+    const int64_t multiple = (int64_t)parameter->multiple;
+    return multiple > 1 && value > 0 ? (value + multiple - 1) / multiple * multiple : value;
+}
+
+/* Whether the multiple leaves the size nothing but 0, with which a kernel does no work. */
+static bool lacks_positive_multiple(const ls_parameter *parameter, const ls_domain *domain) {
+    for (size_t i = 0; i < domain->count; i++) {
+        const int64_t low = as_size(ls_number_max(domain->intervals[i].low, 1));
+        if (round_up(parameter, low) <= as_size(domain->intervals[i].high)) return false;
+    }
+    return parameter->multiple > 1;
+}
+
 /* The largest size in the interval, once the warm-up is over. */
 static int64_t top_of(const size *item, ls_interval interval) {
     const ls_dtype dtype = item->parameter->type->dtype;
@@ -99,7 +121,8 @@ static int64_t top_of(const size *item, ls_interval interval) {
                          (double)interval.high >= ls_dtype_max(dtype) &&
                          interval.low < interval.high;
     const int64_t high = as_size(interval.high);
-    return is_open ? as_size(ls_number_max(interval.low, 0)) + LS_USUAL_SIZE_LIMIT : high;
+    const int64_t room = MAX(LS_USUAL_SIZE_LIMIT, assured_room(item->parameter));
+    return is_open ? as_size(ls_number_max(interval.low, 0)) + room : high;
 }
 
 enum { SWEPT_SMALL = 34, SWEPT_AROUND = 3 };
@@ -124,7 +147,8 @@ static int64_t wish(const attempt *try, const size *item, const ls_domain *domai
                                      : domain->intervals[ls_draw_below(try->draw, domain->count)];
     const int64_t low = as_size(interval.low), top = top_of(item, interval);
     const int64_t span = top - low > LS_USUAL_SIZE_LIMIT ? top - low : LS_USUAL_SIZE_LIMIT;
-    const int64_t allowed = low + (int64_t)ceil(ls_draw_warmth(try->draw) * (double)span);
+    const int64_t warmed = (int64_t)ceil(ls_draw_warmth(try->draw) * (double)span);
+    const int64_t allowed = low + MAX(warmed, assured_room(item->parameter));
     const int64_t high = allowed < top ? allowed : top;
 
     if (aim == LS_AIM_TOP) return high;
@@ -145,11 +169,13 @@ static ls_status settle(attempt *try, ls_error *error) {
         size *item = &try->sizer->sizes[i];
         LS_AUTO(ls_domain) *domain = ls_domain_of_size(item->parameter, try->args);
         if (!domain) return ls_fail_memory(error);
-        const bool has_sizes = ls_size_nearest(&item->least, item->parameter, domain, 0);
+        const bool has_sizes = ls_size_nearest(&item->least, item->parameter, domain, 0) &&
+                               !lacks_positive_multiple(item->parameter, domain);
         if (has_sizes && (!item->is_settled || (item->is_dependent && try->draw &&
                                                 !ls_domain_contains(domain, item->value))))
             item->value = wish(try, item, domain);
         item->is_settled = true;
+        item->value = round_up(item->parameter, item->value);
         if (!has_sizes || !ls_size_nearest(&item->value, item->parameter, domain, item->value)) {
             try->misfit = item->parameter;
             return LS_OK;
@@ -191,7 +217,7 @@ static size *choose_victim(const attempt *try, bool spare_lead) {
     for (size_t i = 0; i < try->sizer->count; i++) {
         size *item = &try->sizer->sizes[i];
         const int64_t slack = item->value - item->least;
-        if (slack <= 1 || slack <= (int64_t)item->parameter->multiple) continue;
+        if (slack <= 1 || slack <= assured_room(item->parameter)) continue;
         const double claim = log2((double)slack) * (1 + ls_draw_unit(try->draw));
         if (item == try->lead) {
             lead = item;

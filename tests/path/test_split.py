@@ -115,3 +115,23 @@ def test_a_dimension_that_is_not_an_axis_is_refused(lockstep):
         "check", "flat.c", "--fn", "clear", "--arg", "a[m*k]", "--split", "m=2", status=2
     )
     assert "not an axis of its own" in text
+
+
+COUNTS = """
+#include <stddef.h>
+size_t count(const char *x, size_t n) { return n; }
+size_t count_to_limit(const char *x, size_t n) { return n > LIMIT ? LIMIT : n; }
+"""
+
+
+@pytest.mark.parametrize("shards", [1024, 2048])
+def test_many_shards_reach_two_multiples_even_in_the_warm_up(split, shards):
+    source = COUNTS.replace("LIMIT", str(shards))
+    options = [f"n={shards}", "--arg", "x[n]", "--cases", 12, "--warmup", 1]
+    assert split(source, "count_to_limit", *options, status=1)["input"]["n"] == 2 * shards
+    split(source, "count", *options, status=0)
+
+
+def test_a_domain_whose_only_multiple_is_zero_is_refused(split):
+    check = split(MATMUL, "matmul", "n=4", "--arg", "n=0..3", status=2)
+    assert "multiple of 4, and its domain has none above 0" in check["summary"]
