@@ -31,16 +31,24 @@ static ls_status note_stderr(ls_run *run, const ls_outcome *outcome, ls_error *e
     return ls_result_add_note(run->result, error, "stderr", "%s", outcome->printed);
 }
 
-static ls_status review_pass(ls_run *run, const ls_outcome *reference, ls_error *error) {
+static ls_status review_pass(ls_run *run, const ls_outcome *reference, const ls_outcome *candidate,
+                             ls_error *error) {
     LS_AUTO(char) *ending = ending_of(reference);
     if (!ending) return ls_fail_memory(error);
     const bool silent = is_silent(reference);
     const bool failed = signal_of(reference) || ls_as_int(status_of(reference)) != 0;
     const bool has_status = !ls_rules_ignore(run->pair.rules, LS_PROGRAM_STATUS);
+    const ls_outcome *complainer = reference->printed ? reference : candidate;
     if (silent && signal_of(reference)) {
         run->finding->verdict = LS_UNDECIDED;
         ls_text_printf(&run->finding->reason,
                        "the reference %s crashed with %s before it gave any output",
+                       run->pair.sessions[LS_REFERENCE]->path->name, ending);
+    } else if (silent && failed && complainer->printed) {
+        run->finding->verdict = LS_UNDECIDED;
+        ls_text_printf(&run->finding->reason,
+                       "nothing was compared: the reference %s failed with %s, and neither side "
+                       "gave any output except on standard error",
                        run->pair.sessions[LS_REFERENCE]->path->name, ending);
     } else if (silent && !has_status) {
         run->finding->verdict = LS_UNDECIDED;
@@ -51,7 +59,7 @@ static ls_status review_pass(ls_run *run, const ls_outcome *reference, ls_error 
             run->result, error, "status", "both sides ended with %s%s", ending,
             silent ? ", and only that was compared: nothing was printed or written" : ""));
     }
-    return failed ? note_stderr(run, reference, error) : LS_OK;
+    return failed ? note_stderr(run, complainer, error) : LS_OK;
 }
 
 static ls_status review_unfinished(ls_run *run, const ls_outcome *candidate, ls_error *error) {
@@ -86,7 +94,7 @@ ls_status ls_program_review(ls_run *run, const ls_attempt *attempt, ls_error *er
     const ls_outcome *reference = attempt->outcomes[LS_REFERENCE][LS_PLAIN];
     const ls_outcome *candidate = attempt->outcomes[LS_CANDIDATE][LS_PLAIN];
     switch (run->finding->verdict) {
-    case LS_PASS: return review_pass(run, reference, error);
+    case LS_PASS: return review_pass(run, reference, candidate, error);
     case LS_MISMATCH: return review_mismatch(run, reference, candidate, error);
     default: return LS_OK;
     }

@@ -120,7 +120,12 @@ def test_a_pass_that_rests_on_the_status_alone_says_so(lockstep):
 
 
 def test_a_pass_in_which_both_sides_fail_shows_their_complaint(lockstep):
-    check = commands(lockstep, "cat /no/such/file", "cat /no/such/file", status=0)
+    check = commands(
+        lockstep,
+        "sh -c 'echo started; cat /no/such/file'",
+        "sh -c 'echo started; cat /no/such/file'",
+        status=0,
+    )
     assert says(check, "exit status 1") and says(check, "/no/such/file: No such file")
 
 
@@ -421,3 +426,16 @@ def test_a_compiler_without_sanitizers_leaves_the_verdict(lockstep):
 def test_two_sources_are_not_sanitized(lockstep):
     one, two = program(lockstep, "return 1;", "one.c"), program(lockstep, "return 2;", "two.c")
     assert "undefined_behaviour" not in lockstep.check("--ref", one, "--cand", two, status=1)
+
+
+def test_two_programs_that_only_complain_and_fail_are_undecided(lockstep):
+    check = builds(lockstep, 'perror("typo.txt"); return 1;', status=2)
+    assert "exit status 1" in check["summary"]
+    assert "typo.txt" in str(check["notes"])
+    builds(lockstep, 'if (CANDIDATE) perror("typo.txt"); return 1;', status=2)
+
+
+def test_a_status_is_an_answer_without_a_complaint_or_beside_output(lockstep):
+    builds(lockstep, "return 3;", status=0)
+    builds(lockstep, "return 3 + CANDIDATE;", status=1)
+    builds(lockstep, 'puts("7"); perror("warning"); return 3;', status=0)
