@@ -4,6 +4,8 @@
 #include "format/log.h"
 #include "format/number.h"
 #include "value/value.h"
+#include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -76,26 +78,54 @@ static ls_status read_number(ls_value **out, ls_token token, bool as_integer) {
     return *out ? LS_OK : LS_E_MEMORY;
 }
 
+/* A checksum such as 0e123456 or 1234567D1 reads as a number too. */
+static bool is_hexadecimal(ls_slice number) {
+    for (size_t i = number.data[0] == '-'; i < number.length; i++)
+        if (!isxdigit((unsigned char)number.data[i])) return false;
+    return true;
+}
+
+static bool are_one_number(const ls_value *reference, const ls_value *candidate) {
+    return ls_value_identical(reference, candidate) ||
+           (isnan(ls_as_float(reference)) && isnan(ls_as_float(candidate)) &&
+            ls_value_kind(reference) == LS_FLOAT);
+}
+
 /* For tokens that are spelt differently. */
 static ls_status compare_tokens(log_pair *pair, const token_pair *tokens) {
     const ls_token left = tokens->reference, right = tokens->candidate;
     if (!is_number(left) || !is_number(right)) return report_words(pair, tokens);
     const bool integers = left.kind == LS_TOKEN_INTEGER && right.kind == LS_TOKEN_INTEGER;
-    if (integers && ls_integers_equal(left.text, right.text)) return LS_OK;
+    if (!integers && is_hexadecimal(left.text) && is_hexadecimal(right.text))
+        return report_words(pair, tokens);
+    char step[STEP_SIZE];
+    bool exact;
+    LS_TRY(ls_comparer_is_exact(&exact, pair->comparer, name_step(step, pair, tokens->label)));
+    if (integers && ls_integers_equal(left.text, right.text))
+        return exact ? report_words(pair, tokens) : LS_OK;
     LS_AUTO(ls_value) *reference = NULL;
     LS_AUTO(ls_value) *candidate = NULL;
     LS_TRY(read_number(&reference, left, integers));
     LS_TRY(read_number(&candidate, right, integers));
-    if (!reference || !candidate) return report_words(pair, tokens);
-    char step[STEP_SIZE];
-    return ls_comparer_file_values(pair->comparer, name_step(step, pair, tokens->label), reference,
-                                   candidate);
+    if (!reference || !candidate || (exact && are_one_number(reference, candidate)))
+        return report_words(pair, tokens);
+    return ls_comparer_file_values(pair->comparer, step, reference, candidate);
 }
 
 static size_t count_tokens(ls_slice line) {
     size_t count = 0;
     for (size_t at = 0; ls_token_next(line, &at).kind != LS_TOKEN_END;) count++;
     return count;
+}
+
+/* For lines whose tokens are all equal. Quotes them from the first byte that is not. */
+static ls_status report_spacing(log_pair *pair) {
+    const ls_slice left = pair->reference.line, right = pair->candidate.line;
+    size_t at = 0;
+    while (at < MIN(left.length, right.length) && left.data[at] == right.data[at]) at++;
+    return report_words(pair, &(token_pair){.reference.text = ls_slice_from(left, at),
+                                            .candidate.text = ls_slice_from(right, at),
+                                            .label = {"", 0}});
 }
 
 static ls_status compare_line(log_pair *pair) {
@@ -106,6 +136,7 @@ static ls_status compare_line(log_pair *pair) {
     if (ls_slices_equal(left, right)) return LS_OK;
     const bool aligned = count_tokens(left) == count_tokens(right);
     token_pair tokens = {.label = no_label};
+    bool all_equal = true;
     for (size_t left_at = 0, right_at = 0; left_at < left.length || right_at < right.length;) {
         tokens.reference = ls_token_next(left, &left_at);
         tokens.candidate = ls_token_next(right, &right_at);
@@ -116,10 +147,12 @@ static ls_status compare_line(log_pair *pair) {
             return report_words(pair, &tokens);
         }
         if (!equal) LS_TRY(compare_tokens(pair, &tokens));
+        all_equal &= equal;
         if (tokens.reference.kind == LS_TOKEN_MARK) continue;
         tokens.label = equal && !numbers ? tokens.reference.text : no_label;
     }
-    return LS_OK;
+    /* A number that is ignored or has a tolerance of its own may move the padding around it. */
+    return pair->reference.verbatim && all_equal ? report_spacing(pair) : LS_OK;
 }
 
 static size_t count_lines(ls_lines lines) {
@@ -140,14 +173,21 @@ static ls_status report_lengths(const log_pair *pair, size_t reference, size_t c
         ls_text_string(&quote));
 }
 
+static bool ends_line(ls_slice text) {
+    const char last = ls_slice_at(text, text.length - 1);
+    return last == '\n' || last == '\r';
+}
+
 static ls_status compare_logs(ls_comparer *comparer, const void *reference, const void *candidate) {
     const log_text *left = reference, *right = candidate;
     LS_AUTO(ls_value) *same = ls_null();
     if (!same) return LS_E_MEMORY;
+    bool exact;
+    LS_TRY(ls_comparer_is_exact(&exact, comparer, ""));
     log_pair pair = {.comparer = comparer,
                      .joint = left->nested ? "." : "",
-                     .reference = {.rest = left->text},
-                     .candidate = {.rest = right->text},
+                     .reference = {.rest = left->text, .verbatim = exact},
+                     .candidate = {.rest = right->text, .verbatim = exact},
                      .same = same};
     const size_t lines = count_lines(pair.reference), other_lines = count_lines(pair.candidate);
     if (lines != other_lines) LS_TRY(report_lengths(&pair, lines, other_lines));
@@ -155,7 +195,10 @@ static ls_status compare_logs(ls_comparer *comparer, const void *reference, cons
     while (!(lines != other_lines && pair.words_differ) && ls_lines_next(&pair.reference) &&
            ls_lines_next(&pair.candidate))
         LS_TRY(compare_line(&pair));
-    return LS_OK;
+    if (!exact || lines != other_lines || ends_line(left->text) == ends_line(right->text))
+        return LS_OK;
+    return ls_comparer_mismatch(comparer, "", LS_MISMATCH_LENGTH, "only the %s ends its last line",
+                                ends_line(left->text) ? "reference" : "candidate");
 }
 
 static void *copy_log(const void *log) {

@@ -64,6 +64,9 @@ ls_status ls_diff_compare(ls_diff *diff, const ls_rules *rules, const char *root
 ls_status ls_comparer_file_values(ls_comparer *comparer, const char *step,
                                   const ls_value *reference, const ls_value *candidate);
 
+/* Whether the user asked for exactness at this step of a custom type's object. */
+ls_status ls_comparer_is_exact(bool *out, ls_comparer *comparer, const char *step);
+
 /* Adds a finding without numbers. */
 ls_status ls_diff_add(ls_diff *diff, ls_error *error, ls_mismatch_kind kind, const char *at,
                       const char *format, ...) LS_PRINTF(5, 6);

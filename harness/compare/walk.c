@@ -249,6 +249,14 @@ ls_status ls_comparer_file_values(ls_comparer *comparer, const char *step,
     return remember(comparer, ls_comparer_values(&as_files, step, reference, candidate));
 }
 
+ls_status ls_comparer_is_exact(bool *out, ls_comparer *comparer, const char *step) {
+    const ls_step part = step_in_object(comparer, step);
+    const char *place;
+    LS_TRY(remember(comparer, ls_site_place(&place, comparer, &part)));
+    *out = ls_rules_tolerance(comparer->rules, place, LS_F64, false).test == LS_TEST_EXACT;
+    return LS_OK;
+}
+
 ls_status ls_comparer_mismatch(ls_comparer *comparer, const char *step, ls_mismatch_kind kind,
                                const char *format, ...) {
     if (!comparer) return LS_E_ARGUMENT;

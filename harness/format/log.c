@@ -3,13 +3,21 @@
 #include "format/number.h"
 #include <string.h>
 
+static ls_slice without_line_end(ls_slice line) {
+    while (line.length &&
+           (line.data[line.length - 1] == '\n' || line.data[line.length - 1] == '\r'))
+        line.length--;
+    return line;
+}
+
 bool ls_lines_next(ls_lines *lines) {
     while (lines->rest.length) {
         const size_t length = ls_slice_line_length(lines->rest);
-        lines->line = ls_slice_trim((ls_slice){lines->rest.data, length});
+        const ls_slice whole = {lines->rest.data, length};
+        lines->line = lines->verbatim ? without_line_end(whole) : ls_slice_trim(whole);
         lines->rest = ls_slice_from(lines->rest, length);
         lines->number++;
-        if (lines->line.length) return true;
+        if (lines->line.length || lines->verbatim) return true;
     }
     return false;
 }

@@ -9,6 +9,7 @@ typedef struct ls_lines {
     ls_slice rest;
     ls_slice line; /* Trimmed. */
     size_t number; /* From 1. */
+    bool verbatim; /* Keeps blank lines, and trims only the line end. */
 } ls_lines;
 
 bool ls_lines_next(ls_lines *lines); /* Passes over blank lines. False at the end. */

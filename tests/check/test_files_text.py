@@ -300,3 +300,37 @@ def test_a_number_that_differs_in_a_log_comes_with_its_line(lockstep):
     said = notes(compare(lockstep, *sides, status=1))
     assert "10:00:01 loss 1.5" in said
     assert "11:00:01 loss 1.5" in said
+
+
+@pytest.mark.parametrize(
+    ("reference", "candidate"),
+    [
+        ("[007]\n", "[7]\n"),
+        ("x 1.0\n", "x 1.00\n"),
+        ("x 1\n", "x 1.0\n"),
+        ("x nan\n", "x -nan\n"),
+        ("a b\n", "a  b\n"),
+        ("a\n", "a \n"),
+        ("a\nb\n", "a\n\nb\n"),
+        ("a\n", "a"),
+    ],
+)
+def test_spelling_and_spacing_in_a_log_count_only_when_exact(lockstep, reference, candidate):
+    compare(lockstep, ("log", reference), ("log", candidate), status=0)
+    compare(lockstep, ("log", reference), ("log", candidate), "--exact", status=1)
+
+
+def test_an_exact_log_may_differ_in_bom_line_ends_and_excepted_places(lockstep):
+    reference = ("log", "n 007\n\ntook  9.5 loss 1.0\n")
+    candidate = ("log", "\ufeffn 007\r\n\r\ntook 10.5 loss 1.00\r\n")
+    exceptions = ["--ignore", "took", "--tol", "loss:rtol=1e-3"]
+    compare(lockstep, reference, candidate, "--exact", *exceptions, status=0)
+
+
+@pytest.mark.parametrize(
+    "sums", [("0e123456", "0e654321"), ("1234567E1", "1234568E1"), ("00000000", "0d000012")]
+)
+def test_checksums_that_read_as_close_numbers_differ(lockstep, sums):
+    reference, candidate = (("log", f"crc {digits}\n") for digits in sums)
+    assert findings(compare(lockstep, reference, candidate, status=1)) == [("value", "line 1.crc")]
+    compare(lockstep, reference, reference, status=0)
