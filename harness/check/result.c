@@ -143,6 +143,22 @@ ls_status ls_report_add(ls_report *report, ls_result *result, ls_error *error) {
     return LS_OK;
 }
 
+ls_status ls_report_of_problem(ls_report **out, const char *name, const char *problem,
+                               ls_error *error) {
+    if (out) *out = NULL;
+    if (!out || !name || !problem)
+        return ls_fail(error, LS_E_ARGUMENT, "ls_report_of_problem: NULL argument");
+    LS_AUTO(ls_result) *result = ls_result_new(name, 0);
+    if (!result) return ls_fail_memory(error);
+    LS_TRY(ls_result_conclude(result, error, LS_UNDECIDED, "%s", problem));
+    LS_AUTO(ls_report) *report = NULL;
+    LS_TRY(ls_report_new(&report, error));
+    LS_TRY(ls_report_add(report, LS_TAKE(result), error));
+    report->run_checks = report->count;
+    *out = LS_TAKE(report);
+    return LS_OK;
+}
+
 size_t ls_report_count(const ls_report *report) { return report ? report->count : 0; }
 
 const ls_result *ls_report_at(const ls_report *report, size_t position) {

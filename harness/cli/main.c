@@ -55,17 +55,23 @@ static int print_help(const char *name) {
 static int run_command(const char *name, const char *const *words, ls_job *job) {
     const command *chosen = find_command(name);
     ls_error error;
-    if (ls_job_parse_words(job, name, words, &error) != LS_OK)
-        return fail_with_usage(&error, chosen);
-    if (!chosen || ls_job_get(job, "--help")) return print_help(name);
     output out;
+    if (ls_job_parse_words(job, name, words, &error) != LS_OK) {
+        const int status = fail_with_usage(&error, chosen);
+        output_salvage(job, words);
+        if (chosen && output_open(&out, job)) output_problem(&out, name, error.message);
+        return status;
+    }
+    if (!chosen || ls_job_get(job, "--help")) return print_help(name);
     if (!output_open(&out, job)) return LS_UNDECIDED;
     ls_report *report = NULL;
     int status = LS_PASS;
-    if (chosen->run(&report, job, &out, &error) != LS_OK)
+    if (chosen->run(&report, job, &out, &error) != LS_OK) {
         status = fail_with(&error);
-    else if (report)
+        output_problem(&out, name, error.message);
+    } else if (report) {
         status = output_report(&out, report);
+    }
     ls_report_free(report);
     return output_close(&out, status);
 }

@@ -12,10 +12,11 @@
 static const struct {
     const char *option;
     ls_report_format format;
-} REPORTS[] = {{"--json", LS_REPORT_JSON},
-               {"--junit", LS_REPORT_JUNIT},
-               {"--html", LS_REPORT_HTML},
-               {"--dot", LS_REPORT_DOT}};
+    const char *mark; /* What such a report has near its start. */
+} REPORTS[] = {{"--json", LS_REPORT_JSON, "\"lockstep\": \""},
+               {"--junit", LS_REPORT_JUNIT, "<testsuites name=\"lockstep\""},
+               {"--html", LS_REPORT_HTML, "<title>lockstep: "},
+               {"--dot", LS_REPORT_DOT, "digraph lockstep {"}};
 
 enum { REPORT_COUNT = sizeof REPORTS / sizeof REPORTS[0] };
 
@@ -124,6 +125,77 @@ int output_report(output *out, const ls_report *report) {
         status = LS_UNDECIDED;
     }
     return status;
+}
+
+static bool starts_with_mark(const char *file, const char *mark) {
+    enum { START_SIZE = 512 };
+    char start[START_SIZE] = {0};
+    FILE *stream = fopen(file, "re");
+    if (!stream) return false;
+    const bool has_text = fread(start, 1, sizeof start - 1, stream) > 0;
+    fclose(stream);
+    return has_text && strstr(start, mark);
+}
+
+/* In `merge --json s1.json s2.json`, the user took --json for a switch: s1.json is a shard's. */
+static bool may_be_operand(const char *file, const ls_job *job, const char *command) {
+    if (strcmp(command, "diff") == 0) return !ls_job_file(job, 1);
+    if (strcmp(command, "merge") != 0) return false;
+    ls_report *whole;
+    ls_error error;
+    const bool is_whole = ls_report_merge(&whole, (const char *[]){file, NULL}, &error) == LS_OK;
+    ls_report_free(whole);
+    return !is_whole || !ls_job_file(job, 0);
+}
+
+/* The command line may be what is wrong, so only an earlier report is given up. */
+static bool is_expendable(const char *file, size_t position, const ls_job *job,
+                          const char *command) {
+    struct stat found;
+    if (is_standard_output(file) || stat(file, &found) != 0 || !S_ISREG(found.st_mode) ||
+        !found.st_size)
+        return true;
+    return starts_with_mark(file, REPORTS[position].mark) &&
+           !(REPORTS[position].format == LS_REPORT_JSON && may_be_operand(file, job, command));
+}
+
+void output_problem(output *out, const char *command, const char *problem) {
+    if (ls_job_get(out->job, "--list")) return;
+    for (size_t i = 0; i < REPORT_COUNT; i++) {
+        const char *file = ls_job_get(out->job, REPORTS[i].option);
+        if (!file) continue;
+        if (!is_expendable(file, i, out->job, command)) {
+            terminal_complain("%s %s is left as it was, since it may be an input",
+                              REPORTS[i].option, file);
+            continue;
+        }
+        ls_report *report;
+        ls_error error;
+        if (ls_report_of_problem(&report, command, problem, &error) != LS_OK ||
+            write_report(out, report, REPORTS[i].format, file, &error) != LS_OK)
+            terminal_complain("%s", error.message);
+        ls_report_free(report);
+    }
+}
+
+/* The report option that the word is, alone or with "=FILE"; or NULL. */
+static const char *report_option_in(const char *word) {
+    const size_t length = strcspn(word, "=");
+    for (size_t i = 0; i < REPORT_COUNT; i++)
+        if (strlen(REPORTS[i].option) == length && strncmp(word, REPORTS[i].option, length) == 0)
+            return REPORTS[i].option;
+    return NULL;
+}
+
+void output_salvage(ls_job *job, const char *const *words) {
+    ls_error unused; /* The user has been told what is wrong with the words. */
+    for (; *words && strcmp(*words, "--") != 0; words++) {
+        const char *option = report_option_in(*words), *equals = strchr(*words, '=');
+        if (option && (equals || (words[1] && words[1][0] != '-')))
+            (void)ls_job_set(job, option, equals ? equals + 1 : *++words, &unused);
+        else if (**words != '-')
+            (void)ls_job_add_file(job, *words, &unused);
+    }
 }
 
 int output_close(output *out, int status) {

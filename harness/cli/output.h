@@ -18,6 +18,11 @@ void output_print(output *out, const char *text);
 ls_run_options output_run_options(output *out);
 /* Prints the totals and writes the reports. Returns the exit status. */
 int output_report(output *out, const ls_report *report);
+/* For a command that ends without a report: writes reports that hold the problem, so that those of
+ * an earlier run do not stand. A file that may be an input is left alone. */
+void output_problem(output *out, const char *command, const char *problem);
+/* Gives the job the reports and files of a command line that could not be parsed as a whole. */
+void output_salvage(ls_job *job, const char *const *words);
 /* Gives `status`, or 2 if standard output lost anything. */
 int output_close(output *out, int status);
 

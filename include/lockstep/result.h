@@ -36,6 +36,9 @@ LS_API void ls_result_free(ls_result *result);
 typedef struct ls_report ls_report;
 
 LS_API ls_status ls_report_new(ls_report **out, ls_error *error);
+/* The report of a run that could not start: one undecided check, with `problem` as its summary. */
+LS_API ls_status ls_report_of_problem(ls_report **out, const char *name, const char *problem,
+                                      ls_error *error);
 /* Takes the result, even on failure. */
 LS_API ls_status ls_report_add(ls_report *report, ls_result *result, ls_error *error);
 LS_API size_t ls_report_count(const ls_report *report);

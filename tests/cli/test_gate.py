@@ -138,3 +138,35 @@ def test_the_ctest_recipe_is_red_until_the_kernels_are_sound(lockstep, kernels):
         (kernels / name).write_text(FAULTY.replace("? 0", "? x"))
     assert shell(lockstep, "ctest --test-dir build -j2") == 0
     assert json.loads((lockstep.folder / "build/shard-2.json").read_text())["verdict"] == "pass"
+
+
+@pytest.mark.parametrize("mistake", [["--filter", "nope"], ["--nope"]])
+def test_a_run_that_cannot_start_replaces_green_reports(lockstep, mistake):
+    lockstep.write("k.c", SOUND)
+    names = ["r.json", "r.xml", "r.html", "r.dot"]
+    reports = ["--json=r.json", "--junit", "r.xml", "--html", "r.html", "--dot", "r.dot"]
+    lockstep.run("check", "k.c", *reports, status=0)
+    assert "left as it was" not in lockstep.text("check", "k.c", *mistake, *reports, status=2)
+    as_json, junit, html, _ = ((lockstep.folder / name).read_text() for name in names)
+    (check,) = json.loads(as_json)["checks"]
+    assert check["verdict"] == "error"
+    assert all("nope" in text for text in (check["summary"], junit, html))
+    assert 'errors="1"' in junit
+    lockstep.run("merge", "r.json", status=2)
+
+
+def test_a_merge_with_a_shard_missing_replaces_its_reports_but_no_shard(lockstep):
+    lockstep.write("k.c", SOUND)
+    for shard in 1, 2:
+        lockstep.run("check", "k.c", "--shard", f"{shard}/2", "--json", f"s{shard}.json", status=0)
+    lockstep.run("merge", "s1.json", "s2.json", "--json", "all.json", status=0)
+    lockstep.run("merge", "s1.json", "--json", "all.json", status=2)
+    assert "shard 2/2 is missing" in (lockstep.folder / "all.json").read_text()
+    assert "left as it was" in lockstep.text("merge", "--json", "s1.json", "s2.json", status=2)
+    lockstep.run("merge", "s1.json", "s2.json", status=0)
+
+
+def test_a_failed_command_keeps_data_that_was_taken_for_a_report(lockstep):
+    data = lockstep.write("a.json", "[1]")
+    lockstep.run("diff", "--json", "a.json", lockstep.write("b.json", "[1]"), status=2)
+    assert data.read_text() == "[1]"
