@@ -142,6 +142,11 @@ static int by_name(const FTSENT **left, const FTSENT **right) {
 }
 
 ls_status ls_folder_list(ls_words *out, const char *folder, bool hidden, ls_error *error) {
+    return ls_folder_list_with_links(out, NULL, folder, hidden, error);
+}
+
+ls_status ls_folder_list_with_links(ls_words *out, ls_words *links, const char *folder, bool hidden,
+                                    ls_error *error) {
     LS_AUTO(char) *root = ls_format("%s/.", folder);
     if (!root) return ls_fail_memory(error);
     FTS *walk = fts_open((char *[]){root, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
@@ -156,10 +161,12 @@ ls_status ls_folder_list(ls_words *out, const char *folder, bool hidden, ls_erro
             status = ls_fail_errno(error, "cannot read %s", entry->fts_path);
         } else if (type == FTS_F || (type == FTS_SL && !ls_is_folder(entry->fts_path))) {
             ls_words_add(out, entry->fts_path + strlen(root) + 1);
+        } else if (type == FTS_SL && links) {
+            ls_words_add(links, entry->fts_path + strlen(root) + 1);
         }
     }
     fts_close(walk);
-    return out->failed ? ls_fail_memory(error) : status;
+    return out->failed || (links && links->failed) ? ls_fail_memory(error) : status;
 }
 
 char *ls_file_join(const char *folder, const char *name) {

@@ -29,6 +29,9 @@ ls_status ls_folder_remove(const char *folder, ls_error *error); /* With all tha
 /* Adds the files at any depth, relative to the folder and sorted. Links to folders are not
  * followed; names that start with a dot are left out unless `hidden`. */
 ls_status ls_folder_list(ls_words *out, const char *folder, bool hidden, ls_error *error);
+/* Likewise, and adds to `links` the links to folders, unless that is NULL. */
+ls_status ls_folder_list_with_links(ls_words *out, ls_words *links, const char *folder, bool hidden,
+                                    ls_error *error);
 
 /* New strings, or NULL. An absolute `name`, or a NULL or "." folder, gives `name` itself. */
 char *ls_file_join(const char *folder, const char *name);

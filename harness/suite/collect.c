@@ -13,6 +13,7 @@ typedef struct found_file {
     char *file;
     char *real; /* Absolute, with the links of its folders resolved. */
     char *problem;
+    bool is_folder_link; /* Found inside a folder, and not followed. */
     ls_directives directives;
     uint64_t hash;
 } found_file;
@@ -38,8 +39,8 @@ static void clear_files(found_files *files) {
     ls_value_free(files->shared);
 }
 
-static char *real_name(const char *file) {
-    if (ls_is_folder(file)) return realpath(file, NULL);
+static char *real_name(const char *file, bool is_folder_link) {
+    if (!is_folder_link && ls_is_folder(file)) return realpath(file, NULL);
     LS_AUTO(char) *folder = ls_file_folder(file);
     LS_AUTO(char) *real_folder = folder ? realpath(folder, NULL) : NULL;
     return real_folder ? ls_file_join(real_folder, ls_file_basename(file))
@@ -67,7 +68,7 @@ static const char *label_of(const found_files *files, const found_file *found) {
 static ls_status add_found(found_files *files, found_file *found, const char *file,
                            ls_error *error) {
     found->file = strdup(file);
-    found->real = real_name(file);
+    found->real = real_name(file, found->is_folder_link);
     const bool has_room =
         found->file && found->real && LS_GROW(files->items, files->capacity, files->count + 1);
     if (!has_room || ls_field(files->seen, found->real)) {
@@ -104,10 +105,25 @@ static ls_status find_in_file(found_files *files, const char *file, bool *wanted
     return status == LS_OK ? LS_OK : add_unusable(files, file, &problem, error);
 }
 
+/* A link may lead anywhere, or in a circle, so it is reported and not followed. */
+static ls_status add_folder_links(found_files *files, const char *folder, const ls_words *links,
+                                  ls_error *error) {
+    for (size_t i = 0; i < links->count; i++) {
+        LS_AUTO(char) *link = ls_file_join(folder, links->items[i]);
+        if (!link) return ls_fail_memory(error);
+        found_file found = {.is_folder_link = true};
+        found.problem =
+            ls_format("%s is a link to a folder: name it on the command line to check it", link);
+        LS_TRY(found.problem ? add_found(files, &found, link, error) : ls_fail_memory(error));
+    }
+    return LS_OK;
+}
+
 static ls_status find_in_folder(found_files *files, const char *folder, ls_error *error) {
     LS_AUTO_WORDS names = {0};
+    LS_AUTO_WORDS links = {0};
     ls_error problem;
-    if (ls_folder_list(&names, folder, false, &problem) != LS_OK)
+    if (ls_folder_list_with_links(&names, &links, folder, false, &problem) != LS_OK)
         return add_unusable(files, folder, &problem, error);
     bool any = false;
     for (size_t i = 0; i < names.count; i++) {
@@ -118,6 +134,7 @@ static ls_status find_in_folder(found_files *files, const char *folder, ls_error
         LS_TRY(find_in_file(files, file, &wanted, error));
         any |= wanted;
     }
+    LS_TRY(add_folder_links(files, folder, &links, error));
     if (any) return LS_OK;
     ls_error_set(&problem, LS_E_EMPTY,
                  "no checks in %s: no file there has a directive, such as // lockstep: --fn NAME",
@@ -153,7 +170,11 @@ static ls_status add_directive(ls_plan *plan, const ls_origin *origin,
 static ls_status add_file(ls_plan *plan, const found_file *found, const char *label,
                           const ls_job *command_line, ls_cache *cache, ls_error *error) {
     ls_origin origin = {.file = found->file, .label = label, .file_hash = found->hash};
-    if (found->problem) return ls_plan_add_problem(plan, &origin, NULL, found->problem, error);
+    if (found->problem) {
+        LS_TRY(ls_plan_add_problem(plan, &origin, NULL, found->problem, error));
+        plan->checks[plan->count - 1].is_skipped = found->is_folder_link;
+        return LS_OK;
+    }
     if (found->directives.count > 0 && !ls_job_names_function(command_line)) {
         for (size_t i = 0; i < found->directives.count; i++) {
             const ls_directive *directive = &found->directives.items[i];

@@ -162,7 +162,9 @@ static ls_status run_or_skip(ls_result **out, const ls_execution *execution, ls_
         return reason ? ls_execute_not(out, check, LS_SKIPPED, reason, error)
                       : ls_fail_memory(error);
     }
-    if (check->problem) return ls_execute_not(out, check, LS_UNDECIDED, check->problem, error);
+    if (check->problem)
+        return ls_execute_not(out, check, check->is_skipped ? LS_SKIPPED : LS_UNDECIDED,
+                              check->problem, error);
     return run_check(out, execution, error);
 }
 

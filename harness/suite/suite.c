@@ -53,7 +53,7 @@ const char *ls_suite_problem(const ls_suite *suite, size_t position) {
     const bool is_skipped = check->problem && check->job &&
                             ls_missing_features(&missing, check->job, NULL) == LS_OK &&
                             missing.count > 0;
-    return is_skipped ? NULL : check->problem;
+    return is_skipped || check->is_skipped ? NULL : check->problem;
 }
 
 static ls_status start_report(ls_report **out, const ls_suite *suite, ls_error *error) {

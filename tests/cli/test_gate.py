@@ -170,3 +170,14 @@ def test_a_failed_command_keeps_data_that_was_taken_for_a_report(lockstep):
     data = lockstep.write("a.json", "[1]")
     lockstep.run("diff", "--json", "a.json", lockstep.write("b.json", "[1]"), status=2)
     assert data.read_text() == "[1]"
+
+
+def test_a_linked_subfolder_is_a_visible_skip_and_is_checked_when_named(lockstep):
+    lockstep.write("kernels/a.c", SOUND)
+    lockstep.write("elsewhere/b.c", FAULTY)
+    (lockstep.folder / "kernels/link").symlink_to("../elsewhere")
+    checks = lockstep.report("check", "kernels", status=0)["checks"]
+    assert [(c["name"], c["verdict"]) for c in checks] == [("a.c:f", "pass"), ("link", "skipped")]
+    assert "kernels/link is a link to a folder" in checks[1]["summary"]
+    assert listed(lockstep, "kernels") == ["a.c:f", "link"]
+    lockstep.run("check", "kernels/link", status=1)
