@@ -34,6 +34,6 @@ ls_status ls_path_on_module(ls_path **out, const ls_path *source, const char *mo
                             const ls_toolchain *toolchain, ls_error *error);
 /* The path built again with the macros of probe.h compiled in; it must outlive that. Gives NULL for
  * a path that is not built from source, which is traced as it is. */
-ls_status ls_path_with_probes(ls_path **out, const ls_path *path, ls_error *error);
+ls_status ls_path_with_probes(ls_path **out, const ls_path *base, ls_error *error);
 
 #endif
