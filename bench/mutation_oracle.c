@@ -1,8 +1,9 @@
 /* Decides, without lockstep, what a mutant does to a candidate's behaviour.
  *
- * mutation_oracle.py writes "mutants.h", which defines the candidate, its mutants and call(), and
- * builds this with AddressSanitizer. The argument is a mutant's number. Each run prints "same" or
- * "rounding"; a mutant that does anything else, crashes and hangs included, ends it before that. */
+ * mutation_oracle.py writes a file that includes this one and defines the candidate, its mutants
+ * and call(), and builds it with AddressSanitizer. The argument is a mutant's number. Each run
+ * prints "same" or "rounding"; a mutant that does anything else, crashes and hangs included, ends
+ * it before that. */
 #include <fenv.h>
 #include <math.h>
 #include <stdbool.h>
@@ -60,7 +61,7 @@ static void *watch(outcome *seen, void *data, size_t size, bool is_float) {
     return data;
 }
 
-#include "mutants.h"
+void call(outcome *seen, int mutant);
 
 static outcome run(int mutant, long trial) {
     outcome seen = {.is_signed = trial % 2};

@@ -68,19 +68,19 @@ def caller(case: Case) -> str:
     for kind, value in results + re.findall(r"^(\w+) (\w+) = ", case.text, re.MULTILINE):
         place = f"watch(seen, malloc(sizeof({kind})), sizeof({kind}), {int(kind == 'float')})"
         lines.append(f"*({kind} *){place} = {value};")
-    return "static void call(outcome *seen, int mutant) {\n" + "\n".join(lines) + "\n}\n"
+    return "void call(outcome *seen, int mutant) {\n" + "\n".join(lines) + "\n}\n"
 
 
 def build(case: Case, mutants: list[Mutant], folder: Path) -> None:
     """Two programs for all of a case's mutants, which count from 1."""
     names = [f"mutant_{number}" for number in range(1, len(mutants) + 1)]
-    parts = [case.text]
+    parts = [f'#include "{DRIVER.name}"', case.text]
     parts += [m.definition.replace(case.candidate, n, 1) for m, n in zip(mutants, names)]
     table = ", ".join([case.candidate, *names])
     parts += [f"static __typeof__({case.candidate}) *variants[] = {{{table}}};", caller(case)]
-    (folder / "mutants.h").write_text("\n".join(parts))
+    (folder / "mutants.c").write_text("\n".join(parts))
     for program, flags in ("outside", OUTSIDE), ("inside", INSIDE):
-        command = [*COMPILE, *flags, "-I", str(folder), str(DRIVER), "-lm"]
+        command = [*COMPILE, *flags, "-I", str(DRIVER.parent), str(folder / "mutants.c"), "-lm"]
         subprocess.run([*command, "-o", folder / program], check=True)
     if effect(folder, 0) is not Effect.SAME:
         raise RuntimeError(f"{case.name}: the candidate differs from itself")
