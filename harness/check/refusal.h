@@ -1,11 +1,11 @@
-/* Inputs on which the reference raises an error, and which the candidate has no way to refuse. */
+/* Advice about inputs that the reference cannot take. */
 #ifndef LS_CHECK_REFUSAL_H
 #define LS_CHECK_REFUSAL_H
 
 #include "check/finding.h"
 #include "check/pair.h"
 
-/* Adds a note with the --arg that would leave this call out of a search. */
+/* For a reference that raised: adds a note with the --arg that would leave this call out. */
 ls_status ls_advise_on_refusal(ls_finding *finding, const ls_pair *pair, const ls_value *call,
                                ls_error *error);
 
