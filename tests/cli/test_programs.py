@@ -301,7 +301,7 @@ def test_several_compilers_give_a_table_against_one_reference(lockstep):
     text = lockstep.text("check", program(lockstep, CHAR_SIGN), *options, status=1)
     rows = text[text.index("builds of prog.c") :].splitlines()[1:3]
     assert [row.split()[-1] for row in rows] == ["pass", "mismatch"]
-    plain_builds = [c for c in log.read_text().splitlines() if "prog.c" in c and "sanit" not in c]
+    plain_builds = [c for c in log.read_text().splitlines() if "prog.c" in c and "-fsan" not in c]
     assert len(plain_builds) == 1
 
 
@@ -418,7 +418,9 @@ def test_a_static_build_falls_back_on_ubsan_and_says_so(lockstep):
 
 
 def test_a_compiler_without_sanitizers_leaves_the_verdict(lockstep):
-    script(lockstep, "old-cc", 'case "$*" in *sanitize*) echo no such flag; exit 1; esac; cc "$@"')
+    script(
+        lockstep, "old-cc", 'case "$*" in *-fsanitize*) echo no such flag; exit 1; esac; cc "$@"'
+    )
     check = builds(lockstep, "return CANDIDATE;", "--ref-cc", "./old-cc -DCANDIDATE=0", status=1)
     assert blame(check)[0] == "unknown" and says(check, "no such flag")
 

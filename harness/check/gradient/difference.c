@@ -55,12 +55,15 @@ static ls_status plan_steps(double **out, ls_difference *difference, const ls_po
             if (steps[j] == 0) continue;
             const double share = finite_or_zero(gradients[j]) * steps[j];
             difference->signal += share * share;
+            const double blur = finite_or_zero(gradients[j]) * point->x[j] * epsilon;
+            difference->blur += blur * blur;
             difference->step_norm += steps[j] * steps[j];
             difference->least_step = fmin(difference->least_step, fabs(steps[j]));
             difference->moved++;
         }
     }
     difference->signal = sqrt(difference->signal);
+    difference->blur = sqrt(difference->blur);
     difference->step_norm = sqrt(difference->step_norm);
     return LS_OK;
 }
@@ -173,8 +176,8 @@ ls_status ls_difference_take(ls_difference *out, ls_point *point, const double *
     const double roughness = fmax(sqrt(sum.roughness), coherent / 2);
     /* Where nothing moved at all, the step may have been lost in a product of large inputs. */
     if (sum.movement == 0) sum.flatness *= fmax(1, point->largest_input * point->largest_input);
-    const double rounding =
-        stencil_gain * (fmax(sqrt(sum.rounding), fabs(sum.coherent_rounding)) + sum.flatness);
+    const double rounding = stencil_gain * (fmax(sqrt(sum.rounding), fabs(sum.coherent_rounding)) +
+                                            sum.flatness + out->blur);
     out->tolerance = error_margin * roughness + rounding;
     out->smooth = roughness <= roughest * sqrt(sum.movement) + error_margin * rounding;
     return LS_OK;

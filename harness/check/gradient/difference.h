@@ -21,6 +21,7 @@ typedef struct ls_difference {
     double tolerance; /* Infinite if the differences could not be taken. */
     bool smooth;      /* False across a kink, or where the step is too long. */
     double signal;    /* The root sum of squares of the inputs' predicted shares. */
+    double blur; /* Likewise for moving each by one epsilon, as rounding within the pass does. */
     double least_step, step_norm;
     size_t moved; /* How many inputs did. */
 } ls_difference;
