@@ -21,6 +21,15 @@ static double credible_rounding(const ls_prober *prober, const ls_suspect *suspe
     return credible ? movement : 0;
 }
 
+/* Products of large inputs are rounded by 1 or more, so that what follows them, such as a softmax,
+ * can jump by rounding alone. There the whole jump that a nudge causes is noise. */
+static double credible_jump(const ls_prober *prober, const ls_suspect *suspect) {
+    const ls_inputs *inputs = &prober->inputs;
+    const bool large = inputs->largest * inputs->largest * inputs->epsilon >= 1;
+    const double moved = fmax(suspect->rounding[LS_REFERENCE], suspect->rounding[LS_CANDIDATE]);
+    return large ? 2 * fmin(moved, LS_NUDGE_EPSILONS * suspect->sensitivity) : 0;
+}
+
 static double allowance(const ls_prober *prober, const ls_suspect *suspect) {
     const double last_place = ls_dtype_epsilon(prober->suspects.leaves[suspect->leaf].dtype) *
                               ls_number_size(suspect->values[LS_REFERENCE]);
@@ -29,6 +38,7 @@ static double allowance(const ls_prober *prober, const ls_suspect *suspect) {
      * rounds, and a fused multiply-add does not. So there the candidate's noise counts in full. */
     const double own = suspect->rounding[LS_CANDIDATE];
     return noise_margin * fmax(credible_rounding(prober, suspect), suspect->sensitivity) +
+           credible_jump(prober, suspect) +
            (prober->request.output_gradients ? noise_margin * own : fmin(own, long_sum));
 }
 

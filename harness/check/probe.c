@@ -7,8 +7,7 @@
 
 enum { DIRECTED_MODES = 3, MODES = 4, NEIGHBOURS = 3 };
 static const double neighbour_step = 1e-5;
-/* A step of one epsilon would let the jump at a rounding tie pass for noise. */
-static const double nudge_epsilons = 64, largest_nudge = 1.0 / 16;
+static const double largest_nudge = 1.0 / 16;
 static const double modest_epsilons = 1024;
 static const double near_overflow = 1 + 1.0 / 16, far_overflow = 64;
 
@@ -205,7 +204,7 @@ ls_status ls_probe_jitter(ls_prober *prober) {
 
 ls_status ls_probe_sensitivity(ls_prober *prober, size_t patterns) {
     if (!prober->inputs.floats) return LS_OK;
-    const double epsilons = fmin(nudge_epsilons, largest_nudge / prober->inputs.epsilon);
+    const double epsilons = fmin(LS_NUDGE_EPSILONS, largest_nudge / prober->inputs.epsilon);
     AUTO_BATCH runs = {.count = 0};
     for (size_t run = 0; run < patterns; run++)
         LS_TRY(add_nudged_run(&runs, prober, (ls_nudge){.epsilons = epsilons}));

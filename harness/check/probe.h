@@ -5,6 +5,8 @@
 #include "check/suspect.h"
 
 enum { LS_SIGN_PATTERNS = 48 };
+/* A step of one epsilon would let the jump at a rounding tie pass for noise. */
+enum { LS_NUDGE_EPSILONS = 64 };
 
 typedef struct ls_prober {
     const ls_pair *pair;

@@ -11,6 +11,7 @@ static const double coarsest_slope = 1e-3;
 static const double fine_resolution = 2e-3; /* Good enough to try no other step. */
 /* A backward pass may overflow on inputs past this, where the forward one does not. */
 static const double moderate_input = 1e6;
+static const double dwarfing = 16;
 enum { DEAD_ENDS = 3 };
 
 /* A backward pass has errors of its own, which differences cannot see: half the digits must hold.
@@ -50,8 +51,8 @@ ls_status ls_slope_measure(ls_slope *out, ls_point *point, size_t position) {
     const double predicted = isfinite(gradients[position]) ? gradients[position] : 0;
     *out = (ls_slope){0};
     /* A step in this input could vanish in a sum with products of the largest. */
-    if (point->largest_input >
-        ls_point_large_input(point, position) * fmax(1, fabs(point->x[position])))
+    if (point->largest_input > ls_point_large_input(point, position) &&
+        point->largest_input > dwarfing * fabs(point->x[position]))
         return LS_OK;
     ls_slope slopes[LS_RUNGS];
     for (size_t rung = 0; rung < LS_RUNGS; rung++) {
