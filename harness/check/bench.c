@@ -99,8 +99,8 @@ static ls_status add_timing(bench *work, const ls_value *sizes, const timing *fo
         ls_text_add_value(&work->note, ls_item(sizes, i), 0);
         ls_text_add(&work->note, i + 1 < ls_length(sizes) ? ", " : ": ");
     }
-    ls_text_printf(&work->note, "%.2f times the reference's speed (%.2f to %.2f), ", found->speedup,
-                   found->low, found->high);
+    ls_text_printf(&work->note, "%.3g times the reference's speed (quartiles %.3g to %.3g), ",
+                   found->speedup, found->low, found->high);
     add_duration(&work->note, found->seconds[LS_CANDIDATE]);
     ls_text_add(&work->note, " against ");
     add_duration(&work->note, found->seconds[LS_REFERENCE]);
@@ -159,8 +159,8 @@ static void add_origins(ls_text *note, const ls_path *const paths[LS_SIDES]) {
     for (ls_side side = 0; side < LS_SIDES; side++)
         ls_text_printf(note, "%s%s: %s", side ? "\n" : "", roles[side], paths[side]->origin);
     if (paths[LS_REFERENCE]->abilities & LS_IS_UNOPTIMISED)
-        ls_text_add(note, "\nthe reference is built at -O0, which flatters the candidate: "
-                          "give --ref-cc 'cc -O2' for a fair race");
+        ls_text_add(note, "\nthe reference is built at -O0, which almost any build beats: "
+                          "to compare the code alone, give --ref-cc the candidate's command");
 }
 
 ls_status ls_bench(ls_result *result, const ls_path *reference, const ls_path *candidate,
