@@ -34,7 +34,7 @@ def test_a_pass_is_timed_at_three_sizes_with_both_commands(lockstep):
         low, high = timing["spread"]
         assert 0 < low <= timing["speedup"] <= high
         assert timing["reference_seconds"] > 0 and timing["candidate_seconds"] > 0
-        assert f"n = {timing['sizes']['n']}: {timing['speedup']:.2f} times" in note(check)
+        assert f"n = {timing['sizes']['n']}: {timing['speedup']:.3g} times" in note(check)
     assert "reference: cc -O0" in note(check) and "candidate: cc -O2" in note(check)
 
 
