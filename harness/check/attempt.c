@@ -165,3 +165,12 @@ ls_status ls_attempt_commit(bool *changed, ls_attempt *attempt, ls_pair *pair, l
     LS_TRY(remember(pair, attempt->call, error));
     return settle_globals(pair, outcomes[LS_REFERENCE], outcomes[LS_CANDIDATE], error);
 }
+
+ls_status ls_commit_calls(ls_pair *pair, const ls_value *calls, size_t count, ls_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        LS_AUTO_ATTEMPT attempt = {.call = ls_value_ref(ls_item(calls, i))};
+        bool changed;
+        LS_TRY(ls_attempt_commit(&changed, &attempt, pair, error));
+    }
+    return LS_OK;
+}

@@ -54,5 +54,7 @@ ls_status ls_attempts_fetch(ls_attempt *attempts, size_t count, const ls_pair *p
 
 /* Moves both sides on by this case. `*changed` tells whether that made any difference. */
 ls_status ls_attempt_commit(bool *changed, ls_attempt *attempt, ls_pair *pair, ls_error *error);
+/* Likewise by the first `count` of a list of bound calls, which are not judged. */
+ls_status ls_commit_calls(ls_pair *pair, const ls_value *calls, size_t count, ls_error *error);
 
 #endif

@@ -28,12 +28,7 @@ static void clear_reducer(reducer *state) {
 
 static ls_status enter_state(ls_pair *pair, const ls_value *earlier, ls_error *error) {
     LS_TRY(ls_pair_reset(pair, error));
-    for (size_t i = 0; i < ls_length(earlier); i++) {
-        LS_AUTO_ATTEMPT attempt = {.call = ls_value_ref(ls_item(earlier, i))};
-        bool changed;
-        LS_TRY(ls_attempt_commit(&changed, &attempt, pair, error));
-    }
-    return LS_OK;
+    return ls_commit_calls(pair, earlier, ls_length(earlier), error);
 }
 
 static ls_status try_call(ls_trial *out, const ls_value *call, void *user, ls_error *error) {

@@ -1,4 +1,4 @@
-/* Saved failures. docs/replay.md describes the file. */
+/* Saved failures. docs/faults.md describes the file. */
 #ifndef LS_CHECK_SAVED_H
 #define LS_CHECK_SAVED_H
 

@@ -38,11 +38,7 @@ static ls_status open_traced(tracer *state, const ls_pair *untraced, const ls_va
     LS_TRY(ls_pair_open(&state->pair, paths[LS_REFERENCE], paths[LS_CANDIDATE], &untraced->options,
                         untraced->searching, error));
     const size_t last = ls_length(calls) - 1;
-    for (size_t i = 0; i < last; i++) {
-        LS_AUTO_ATTEMPT attempt = {.call = ls_value_ref(ls_item(calls, i))};
-        bool changed;
-        LS_TRY(ls_attempt_commit(&changed, &attempt, &state->pair, error));
-    }
+    LS_TRY(ls_commit_calls(&state->pair, calls, last, error));
     state->attempt.call = ls_value_ref(ls_item(calls, last));
     return LS_OK;
 }
