@@ -10,7 +10,10 @@ install(DIRECTORY include/lockstep TYPE INCLUDE)
 install(FILES docs/lockstep.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES harness/cli/lockstep.bash RENAME lockstep
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.json)
+# The manual keeps its place beside the examples, so that its links hold.
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.json)
+install(DIRECTORY examples TYPE DOC PATTERN .lockstep EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lockstep)
 write_basic_package_version_file(lockstep-config-version.cmake COMPATIBILITY SameMajorVersion)

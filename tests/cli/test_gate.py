@@ -1,4 +1,4 @@
-"""Folders of checks as a gate: selection, shards, and the recipes of docs/ci-gates.md."""
+"""Folders of checks as a gate: selection, shards, and the recipes of docs/guides/ci-gates.md."""
 
 import json
 import os
@@ -106,7 +106,7 @@ def test_an_empty_shard_passes(lockstep, kernels):
 
 
 def recipe(lockstep, heading):
-    page = (lockstep.root / "docs/ci-gates.md").read_text()
+    page = (lockstep.root / "docs/guides/ci-gates.md").read_text()
     return re.search(rf"### {heading}\n.*?```\w+\n(.*?)```", page, re.DOTALL)[1]
 
 

@@ -18,7 +18,8 @@ def options_of(lockstep, command):
 
 
 @pytest.mark.parametrize(
-    ("page", "entry"), [("options.md", r"^\| (`-.*?) \| "), ("lockstep.1", r"^\.TP\n(\\fB-.*)")]
+    ("page", "entry"),
+    [("reference/options.md", r"^\| (`-.*?) \| "), ("lockstep.1", r"^\.TP\n(\\fB-.*)")],
 )
 def test_the_docs_list_exactly_the_options_that_exist(lockstep, page, entry):
     text = (lockstep.root / "docs" / page).read_text().replace("\\-", "-")
