@@ -1,4 +1,5 @@
-set(folders base value compare format signature path generate check report suite)
+set(folders base value compare format signature result toolchain files generate path pair noise judge
+    check explain report suite)
 list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 

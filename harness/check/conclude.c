@@ -1,8 +1,8 @@
 /* Putting what a run found into words. */
 #include "base/error.h"
-#include "check/advice.h"
 #include "check/run.h"
-#include "check/trace.h"
+#include "explain/trace/trace.h"
+#include "result/hints.h"
 #include "value/tensor.h"
 #include <inttypes.h>
 #include <math.h>

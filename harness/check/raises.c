@@ -1,7 +1,7 @@
 /* Expecting an error of one path. */
 #include "base/error.h"
-#include "check/pair.h"
-#include "check/result.h"
+#include "pair/pair.h"
+#include "result/result.h"
 #include "value/value.h"
 #include <regex.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "check/golden.h"
-#include "check/program_review.h"
+#include "judge/program.h"
+#include "path/golden/golden.h"
 #include "value/value.h"
 #include <string.h>
 

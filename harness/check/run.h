@@ -2,8 +2,8 @@
 #ifndef LS_CHECK_RUN_H
 #define LS_CHECK_RUN_H
 
-#include "check/judge.h"
-#include "check/result.h"
+#include "judge/judge.h"
+#include "result/result.h"
 
 typedef struct ls_run {
     ls_pair pair;

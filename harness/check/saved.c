@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "format/wire.h"
+#include "format/wire/wire.h"
 #include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>

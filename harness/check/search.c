@@ -1,10 +1,10 @@
 /* The search for a failing input: saved failures first, then the stream of cases. */
 #include "base/error.h"
 #include "base/system.h"
-#include "check/golden.h"
-#include "check/reduce.h"
+#include "check/minimise.h"
 #include "check/saved.h"
-#include "generate/stream.h"
+#include "generate/source/stream.h"
+#include "path/golden/golden.h"
 #include "value/tensor.h"
 #include <inttypes.h>
 #include <math.h>
@@ -23,7 +23,7 @@ typedef struct search {
     uint64_t drawn, judged;
     double deadline;
     ls_attempt queue[LS_LARGEST_BATCH];
-    ls_origin origins[LS_LARGEST_BATCH]; /* Of the latest cases drawn, as a ring. */
+    ls_case_origin origins[LS_LARGEST_BATCH]; /* Of the latest cases drawn, as a ring. */
     size_t queued, batch;
     unsigned inconclusive_in_a_row;
 } search;
@@ -129,7 +129,7 @@ static ls_status run_stream(search *state, ls_error *error) {
     return LS_OK;
 }
 
-static ls_status note_origin(ls_result *result, ls_origin origin, ls_error *error) {
+static ls_status note_origin(ls_result *result, ls_case_origin origin, ls_error *error) {
     if (!origin.source) return LS_OK;
     LS_AUTO_TEXT name = {0};
     ls_text_add_origin(&name, origin);
@@ -138,7 +138,7 @@ static ls_status note_origin(ls_result *result, ls_origin origin, ls_error *erro
     return ls_result_add_detail(result, "recorded", ls_string(name.data), error);
 }
 
-static ls_status reduce_stream_failure(search *state, ls_error *error) {
+static ls_status minimise_stream_failure(search *state, ls_error *error) {
     LS_AUTO(ls_value) *calls = ls_container(LS_LIST, 0, NULL);
     const ls_value *history = state->run->pair.history;
     for (size_t i = 0; i < ls_length(history); i++)
@@ -147,7 +147,7 @@ static ls_status reduce_stream_failure(search *state, ls_error *error) {
     LS_AUTO(char) *when = ls_format("case %" PRIu64, state->judged + 1);
     if (!when || ls_append(calls, ls_value_ref(state->queue[0].call)) != LS_OK)
         return ls_fail_memory(error);
-    LS_TRY(ls_reduce_failure(state->run, calls, when, error));
+    LS_TRY(ls_minimise_failure(state->run, calls, when, error));
     return note_origin(state->run->result, state->origins[state->judged % LS_LARGEST_BATCH], error);
 }
 
@@ -175,7 +175,7 @@ static ls_status run_saved_failure(ls_run *run, const char *file, ls_error *erro
     options->seed = saved.seed;
     LS_AUTO(ls_value) *made = NULL;
     LS_TRY(ls_run_calls(&made, run, saved.calls, error));
-    if (ls_run_has_failed(run)) return ls_reduce_failure(run, made, "a saved failure", error);
+    if (ls_run_has_failed(run)) return ls_minimise_failure(run, made, "a saved failure", error);
     options->seed = seed;
     return ls_pair_reset(&run->pair, error);
 }
@@ -243,7 +243,7 @@ ls_status ls_run_search(ls_run *run, ls_error *error) {
     if (!state.recorded[0]) LS_TRY(run_saved_failures(run, error));
     if (!ls_run_has_failed(run)) {
         LS_TRY(run_stream(&state, error));
-        LS_TRY(ls_run_has_failed(run) ? reduce_stream_failure(&state, error)
+        LS_TRY(ls_run_has_failed(run) ? minimise_stream_failure(&state, error)
                                       : ls_run_conclude(run, NULL, NULL, error));
     }
     ls_text text = {0};

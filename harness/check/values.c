@@ -1,6 +1,6 @@
 #include "base/error.h"
-#include "check/result.h"
 #include "compare/diff.h"
+#include "result/result.h"
 #include <lockstep/check.h>
 
 ls_status ls_check_values(ls_result **out, const ls_value *reference, const ls_value *candidate,

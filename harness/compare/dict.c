@@ -5,12 +5,13 @@
 enum { KEYS_NAMED = 8 };
 
 /* Describes the keys of `dict` that `other` lacks, ignored ones apart. */
-static ls_status add_unshared_keys(ls_text *message, ls_comparer *comparer, const ls_step *step,
-                                   const ls_value *dict, const ls_value *other, const char *side) {
+static ls_status add_unshared_keys(ls_text *message, ls_comparer *comparer,
+                                   const ls_place_step *step, const ls_value *dict,
+                                   const ls_value *other, const char *side) {
     size_t count = 0;
     for (size_t i = 0; i < ls_length(dict); i++) {
         if (ls_lookup(other, ls_key(dict, i))) continue;
-        const ls_step item = ls_step_into(step, dict, i);
+        const ls_place_step item = ls_step_into(step, dict, i);
         bool ignored = false;
         LS_TRY(ls_site_ignored(&ignored, comparer, &item));
         if (ignored || ++count > KEYS_NAMED) continue;
@@ -25,13 +26,13 @@ static ls_status add_unshared_keys(ls_text *message, ls_comparer *comparer, cons
 }
 
 /* Describes the first two shared keys that the candidate has the other way round. */
-static ls_status add_disorder(ls_text *message, ls_comparer *comparer, const ls_step *step,
+static ls_status add_disorder(ls_text *message, ls_comparer *comparer, const ls_place_step *step,
                               const ls_value *reference, const ls_value *candidate) {
     size_t latest = 0;
     for (size_t i = 0; i < ls_length(reference); i++) {
         size_t position = 0;
         if (!ls_find_key(&position, candidate, ls_key(reference, i))) continue;
-        const ls_step item = ls_step_into(step, reference, i);
+        const ls_place_step item = ls_step_into(step, reference, i);
         bool ignored = false;
         LS_TRY(ls_site_ignored(&ignored, comparer, &item));
         if (ignored) continue;
@@ -48,8 +49,8 @@ static ls_status add_disorder(ls_text *message, ls_comparer *comparer, const ls_
     return LS_OK;
 }
 
-static ls_status compare_keys(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
-                              const ls_value *candidate) {
+static ls_status compare_keys(ls_comparer *comparer, const ls_place_step *step,
+                              const ls_value *reference, const ls_value *candidate) {
     LS_AUTO_TEXT message = {0};
     LS_TRY(add_unshared_keys(&message, comparer, step, reference, candidate, "reference"));
     LS_TRY(add_unshared_keys(&message, comparer, step, candidate, reference, "candidate"));
@@ -60,8 +61,8 @@ static ls_status compare_keys(ls_comparer *comparer, const ls_step *step, const 
     return ls_site_describe(comparer, step, LS_MISMATCH_KEYS, &message);
 }
 
-ls_status ls_compare_dicts(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
-                           const ls_value *candidate) {
+ls_status ls_compare_dicts(ls_comparer *comparer, const ls_place_step *step,
+                           const ls_value *reference, const ls_value *candidate) {
     const size_t length = ls_length(reference);
     size_t aligned = 0; /* Leading keys that are the same on both sides need no lookup. */
     while (aligned < length &&
@@ -72,7 +73,7 @@ ls_status ls_compare_dicts(ls_comparer *comparer, const ls_step *step, const ls_
     for (size_t i = 0; i < length; i++) {
         const ls_value *counterpart =
             i < aligned ? ls_item(candidate, i) : ls_lookup(candidate, ls_key(reference, i));
-        const ls_step item = ls_step_into(step, reference, i);
+        const ls_place_step item = ls_step_into(step, reference, i);
         if (counterpart) LS_TRY(ls_compare_at(comparer, &item, ls_item(reference, i), counterpart));
     }
     return LS_OK;

@@ -44,7 +44,7 @@ static void add_number_between(ls_text *text, double low, double high) {
     }
 }
 
-static bool add_factor(ls_text *text, const ls_plan *plan, const ls_errors *errors,
+static bool add_factor(ls_text *text, const ls_scan_plan *plan, const ls_errors *errors,
                        ls_dtype coarser) {
     const double low = 1 + errors->low_drift, high = 1 + errors->high_drift;
     const double factor = (low + high) / 2;
@@ -63,7 +63,7 @@ static bool add_factor(ls_text *text, const ls_plan *plan, const ls_errors *erro
 }
 
 /* A run at the end of the candidate that holds every difference. */
-static bool add_run(ls_text *text, const char *what, size_t from, const ls_findings *findings,
+static bool add_run(ls_text *text, const char *what, size_t from, const ls_scan_totals *findings,
                     const ls_tensor_form *form) {
     if (findings->errors.differing < 2 || from > findings->first) return false;
     ls_text_printf(text, "; the candidate is %s ", what);
@@ -78,8 +78,8 @@ static bool add_run(ls_text *text, const char *what, size_t from, const ls_findi
 }
 
 /* Told only if most of those columns' elements differ: a stray element is no pattern. */
-static void add_last_columns(ls_text *text, const ls_plan *plan, const ls_findings *findings,
-                             size_t rank) {
+static void add_last_columns(ls_text *text, const ls_scan_plan *plan,
+                             const ls_scan_totals *findings, size_t rank) {
     if (findings->least_column == 0 || !findings->last_column_differs) return;
     const size_t columns = plan->columns - findings->least_column;
     if (findings->errors.differing <= plan->count / plan->columns * columns / 2) return;
@@ -90,8 +90,8 @@ static void add_last_columns(ls_text *text, const ls_plan *plan, const ls_findin
         ls_text_printf(text, "; only the last %zu %ss differ", columns, unit);
 }
 
-void ls_text_add_patterns(ls_text *text, const ls_study *study, const ls_plan *plan,
-                          const ls_findings *findings, const ls_tensor_form *form,
+void ls_text_add_patterns(ls_text *text, const ls_study *study, const ls_scan_plan *plan,
+                          const ls_scan_totals *findings, const ls_tensor_form *form,
                           ls_dtype candidate) {
     if (add_run(text, "NaN", study->nan_from, findings, form)) return;
     if (add_factor(text, plan, &findings->errors, ls_coarser_dtype(form->dtype, candidate))) return;
@@ -112,8 +112,8 @@ static ls_value *with_last_axes_swapped(const ls_value *tensor) {
     return ls_tensor_view(ls_tensor_dtype(tensor), rank, shape, strides, ls_tensor_data(tensor));
 }
 
-bool ls_is_transposed(const ls_plan *plan, const ls_value *reference, const ls_value *candidate,
-                      size_t suspect) {
+bool ls_is_transposed(const ls_scan_plan *plan, const ls_value *reference,
+                      const ls_value *candidate, size_t suspect) {
     const size_t rank = ls_tensor_rank(reference), count = ls_tensor_count(reference);
     if (rank < 2 || rank != ls_tensor_rank(candidate) || count == 0) return false;
     LS_AUTO(ls_value) *swapped = with_last_axes_swapped(candidate);
@@ -122,7 +122,7 @@ bool ls_is_transposed(const ls_plan *plan, const ls_value *reference, const ls_v
         return false;
 
     const ls_piece piece = {ls_operand_of(reference), ls_operand_of(swapped), 0, count};
-    ls_stage stage;
+    ls_staging_area stage;
     ls_measurement measured = {.special = false};
     ls_block block = ls_stage_block(&stage, plan, &piece, suspect, 1);
     if (ls_measure_element(&block, 0).differing) return false;

@@ -7,14 +7,14 @@
 #define DEFAULT_RTOL 1e-6
 #define DEFAULT_ATOL 1e-8
 #define ULP_LIMIT 0x1p63
-#define NO_SETTING ((ls_setting){.rtol = LS_UNSET, .atol = LS_UNSET, .ulp = LS_UNSET})
+#define NO_SETTING ((ls_stated_tolerance){.rtol = LS_UNSET, .atol = LS_UNSET, .ulp = LS_UNSET})
 #define FORMS "write dtype or PATTERN:rtol=R,atol=A, PATTERN:ulp=N or PATTERN:exact"
 
-static bool is_close_test(const ls_setting *setting) {
+static bool is_close_test(const ls_stated_tolerance *setting) {
     return setting->rtol != LS_UNSET || setting->atol != LS_UNSET || setting->by_dtype;
 }
 
-static int tests_in(const ls_setting *setting) {
+static int tests_in(const ls_stated_tolerance *setting) {
     return is_close_test(setting) + (setting->ulp != LS_UNSET) + setting->exact;
 }
 
@@ -24,7 +24,7 @@ static ls_status check_amount(const char *name, double amount, ls_error *error) 
                    amount);
 }
 
-static ls_status check_setting(const ls_setting *setting, ls_error *error) {
+static ls_status check_setting(const ls_stated_tolerance *setting, ls_error *error) {
     if (setting->rtol != LS_UNSET) LS_TRY(check_amount("rtol", setting->rtol, error));
     if (setting->atol != LS_UNSET) LS_TRY(check_amount("atol", setting->atol, error));
     if (setting->ulp != LS_UNSET) LS_TRY(check_amount("ulp", (double)setting->ulp, error));
@@ -62,7 +62,7 @@ static ls_status take_amount(double *out, const char **text, const char *name, l
     return check_amount(name, *out, error);
 }
 
-static ls_status parse_setting(ls_setting *out, const char *text, ls_error *error) {
+static ls_status parse_setting(ls_stated_tolerance *out, const char *text, ls_error *error) {
     double ulp = LS_UNSET;
     *out = NO_SETTING;
     text = skip_spaces(text);
@@ -161,7 +161,7 @@ bool ls_rules_give_tolerance(const ls_rules *rules) {
 }
 
 bool ls_rules_have_default_atol(const ls_rules *rules) {
-    const ls_setting *general = &rules->general;
+    const ls_stated_tolerance *general = &rules->general;
     return general->atol == LS_UNSET && general->ulp == LS_UNSET && !general->exact &&
            !general->by_dtype && rules->patterns.count == 0;
 }
@@ -213,7 +213,7 @@ static ls_tolerance tolerance_of_dtype(ls_dtype dtype) {
     }
 }
 
-static void apply(ls_tolerance *tolerance, const ls_setting *setting, ls_dtype dtype) {
+static void apply(ls_tolerance *tolerance, const ls_stated_tolerance *setting, ls_dtype dtype) {
     if (setting->by_dtype) *tolerance = tolerance_of_dtype(dtype);
     if (setting->rtol != LS_UNSET) tolerance->rtol = setting->rtol;
     if (setting->atol != LS_UNSET) tolerance->atol = setting->atol;

@@ -10,16 +10,16 @@
 enum { LS_PATTERN_LIMIT = 1024 }; /* Bytes in a pattern of places. */
 
 /* A tolerance as the user gave it, with LS_UNSET for what was left out. */
-typedef struct ls_setting {
+typedef struct ls_stated_tolerance {
     double rtol, atol;
     int64_t ulp;
     bool exact, by_dtype;
-} ls_setting;
+} ls_stated_tolerance;
 
 struct ls_rules {
-    ls_setting general;
-    ls_words patterns;    /* Of places with a tolerance of their own... */
-    ls_setting *settings; /* ...and those tolerances. */
+    ls_stated_tolerance general;
+    ls_words patterns;             /* Of places with a tolerance of their own... */
+    ls_stated_tolerance *settings; /* ...and those tolerances. */
     ls_words ignored;
     atomic_bool *matched; /* Whether each of `patterns`, then of `ignored`, has met a place. */
     bool any_key_order, any_dtype;

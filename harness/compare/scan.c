@@ -29,8 +29,8 @@ static size_t next_failure(const ls_measurement *measured, size_t from, size_t c
     return count;
 }
 
-static void note_columns(ls_findings *findings, const ls_plan *plan, const ls_measurement *measured,
-                         size_t position, size_t count) {
+static void note_columns(ls_scan_totals *findings, const ls_scan_plan *plan,
+                         const ls_measurement *measured, size_t position, size_t count) {
     size_t i = next_failure(measured, 0, count);
     while (i < count && findings->least_column > 0) {
         const size_t column = (position + i) % plan->columns,
@@ -42,8 +42,8 @@ static void note_columns(ls_findings *findings, const ls_plan *plan, const ls_me
     }
 }
 
-static void note_cells(ls_findings *findings, const ls_plan *plan, const ls_measurement *measured,
-                       size_t position, size_t count) {
+static void note_cells(ls_scan_totals *findings, const ls_scan_plan *plan,
+                       const ls_measurement *measured, size_t position, size_t count) {
     size_t i = next_failure(measured, 0, count);
     for (size_t noted = 0; i < count && noted < CELLS_PER_BLOCK; noted++) {
         const size_t cell = ls_heat_cell(plan, position + i);
@@ -53,14 +53,15 @@ static void note_cells(ls_findings *findings, const ls_plan *plan, const ls_meas
 }
 
 /* Call this before the errors are merged. */
-static void note_failure(ls_findings *findings, size_t first, size_t worst, uint64_t severity) {
+static void note_failure(ls_scan_totals *findings, size_t first, size_t worst, uint64_t severity) {
     if (!findings->errors.differing) findings->first = first;
     if (findings->errors.differing && severity <= findings->severity) return;
     findings->worst = worst;
     findings->severity = severity;
 }
 
-static bool settle_if_identical(ls_findings *findings, const ls_plan *plan, const ls_block *block) {
+static bool settle_if_identical(ls_scan_totals *findings, const ls_scan_plan *plan,
+                                const ls_block *block) {
     const ls_layout layout = ls_layout_of(block->dtype);
     const size_t size = block->count * layout.size * layout.parts;
     if (block->dtype != block->candidate_dtype) return false;
@@ -74,9 +75,9 @@ static bool settle_if_identical(ls_findings *findings, const ls_plan *plan, cons
 }
 
 /* Leaves in `worst` the start of the block that holds the worst element. */
-static void scan_range(ls_findings *findings, const ls_plan *plan, const ls_piece *piece,
+static void scan_range(ls_scan_totals *findings, const ls_scan_plan *plan, const ls_piece *piece,
                        size_t offset, size_t end) {
-    ls_stage stage;
+    ls_staging_area stage;
     ls_measurement measured;
     measured.special = measured.far = false;
     for (ls_block block; offset < end; offset += block.count) {
@@ -97,7 +98,7 @@ static void scan_range(ls_findings *findings, const ls_plan *plan, const ls_piec
     }
 }
 
-static void merge_findings(ls_findings *total, const ls_findings *next) {
+static void merge_findings(ls_scan_totals *total, const ls_scan_totals *next) {
     if (next->errors.differing) note_failure(total, next->first, next->worst, next->severity);
     ls_errors_merge(&total->errors, &next->errors);
     ls_products_add(&total->products, &next->products);
@@ -109,11 +110,11 @@ static void merge_findings(ls_findings *total, const ls_findings *next) {
 /* The slices depend on the size alone and are merged in order, so that not even the rounding of the
  * cosine depends on the number of threads. */
 typedef struct shared_scan {
-    const ls_plan *plan;
+    const ls_scan_plan *plan;
     const ls_piece *piece;
     size_t slice_length, slice_count;
     atomic_size_t next;
-    ls_findings slices[SLICE_LIMIT];
+    ls_scan_totals slices[SLICE_LIMIT];
 } shared_scan;
 
 static void *scan_slices(void *argument) {
@@ -122,7 +123,7 @@ static void *scan_slices(void *argument) {
         const size_t offset = i * scan->slice_length;
         const size_t end =
             i + 1 < scan->slice_count ? offset + scan->slice_length : scan->piece->count;
-        ls_findings findings = LS_NO_FINDINGS;
+        ls_scan_totals findings = LS_NO_FINDINGS;
         scan_range(&findings, scan->plan, scan->piece, offset, end);
         scan->slices[i] = findings;
     }
@@ -133,7 +134,8 @@ static size_t divide_up(size_t total, size_t share) { return (total + share - 1)
 
 /* Threads start and end within the call, so none is missing in a forked child. The work of one that
  * cannot start falls to the others. */
-static void scan_in_slices(ls_findings *findings, const ls_plan *plan, const ls_piece *piece) {
+static void scan_in_slices(ls_scan_totals *findings, const ls_scan_plan *plan,
+                           const ls_piece *piece) {
     shared_scan scan;
     scan.plan = plan;
     scan.piece = piece;
@@ -156,15 +158,16 @@ static void scan_in_slices(ls_findings *findings, const ls_plan *plan, const ls_
 
 /* Narrows `worst` from a block to an element. Doing so only once keeps the scan fast on data whose
  * error grows all along. */
-static void locate_worst(ls_findings *findings, const ls_plan *plan, const ls_piece *piece) {
-    ls_stage stage;
+static void locate_worst(ls_scan_totals *findings, const ls_scan_plan *plan,
+                         const ls_piece *piece) {
+    ls_staging_area stage;
     ls_measurement measured;
     measured.special = false;
     measured.far = true;
     const size_t offset = findings->worst - piece->position;
     const ls_block block = ls_stage_block(&stage, plan, piece, offset, piece->count - offset);
     ls_kernel_measure(&measured, plan->kernel, &block);
-    ls_findings best = LS_NO_FINDINGS;
+    ls_scan_totals best = LS_NO_FINDINGS;
     for (size_t i = 0; (i = next_failure(&measured, i, block.count)) < block.count; i++) {
         const ls_errors errors = ls_measure_element(&block, i);
         note_failure(&best, i, i, severity_of(&errors, &block));
@@ -174,7 +177,7 @@ static void locate_worst(ls_findings *findings, const ls_plan *plan, const ls_pi
     findings->worst += best.worst;
 }
 
-void ls_scan(ls_findings *findings, const ls_plan *plan, const ls_piece *piece) {
+void ls_scan(ls_scan_totals *findings, const ls_scan_plan *plan, const ls_piece *piece) {
     if (piece->count > SHORTEST_SLICE)
         scan_in_slices(findings, plan, piece);
     else

@@ -6,7 +6,7 @@
 #include "value/tensor.h"
 
 #define UNPAIRED SIZE_MAX
-enum { PROBE_LIMIT = 1 << 25, PROBES_PER_MEMBER = 16 };
+enum { TRY_LIMIT = 1 << 25, TRIES_PER_MEMBER = 16 };
 
 /* For each position, the state of the reference's member and of the candidate's. */
 typedef struct member {
@@ -24,17 +24,17 @@ typedef struct ranked {
 
 typedef struct matching {
     ls_comparer *comparer;
-    const ls_step *step;
+    const ls_place_step *step;
     const ls_value *reference, *candidate;
-    size_t count, probes;
+    size_t count, tries;
     member *members;
     ranked *sorted; /* The candidate's members. */
     size_t *queue;
     ls_distance *trials; /* For each of the candidate's members, its distance when last reached. */
 } matching;
 
-static ls_status probe(ls_distance *out, matching *match, size_t left, size_t right) {
-    if (++match->probes > PROBE_LIMIT + PROBES_PER_MEMBER * match->count)
+static ls_status try_pairing(ls_distance *out, matching *match, size_t left, size_t right) {
+    if (++match->tries > TRY_LIMIT + TRIES_PER_MEMBER * match->count)
         return ls_fail(match->comparer->error, LS_E_LIMIT,
                        "two sets of %zu members need too many trials to pair within the "
                        "tolerance; compare them as sorted lists",
@@ -44,7 +44,7 @@ static ls_status probe(ls_distance *out, matching *match, size_t left, size_t ri
     quiet.diff = NULL;
     quiet.visited = NULL;
     quiet.distance = out;
-    const ls_step item = ls_step_into(match->step, match->reference, left);
+    const ls_place_step item = ls_step_into(match->step, match->reference, left);
     return ls_compare_at(&quiet, &item, ls_item(match->reference, left),
                          ls_item(match->candidate, right));
 }
@@ -63,7 +63,7 @@ static ls_status settle_if_equal(bool *equal, matching *match) {
         ls_prefetch_keys(match->candidate, match->reference, left);
         if (!ls_find_key(&right, match->candidate, ls_item(match->reference, left))) return LS_OK;
         ls_distance distance;
-        LS_TRY(probe(&distance, match, left, right));
+        LS_TRY(try_pairing(&distance, match, left, right));
         if (distance.differing) return LS_OK;
         ls_distance_merge(&total, &distance);
     }
@@ -80,7 +80,7 @@ static ls_status pair_equal_members(size_t *unpaired, matching *match) {
         size_t right = 0;
         if (!ls_find_key(&right, match->candidate, ls_item(match->reference, left))) continue;
         ls_distance distance;
-        LS_TRY(probe(&distance, match, left, right));
+        LS_TRY(try_pairing(&distance, match, left, right));
         if (distance.differing || match->members[right].owner != UNPAIRED) continue;
         pair(match, left, right, &distance);
         --*unpaired;
@@ -135,9 +135,9 @@ static ls_status try_partners(bool *found, size_t *queued, matching *match, size
         if (slot >= match->count) continue;
         const size_t right = match->sorted[slot].position;
         member *other = &match->members[right];
-        match->probes++;
+        match->tries++;
         if (other->seen_in == start || (other->owner != UNPAIRED) != taken) continue;
-        LS_TRY(probe(&match->trials[right], match, left, right));
+        LS_TRY(try_pairing(&match->trials[right], match, left, right));
         if (match->trials[right].differing) continue;
         other->seen_in = start;
         other->seen_from = left;
@@ -219,8 +219,8 @@ static void clear_matching(matching *match) {
     free(match->trials);
 }
 
-ls_status ls_compare_sets(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
-                          const ls_value *candidate) {
+ls_status ls_compare_sets(ls_comparer *comparer, const ls_place_step *step,
+                          const ls_value *reference, const ls_value *candidate) {
     __attribute__((cleanup(clear_matching))) matching match = {.comparer = comparer,
                                                                .step = step,
                                                                .reference = reference,

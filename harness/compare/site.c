@@ -1,7 +1,7 @@
 #include "compare/site.h"
 #include "base/error.h"
 
-static void add_steps(ls_text *text, const ls_step *step) {
+static void add_steps(ls_text *text, const ls_place_step *step) {
     if (step->parent) add_steps(text, step->parent);
     if (step->container)
         ls_text_add_step(text, step->container, step->position);
@@ -9,14 +9,14 @@ static void add_steps(ls_text *text, const ls_step *step) {
         ls_text_add(text, step->text);
 }
 
-ls_status ls_site_place(const char **out, ls_comparer *comparer, const ls_step *step) {
+ls_status ls_site_place(const char **out, ls_comparer *comparer, const ls_place_step *step) {
     ls_text_truncate(comparer->place, 0);
     add_steps(comparer->place, step);
     *out = ls_text_string(comparer->place);
     return comparer->place->failed ? ls_fail_memory(comparer->error) : LS_OK;
 }
 
-ls_status ls_site_ignored(bool *out, ls_comparer *comparer, const ls_step *step) {
+ls_status ls_site_ignored(bool *out, ls_comparer *comparer, const ls_place_step *step) {
     *out = false;
     if (comparer->rules->ignored.count == 0) return LS_OK;
     const char *place = NULL;
@@ -38,7 +38,7 @@ bool ls_site_count_difference(ls_comparer *comparer) {
     return false;
 }
 
-ls_status ls_site_describe(ls_comparer *comparer, const ls_step *step, ls_mismatch_kind kind,
+ls_status ls_site_describe(ls_comparer *comparer, const ls_place_step *step, ls_mismatch_kind kind,
                            const ls_text *message) {
     if (message->failed) return ls_fail_memory(comparer->error);
     ls_mismatch mismatch = {.kind = kind, .message = ls_text_string(message)};
@@ -46,7 +46,7 @@ ls_status ls_site_describe(ls_comparer *comparer, const ls_step *step, ls_mismat
     return ls_diff_add_mismatch(comparer->diff, &mismatch, NULL, comparer->error);
 }
 
-ls_status ls_site_report(ls_comparer *comparer, const ls_step *step, ls_mismatch_kind kind,
+ls_status ls_site_report(ls_comparer *comparer, const ls_place_step *step, ls_mismatch_kind kind,
                          const char *format, ...) {
     if (!ls_site_count_difference(comparer)) return LS_OK;
     LS_AUTO_TEXT message = {0};

@@ -8,24 +8,24 @@
 enum { LS_QUOTE_WIDTH = 60 }; /* For a value that a message quotes. */
 
 /* Steps live on the stack, and become text only for a mismatch, a row or a pattern. */
-typedef struct ls_step {
-    const struct ls_step *parent;
+typedef struct ls_place_step {
+    const struct ls_place_step *parent;
     const ls_value *container; /* With a position in it; or NULL, with text. */
     size_t position;
     const char *text;
     size_t depth;
-} ls_step;
+} ls_place_step;
 
 struct ls_comparer {
     const ls_rules *rules;
     unsigned flags;
-    ls_diff *diff; /* NULL in a probe, which only asks whether two values agree. */
+    ls_diff *diff; /* NULL in a trial, which only asks whether two values agree. */
     ls_distance *distance;
     ls_text *place;   /* Scratch. */
     ls_memo *visited; /* Pairs of shared containers, each with whether it differed; or NULL. */
     ls_error *error;
     /* For the compare function of a custom type */
-    const ls_step *object;
+    const ls_place_step *object;
     bool delegated;   /* Whether its calls did the counting. */
     ls_status status; /* The first failure among them. */
 };
@@ -34,35 +34,35 @@ ls_comparer ls_comparer_for(ls_diff *diff, const ls_rules *rules, ls_error *erro
 bool ls_diff_wants_row(const ls_diff *diff, const ls_distance *distance);
 void ls_distance_merge(ls_distance *total, const ls_distance *part);
 
-static inline ls_step ls_step_into(const ls_step *parent, const ls_value *container,
-                                   size_t position) {
-    return (ls_step){parent, container, position, NULL, parent->depth + 1};
+static inline ls_place_step ls_step_into(const ls_place_step *parent, const ls_value *container,
+                                         size_t position) {
+    return (ls_place_step){parent, container, position, NULL, parent->depth + 1};
 }
 
 /* The place's text lasts until the next call. */
-ls_status ls_site_place(const char **out, ls_comparer *comparer, const ls_step *step);
-ls_status ls_site_ignored(bool *out, ls_comparer *comparer, const ls_step *step);
+ls_status ls_site_place(const char **out, ls_comparer *comparer, const ls_place_step *step);
+ls_status ls_site_ignored(bool *out, ls_comparer *comparer, const ls_place_step *step);
 /* Whether another mismatch would be kept, and so is worth describing. */
 bool ls_site_has_room(const ls_comparer *comparer);
 /* Counts a difference that no tolerance would pass. Returns whether to describe it. */
 bool ls_site_count_difference(ls_comparer *comparer);
 /* Adds a mismatch that has been counted. `message` may have failed. */
-ls_status ls_site_describe(ls_comparer *comparer, const ls_step *step, ls_mismatch_kind kind,
+ls_status ls_site_describe(ls_comparer *comparer, const ls_place_step *step, ls_mismatch_kind kind,
                            const ls_text *message);
 /* Counts and describes at once. */
-ls_status ls_site_report(ls_comparer *comparer, const ls_step *step, ls_mismatch_kind kind,
+ls_status ls_site_report(ls_comparer *comparer, const ls_place_step *step, ls_mismatch_kind kind,
                          const char *format, ...) LS_PRINTF(4, 5);
 
 /* Two values of any kinds, then of the kinds named. */
-ls_status ls_compare_at(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
+ls_status ls_compare_at(ls_comparer *comparer, const ls_place_step *step, const ls_value *reference,
                         const ls_value *candidate);
-ls_status ls_compare_dicts(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
-                           const ls_value *candidate);
-ls_status ls_compare_sets(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
-                          const ls_value *candidate);
-ls_status ls_compare_tensors(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
-                             const ls_value *candidate);
-ls_status ls_compare_numbers(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
-                             const ls_value *candidate);
+ls_status ls_compare_dicts(ls_comparer *comparer, const ls_place_step *step,
+                           const ls_value *reference, const ls_value *candidate);
+ls_status ls_compare_sets(ls_comparer *comparer, const ls_place_step *step,
+                          const ls_value *reference, const ls_value *candidate);
+ls_status ls_compare_tensors(ls_comparer *comparer, const ls_place_step *step,
+                             const ls_value *reference, const ls_value *candidate);
+ls_status ls_compare_numbers(ls_comparer *comparer, const ls_place_step *step,
+                             const ls_value *reference, const ls_value *candidate);
 
 #endif

@@ -80,7 +80,7 @@ static void convert(unsigned char *out, ls_dtype to, const unsigned char *data, 
         convert_parts(out, to, data, from, count);
 }
 
-static const unsigned char *stage_side(unsigned char *room, ls_stage *stage, ls_dtype dtype,
+static const unsigned char *stage_side(unsigned char *room, ls_staging_area *stage, ls_dtype dtype,
                                        const ls_operand *operand, size_t offset, size_t count) {
     if (operand->dtype == dtype) return ls_operand_fetch(room, operand, offset, count);
     const unsigned char *data = ls_operand_fetch(stage->gathered, operand, offset, count);
@@ -88,8 +88,8 @@ static const unsigned char *stage_side(unsigned char *room, ls_stage *stage, ls_
     return room;
 }
 
-ls_block ls_stage_block(ls_stage *stage, const ls_plan *plan, const ls_piece *piece, size_t offset,
-                        size_t count) {
+ls_block ls_stage_block(ls_staging_area *stage, const ls_scan_plan *plan, const ls_piece *piece,
+                        size_t offset, size_t count) {
     const ls_operand *reference = &piece->reference, *candidate = &piece->candidate;
     const bool in_place =
         reference->data && candidate->data && reference->dtype == candidate->dtype;

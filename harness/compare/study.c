@@ -5,18 +5,18 @@
 
 static size_t cells_along(size_t length) { return length < LS_HEAT_SIDE ? length : LS_HEAT_SIDE; }
 
-size_t ls_heat_cell(const ls_plan *plan, size_t position) {
+size_t ls_heat_cell(const ls_scan_plan *plan, size_t position) {
     const size_t rows = plan->count / plan->columns, across = cells_along(plan->columns);
     return position / plan->columns * cells_along(rows) / rows * across +
            position % plan->columns * across / plan->columns;
 }
 
-static size_t sample_count(const ls_plan *plan) {
+static size_t sample_count(const ls_scan_plan *plan) {
     return plan->count < LS_SAMPLE_LIMIT ? plan->count : LS_SAMPLE_LIMIT;
 }
 
 /* One element of each equal stretch, at an irregular offset so as not to follow a column. */
-static size_t sample_position(const ls_plan *plan, size_t sample) {
+static size_t sample_position(const ls_scan_plan *plan, size_t sample) {
     if (plan->count <= LS_SAMPLE_LIMIT) return sample;
     const size_t whole = plan->count / LS_SAMPLE_LIMIT, rest = plan->count % LS_SAMPLE_LIMIT;
     const size_t start = sample * whole + sample * rest / LS_SAMPLE_LIMIT;
@@ -34,8 +34,8 @@ static size_t histogram_bin(double relative) {
     return 1 + exceeded;
 }
 
-static void take_samples(ls_study *study, const ls_plan *plan, const ls_piece *piece) {
-    ls_stage stage;
+static void take_samples(ls_study *study, const ls_scan_plan *plan, const ls_piece *piece) {
+    ls_staging_area stage;
     for (; study->samples < sample_count(plan); study->samples++) {
         const size_t position = sample_position(plan, study->samples);
         if (position >= piece->position + piece->count) return;
@@ -68,14 +68,14 @@ static void extend_run(size_t *from, const ls_piece *piece, bool (*belongs)(doub
     }
 }
 
-void ls_study_add(ls_study *study, const ls_plan *plan, const ls_piece *piece) {
+void ls_study_add(ls_study *study, const ls_scan_plan *plan, const ls_piece *piece) {
     take_samples(study, plan, piece);
     extend_run(&study->nan_from, piece, is_nan);
     extend_run(&study->zero_from, piece, is_zero);
 }
 
-void ls_study_draw(ls_picture *out, const ls_study *study, const ls_plan *plan,
-                   const ls_findings *findings) {
+void ls_study_draw(ls_picture *out, const ls_study *study, const ls_scan_plan *plan,
+                   const ls_scan_totals *findings) {
     *out = (ls_picture){.rows = cells_along(plan->count / plan->columns),
                         .columns = cells_along(plan->columns),
                         .sampled = plan->count > LS_SAMPLE_LIMIT};

@@ -16,12 +16,12 @@ typedef struct element_pair {
 
 typedef struct counting {
     ls_comparer *comparer;
-    const ls_step *step;
+    const ls_place_step *step;
     ls_tensor_form form; /* The reference's. */
     ls_dtype candidate_dtype;
-    ls_plan plan;
+    ls_scan_plan plan;
     size_t done;
-    ls_findings findings;
+    ls_scan_totals findings;
     element_pair first, worst;
     ls_study *study;
     bool transposed;
@@ -30,7 +30,7 @@ typedef struct counting {
 struct ls_tally {
     counting count;
     ls_comparer comparer;
-    ls_step step;
+    ls_place_step step;
     char *place;
     int64_t shape[];
 };
@@ -38,7 +38,7 @@ struct ls_tally {
 static void clear_counting(counting *count) { free(count->study); }
 #define AUTO_COUNTING __attribute__((cleanup(clear_counting))) counting
 
-static ls_status start(counting *count, ls_comparer *comparer, const ls_step *step,
+static ls_status start(counting *count, ls_comparer *comparer, const ls_place_step *step,
                        const ls_tensor_form *form, ls_dtype candidate, bool strict) {
     const ls_rules *rules = comparer->rules;
     count->comparer = comparer;
@@ -56,7 +56,7 @@ static ls_status start(counting *count, ls_comparer *comparer, const ls_step *st
         ls_rules_tolerance(rules, place, ls_coarser_dtype(form->dtype, candidate), strict);
     size_t elements = 1;
     for (size_t axis = 0; axis < form->rank; axis++) elements *= (size_t)form->shape[axis];
-    count->plan = (ls_plan){
+    count->plan = (ls_scan_plan){
         .block = ls_block_for(form->dtype, candidate, &tolerance),
         .kernel = rules->kernel,
         .threads = rules->threads,
@@ -121,7 +121,7 @@ static ls_distance distance_of(const counting *count) {
     return distance;
 }
 
-static double cosine_of(const ls_findings *findings) {
+static double cosine_of(const ls_scan_totals *findings) {
     const ls_products *sums = &findings->products;
     if (isinf(findings->errors.max_abs)) return NAN;
     if (!isnormal(sums->reference) || !isnormal(sums->candidate)) return NAN;
@@ -153,7 +153,7 @@ static void add_pair_at(ls_text *text, const counting *count, const char *lead, 
 }
 
 static void add_message(ls_text *text, const counting *count) {
-    const ls_findings *findings = &count->findings;
+    const ls_scan_totals *findings = &count->findings;
     const uint64_t differing = findings->errors.differing;
     if (count->plan.count == 1) {
         add_pair(text, count, &count->worst);
@@ -252,7 +252,7 @@ static bool forms_fit(const ls_rules *rules, const ls_tensor_form *reference,
     return fit;
 }
 
-static ls_status report_forms(ls_comparer *comparer, const ls_step *step,
+static ls_status report_forms(ls_comparer *comparer, const ls_place_step *step,
                               const ls_tensor_form *reference, const ls_tensor_form *candidate,
                               bool transposed) {
     if (!dtypes_fit(comparer->rules, reference->dtype, candidate->dtype))
@@ -277,12 +277,12 @@ static ls_tensor_form form_of(const ls_value *tensor) {
                             ls_tensor_shape(tensor)};
 }
 
-ls_status ls_compare_tensors(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
-                             const ls_value *candidate) {
+ls_status ls_compare_tensors(ls_comparer *comparer, const ls_place_step *step,
+                             const ls_value *reference, const ls_value *candidate) {
     const ls_tensor_form form = form_of(reference), other = form_of(candidate);
     AUTO_COUNTING count;
     LS_TRY(start(&count, comparer, step, &form, other.dtype, false));
-    const ls_plan *plan = &count.plan;
+    const ls_scan_plan *plan = &count.plan;
     if (!forms_fit(comparer->rules, &form, &other))
         return report_forms(comparer, step, &form, &other,
                             plan->details && ls_is_transposed(plan, reference, candidate, 0));
@@ -309,8 +309,8 @@ static ls_operand store_scalar(unsigned char *element, const ls_value *value) {
     return (ls_operand){.dtype = dtype, .data = element};
 }
 
-ls_status ls_compare_numbers(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
-                             const ls_value *candidate) {
+ls_status ls_compare_numbers(ls_comparer *comparer, const ls_place_step *step,
+                             const ls_value *reference, const ls_value *candidate) {
     element_pair pair = {0};
     const ls_operand left = store_scalar(pair.reference, reference);
     const ls_operand right = store_scalar(pair.candidate, candidate);

@@ -12,8 +12,8 @@ static void add_kind(ls_text *text, const ls_value *value) {
     ls_text_add_value(text, value, LS_QUOTE_WIDTH);
 }
 
-static ls_status report_kinds(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
-                              const ls_value *candidate) {
+static ls_status report_kinds(ls_comparer *comparer, const ls_place_step *step,
+                              const ls_value *reference, const ls_value *candidate) {
     if (!ls_site_count_difference(comparer)) return LS_OK;
     LS_AUTO_TEXT message = {0};
     ls_text_add(&message, "types differ: reference ");
@@ -37,7 +37,7 @@ static void add_excerpt(ls_text *text, const ls_value *value, size_t offset) {
         text->failed = true;
 }
 
-static ls_status compare_strings(ls_comparer *comparer, const ls_step *step,
+static ls_status compare_strings(ls_comparer *comparer, const ls_place_step *step,
                                  const ls_value *reference, const ls_value *candidate) {
     const char *left = ls_as_string(reference), *right = ls_as_string(candidate);
     const size_t length = ls_length(reference), other_length = ls_length(candidate);
@@ -63,14 +63,14 @@ static ls_status compare_strings(ls_comparer *comparer, const ls_step *step,
     return ls_site_describe(comparer, step, LS_MISMATCH_VALUE, &message);
 }
 
-static ls_status compare_sequences(ls_comparer *comparer, const ls_step *step,
+static ls_status compare_sequences(ls_comparer *comparer, const ls_place_step *step,
                                    const ls_value *reference, const ls_value *candidate) {
     const size_t length = ls_length(reference), other_length = ls_length(candidate);
     const ls_value *longer = length > other_length ? reference : candidate;
     const size_t shared = length > other_length ? other_length : length;
     bool excused = true;
     for (size_t i = shared; excused && i < ls_length(longer); i++) {
-        const ls_step extra = ls_step_into(step, longer, i);
+        const ls_place_step extra = ls_step_into(step, longer, i);
         LS_TRY(ls_site_ignored(&excused, comparer, &extra));
     }
     if (!excused)
@@ -78,13 +78,13 @@ static ls_status compare_sequences(ls_comparer *comparer, const ls_step *step,
                               "lengths differ: reference %zu, candidate %zu", length,
                               other_length));
     for (size_t i = 0; i < shared; i++) {
-        const ls_step item = ls_step_into(step, reference, i);
+        const ls_place_step item = ls_step_into(step, reference, i);
         LS_TRY(ls_compare_at(comparer, &item, ls_item(reference, i), ls_item(candidate, i)));
     }
     return LS_OK;
 }
 
-static ls_status compare_parts(ls_comparer *comparer, const ls_step *step,
+static ls_status compare_parts(ls_comparer *comparer, const ls_place_step *step,
                                const ls_custom_type *type, void *reference, void *candidate) {
     if (!type->flatten)
         return ls_fail(comparer->error, LS_E_ARGUMENT,
@@ -95,11 +95,11 @@ static ls_status compare_parts(ls_comparer *comparer, const ls_step *step,
     if (!left || !right)
         return ls_fail(comparer->error, LS_E_MEMORY, "the flatten function of %s failed",
                        type->name);
-    const ls_step parts = {.parent = step, .text = "", .depth = step->depth + 1};
+    const ls_place_step parts = {.parent = step, .text = "", .depth = step->depth + 1};
     return ls_compare_at(comparer, &parts, left, right);
 }
 
-static ls_status compare_objects(ls_comparer *comparer, const ls_step *step,
+static ls_status compare_objects(ls_comparer *comparer, const ls_place_step *step,
                                  const ls_value *reference, const ls_value *candidate) {
     const ls_custom_type *type = ls_custom_type_of(reference);
     if (type != ls_custom_type_of(candidate))
@@ -118,7 +118,7 @@ static ls_status compare_objects(ls_comparer *comparer, const ls_step *step,
     return LS_OK;
 }
 
-static ls_status compare_containers(ls_comparer *comparer, const ls_step *step,
+static ls_status compare_containers(ls_comparer *comparer, const ls_place_step *step,
                                     const ls_value *reference, const ls_value *candidate) {
     if (ls_value_kind(reference) == LS_DICT)
         return ls_compare_dicts(comparer, step, reference, candidate);
@@ -129,7 +129,7 @@ static ls_status compare_containers(ls_comparer *comparer, const ls_step *step,
 
 /* Parts that are shared level upon level would take exponential time. Only deep ones are
  * remembered, so that an ordinary pass allocates nothing; and only if places do not matter. */
-static bool is_worth_remembering(const ls_comparer *comparer, const ls_step *step,
+static bool is_worth_remembering(const ls_comparer *comparer, const ls_place_step *step,
                                  const ls_value *reference, const ls_value *candidate) {
     enum { SHALLOW = 8 };
     return step->depth > SHALLOW && comparer->visited && !comparer->rules->patterns.count &&
@@ -137,7 +137,7 @@ static bool is_worth_remembering(const ls_comparer *comparer, const ls_step *ste
            ls_value_is_shared(candidate);
 }
 
-static ls_status compare_shared(ls_comparer *comparer, const ls_step *step,
+static ls_status compare_shared(ls_comparer *comparer, const ls_place_step *step,
                                 const ls_value *reference, const ls_value *candidate) {
     ls_memo_note *note = ls_memo_find(comparer->visited, reference, candidate);
     if (note && !note->number) {
@@ -159,7 +159,7 @@ static ls_status compare_shared(ls_comparer *comparer, const ls_step *step,
 
 static bool is_number(ls_kind kind) { return kind == LS_INT || kind == LS_FLOAT; }
 
-ls_status ls_compare_at(ls_comparer *comparer, const ls_step *step, const ls_value *reference,
+ls_status ls_compare_at(ls_comparer *comparer, const ls_place_step *step, const ls_value *reference,
                         const ls_value *candidate) {
     if (!comparer->diff && comparer->distance->differing) return LS_OK;
     bool ignored = false;
@@ -199,7 +199,7 @@ ls_status ls_diff_compare(ls_diff *diff, const ls_rules *rules, const char *root
     LS_AUTO_MEMO visited = {0};
     ls_comparer comparer = ls_comparer_for(diff, rules, error);
     comparer.visited = &visited;
-    const ls_step step = {.text = root};
+    const ls_place_step step = {.text = root};
     return ls_compare_at(&comparer, &step, reference, candidate);
 }
 
@@ -224,8 +224,8 @@ static ls_status remember(ls_comparer *comparer, ls_status status) {
     return status;
 }
 
-static ls_step step_in_object(const ls_comparer *comparer, const char *text) {
-    return (ls_step){
+static ls_place_step step_in_object(const ls_comparer *comparer, const char *text) {
+    return (ls_place_step){
         .parent = comparer->object, .text = text, .depth = comparer->object->depth + 1};
 }
 
@@ -235,7 +235,7 @@ ls_status ls_comparer_values(ls_comparer *comparer, const char *step, const ls_v
     if (!step || !reference || !candidate)
         return remember(comparer, ls_fail(comparer->error, LS_E_ARGUMENT,
                                           "ls_comparer_values: the step or a value is NULL"));
-    const ls_step part = step_in_object(comparer, step);
+    const ls_place_step part = step_in_object(comparer, step);
     comparer->delegated = true;
     return remember(comparer, ls_compare_at(comparer, &part, reference, candidate));
 }
@@ -250,7 +250,7 @@ ls_status ls_comparer_file_values(ls_comparer *comparer, const char *step,
 }
 
 ls_status ls_comparer_is_exact(bool *out, ls_comparer *comparer, const char *step) {
-    const ls_step part = step_in_object(comparer, step);
+    const ls_place_step part = step_in_object(comparer, step);
     const char *place;
     LS_TRY(remember(comparer, ls_site_place(&place, comparer, &part)));
     *out = ls_rules_tolerance(comparer->rules, place, LS_F64, false).test == LS_TEST_EXACT;
@@ -263,7 +263,7 @@ ls_status ls_comparer_mismatch(ls_comparer *comparer, const char *step, ls_misma
     if (!step || !format)
         return remember(comparer, ls_fail(comparer->error, LS_E_ARGUMENT,
                                           "ls_comparer_mismatch: the step or the format is NULL"));
-    const ls_step part = step_in_object(comparer, step);
+    const ls_place_step part = step_in_object(comparer, step);
     bool ignored = false;
     LS_TRY(remember(comparer, ls_site_ignored(&ignored, comparer, &part)));
     if (ignored) return LS_OK;

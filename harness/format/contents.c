@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "format/json.h"
-#include "format/npy.h"
+#include "format/array/npy.h"
+#include "format/json/json.h"
 #include "format/number.h"
 #include <lockstep/format.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef LS_FORMAT_CONTENTS_H
 #define LS_FORMAT_CONTENTS_H
 
-#include "format/array.h"
-#include "format/gaps.h"
+#include "format/array/array.h"
+#include "format/table/gaps.h"
 
 typedef enum ls_file_format {
     LS_FORMAT_NPY,

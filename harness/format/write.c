@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "format/json.h"
-#include "format/npy.h"
+#include "format/array/npy.h"
+#include "format/json/json.h"
 
 static ls_status write_json(const ls_value *value, const char *file, ls_error *error) {
     LS_AUTO_TEXT text = {0};

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "generate/numbers.h"
-#include "generate/texts.h"
+#include "generate/text/texts.h"
 #include "signature/parameter.h"
 #include <string.h>
 

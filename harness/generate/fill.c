@@ -1,7 +1,7 @@
 #include "generate/fill.h"
 
 #include "generate/patterns.h"
-#include "generate/texts.h"
+#include "generate/text/texts.h"
 #include <math.h>
 
 static const double tame_reach = 1e6, ordinary_reach = 10;

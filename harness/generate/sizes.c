@@ -283,7 +283,7 @@ static ls_status refuse_large_buffers(const attempt *try, ls_error *error) {
 
 /* Measures the smallest case that is not empty, then each stated top beside the least of the rest.
  */
-static ls_status probe(ls_sizer *sizer, ls_error *error) {
+static ls_status try_drawing(ls_sizer *sizer, ls_error *error) {
     LS_AUTO(ls_value) *args = ls_container(LS_TUPLE, 0, NULL);
     for (size_t i = 0; i < sizer->signature->count; i++)
         if (ls_append(args, ls_null()) != LS_OK) return ls_fail_memory(error);
@@ -320,7 +320,7 @@ ls_status ls_sizer_new(ls_sizer **out, const ls_signature *signature, ls_error *
                    .is_dependent = ls_domain_is_dependent(signature, parameter),
                    .is_settled = true};
     }
-    LS_TRY(probe(sizer, error));
+    LS_TRY(try_drawing(sizer, error));
     *out = LS_TAKE(sizer);
     return LS_OK;
 }

@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "path/trace.h"
+#include "path/trace/trace.h"
 #include "value/value.h"
 #include <string.h>
 

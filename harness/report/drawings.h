@@ -3,8 +3,8 @@
 #define LS_REPORT_DRAWINGS_H
 
 #include "base/text.h"
-#include "check/result.h"
 #include "compare/diff.h"
+#include "result/result.h"
 
 void ls_draw_heat_map(ls_text *out, const ls_picture *picture);
 void ls_draw_histogram(ls_text *out, const ls_picture *picture);

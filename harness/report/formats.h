@@ -4,7 +4,7 @@
 #define LS_REPORT_FORMATS_H
 
 #include "base/text.h"
-#include "check/result.h"
+#include "result/result.h"
 
 void ls_render_text(ls_text *out, const ls_report *report, bool colour);
 void ls_render_json(ls_text *out, const ls_report *report);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "report/json.h"
+#include "report/json/json.h"
 #include "value/value.h"
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define LS_REPORT_WORDING_H
 
 #include "base/text.h"
-#include "check/result.h"
+#include "result/result.h"
 
 bool ls_is_failure(ls_verdict verdict);          /* Whether it turns a gate red. */
 const char *ls_verdict_word(ls_verdict verdict); /* "PASS", "FAIL", ... */

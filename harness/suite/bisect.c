@@ -3,11 +3,11 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "check/bisect/mixer.h"
+#include "explain/bisect/mixer.h"
 #include "suite/bisect_plan.h"
-#include "suite/build.h"
 #include "suite/execute.h"
 #include "suite/judging.h"
+#include "suite/side/build.h"
 
 static ls_status refuse_other_pairs(const ls_paths *paths, ls_error *error) {
     LS_AUTO_MIXER mixer = {0};

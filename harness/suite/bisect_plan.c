@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "check/bisect/subset.h"
-#include "path/compiled/toolchain.h"
-#include "suite/directive.h"
-#include "suite/program.h"
+#include "explain/bisect/subset.h"
+#include "suite/options/directive.h"
+#include "suite/side/program.h"
+#include "toolchain/toolchain.h"
 
 enum { SOURCE_LIMIT = 1 << 28 };
 

@@ -1,7 +1,7 @@
 /* From the files and folders of a command line to its checks. */
 #include "base/error.h"
 #include "base/file.h"
-#include "suite/directive.h"
+#include "suite/options/directive.h"
 #include "suite/plan.h"
 #include "value/value.h"
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "suite/spelling.h"
+#include "suite/options/spelling.h"
 #include <ctype.h>
 #include <string.h>
 

@@ -4,9 +4,9 @@
 #include "base/file.h"
 #include "path/session.h"
 #include "suite/cpu.h"
-#include "suite/emit.h"
+#include "suite/emit/emit.h"
 #include "suite/judging.h"
-#include "suite/program.h"
+#include "suite/side/program.h"
 #include <lockstep/bench.h>
 #include <lockstep/golden.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "suite/build.h"
+#include "suite/side/build.h"
 #include <string.h>
 
 /* NULL if the option was not given, which is how a list asks for its default. */

@@ -2,7 +2,7 @@
 #ifndef LS_SUITE_JUDGING_H
 #define LS_SUITE_JUDGING_H
 
-#include "suite/job.h"
+#include "suite/options/job.h"
 #include <lockstep/check.h>
 
 /* Start from {0}. The two option structs point into the other fields and into the job. */

@@ -83,7 +83,7 @@ typedef struct expansion {
 } expansion;
 
 /* "sum.c:sum_avx2". The candidate's own file is named where nothing else tells checks apart. */
-static char *wanted_name(const expansion *e, const ls_side *candidate, const char *function) {
+static char *wanted_name(const expansion *e, const ls_side_spec *candidate, const char *function) {
     if (ls_job_has(e->whole, LS_OPT_NAME)) return strdup(ls_job_text(e->whole, LS_OPT_NAME));
     const char *label = e->origin->label, *target = ls_file_basename(candidate->target);
     const bool is_elsewhere = !label || strcmp(ls_file_basename(label), target) != 0;
@@ -95,8 +95,8 @@ static char *wanted_name(const expansion *e, const ls_side *candidate, const cha
     return ls_text_take(&name);
 }
 
-static ls_status add_compilers(const expansion *e, const ls_side *candidate, const char *function,
-                               ls_error *error) {
+static ls_status add_compilers(const expansion *e, const ls_side_spec *candidate,
+                               const char *function, ls_error *error) {
     LS_AUTO(char) *name = claim_name(e->plan, wanted_name(e, candidate, function));
     if (!name) return ls_fail_memory(error);
     ls_planned *check;
@@ -115,7 +115,7 @@ static ls_status add_functions(const expansion *e, ls_error *error) {
     LS_AUTO_SIDES sides = {0};
     LS_TRY(ls_sides_read(&sides, e->one, error));
     LS_TRY(ls_sides_require_two(&sides, e->one, error));
-    const ls_side *candidate = &sides.candidate;
+    const ls_side_spec *candidate = &sides.candidate;
     if (candidate->function) return add_compilers(e, candidate, candidate->function, error);
     if (ls_job_has(e->one, LS_OPT_BACKWARD))
         return ls_fail(error, LS_E_ARGUMENT,

@@ -2,7 +2,7 @@
 #ifndef LS_SUITE_PLAN_H
 #define LS_SUITE_PLAN_H
 
-#include "suite/side.h"
+#include "suite/side/side.h"
 
 typedef struct ls_planned {
     char *name;

@@ -2,7 +2,7 @@
 #ifndef LS_SUITE_POOL_H
 #define LS_SUITE_POOL_H
 
-#include "check/result.h"
+#include "result/result.h"
 #include "suite/plan.h"
 
 typedef struct ls_pool_task {

@@ -1,8 +1,8 @@
 #include "base/error.h"
-#include "suite/build.h"
 #include "suite/cpu.h"
-#include "suite/emit.h"
+#include "suite/emit/emit.h"
 #include "suite/pool.h"
+#include "suite/side/build.h"
 #include <string.h>
 
 struct ls_suite {

@@ -5,7 +5,7 @@
 
 enum {
     MOST_UNINDEXED = 8,  /* A dict or set this small is searched in order. */
-    SLOTS_PER_ENTRY = 2, /* At least, so that probes stay short. */
+    SLOTS_PER_ENTRY = 2, /* At least, so that lookups stay short. */
     FIRST_SLOT_COUNT = 32,
 };
 

@@ -12,7 +12,7 @@ typedef struct copier {
 static ls_status copy_value(ls_value **out, const copier *walk, const ls_value *value);
 
 static ls_value *copy_tensor(const ls_survey *survey, const ls_value *tensor) {
-    ls_region *region = ls_survey_region(survey, tensor);
+    ls_memory_block *region = ls_survey_region(survey, tensor);
     if (!region) return ls_tensor_clone(tensor);
     const ls_value *image = ls_region_image(region);
     if (!image) return NULL;

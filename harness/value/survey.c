@@ -64,8 +64,8 @@ static bool can_stand_alone(const ls_sighting *only) {
 }
 
 /* The first of these tensors, which are sorted, and all that overlap it, directly or not. */
-static ls_region first_region(const ls_sighting *tensors, size_t count) {
-    ls_region region = {.span = tensors->span, .tensors = tensors};
+static ls_memory_block first_region(const ls_sighting *tensors, size_t count) {
+    ls_memory_block region = {.span = tensors->span, .tensors = tensors};
     size_t widest = 1;
     for (; region.tensor_count < count; region.tensor_count++) {
         const ls_sighting *next = &tensors[region.tensor_count];
@@ -84,7 +84,8 @@ ls_status ls_survey_take(ls_survey *survey, const ls_value *value, ls_error *err
     if (!survey->has_views) return LS_OK;
     qsort(survey->tensors, survey->tensor_count, sizeof *survey->tensors, by_start);
     for (size_t done = 0; done < survey->tensor_count;) {
-        const ls_region region = first_region(survey->tensors + done, survey->tensor_count - done);
+        const ls_memory_block region =
+            first_region(survey->tensors + done, survey->tensor_count - done);
         done += region.tensor_count;
         if (region.tensor_count == 1 && can_stand_alone(region.tensors)) continue;
         if (!LS_GROW(survey->regions, survey->region_capacity, survey->region_count + 1))
@@ -96,14 +97,15 @@ ls_status ls_survey_take(ls_survey *survey, const ls_value *value, ls_error *err
 
 static int locate(const void *address, const void *item) {
     const uintptr_t at = *(const uintptr_t *)address;
-    const ls_region *region = item;
+    const ls_memory_block *region = item;
     return (at >= region->span.end) - (at < region->span.start);
 }
 
-ls_region *ls_survey_region(const ls_survey *survey, const ls_value *tensor) {
+ls_memory_block *ls_survey_region(const ls_survey *survey, const ls_value *tensor) {
     if (survey->region_count == 0 || tensor->tensor.count == 0) return NULL;
     const uintptr_t address = (uintptr_t)tensor->tensor.data;
-    return bsearch(&address, survey->regions, survey->region_count, sizeof(ls_region), locate);
+    return bsearch(&address, survey->regions, survey->region_count, sizeof(ls_memory_block),
+                   locate);
 }
 
 const ls_value *ls_survey_parts(const ls_survey *survey, const ls_value *custom) {
@@ -118,12 +120,12 @@ void ls_survey_clear(ls_survey *survey) {
     *survey = (ls_survey){0};
 }
 
-size_t ls_region_offset(const ls_region *region, const ls_value *tensor) {
+size_t ls_region_offset(const ls_memory_block *region, const ls_value *tensor) {
     return region->padding + ((uintptr_t)tensor->tensor.data - region->span.start);
 }
 
 /* Whether copying the whole span is no more work than copying each tensor's elements. */
-static bool is_dense(const ls_region *region) {
+static bool is_dense(const ls_memory_block *region) {
     size_t left = region->span.end - region->span.start;
     for (size_t i = 0; i < region->tensor_count; i++) {
         const size_t size = ls_tensor_size(region->tensors[i].tensor);
@@ -141,7 +143,7 @@ static void copy_elements(char *first, const ls_value *tensor) {
     }
 }
 
-const ls_value *ls_region_image(ls_region *region) {
+const ls_value *ls_region_image(ls_memory_block *region) {
     if (region->image) return region->image;
     const size_t size = region->span.end - region->span.start;
     region->image = ls_tensor(LS_U8, LS_SHAPE((int64_t)(region->padding + size)), NULL);

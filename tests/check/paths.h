@@ -2,8 +2,8 @@
 #ifndef LS_TESTS_CHECK_PATHS_H
 #define LS_TESTS_CHECK_PATHS_H
 
-#include "check/result.h"
 #include "path/session.h"
+#include "result/result.h"
 #include "signature/model.h"
 #include "support/support.h"
 #include "value/value.h"

@@ -1,4 +1,4 @@
-#include "format/array.h"
+#include "format/array/array.h"
 #include "support/support.h"
 #include "value/tensor.h"
 

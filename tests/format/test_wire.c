@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "format/wire.h"
+#include "format/wire/wire.h"
 #include "support/values.h"
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Any bytes, as a C file and as a .lockstep file, up to the sides that each directive names. */
-#include "suite/directive.h"
-#include "suite/side.h"
+#include "suite/options/directive.h"
+#include "suite/side/side.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

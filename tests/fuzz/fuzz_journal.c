@@ -1,5 +1,5 @@
 /* Any bytes make a trace, whose steps and edges lead to steps that it has. */
-#include "path/trace.h"
+#include "path/trace/trace.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     LS_AUTO(ls_trace) *trace = NULL;

@@ -1,4 +1,4 @@
-#include "format/json.h"
+#include "format/json/json.h"
 #include "support.h"
 #include "value/value.h"
 

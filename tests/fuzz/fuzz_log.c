@@ -1,5 +1,5 @@
-#include "check/files_output.h"
 #include "compare/diff.h"
+#include "files/output.h"
 #include "support.h"
 #include "value/value.h"
 

@@ -1,5 +1,5 @@
 /* Whatever is accepted as a JSON report can be written in every format, and read back. */
-#include "report/json.h"
+#include "report/json/json.h"
 #include <lockstep/report.h>
 #include <string.h>
 

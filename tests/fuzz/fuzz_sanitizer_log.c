@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "check/undefined_log.h"
+#include "explain/undefined/log.h"
 #include "support.h"
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Any bytes decode or are refused, and what decodes survives a round trip. */
-#include "format/wire.h"
+#include "format/wire/wire.h"
 #include "value/value.h"
 
 enum { SHOWN_WIDTH = 200 };

@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "check/files_pair.h"
-#include "check/result.h"
+#include "files/file_pair.h"
+#include "result/result.h"
 #include <string.h>
 
 /* Like the seeds: f32[2, 3], all zero. */
@@ -20,7 +20,8 @@ static ls_verdict judge(const char *name, ls_slice bytes, const char *other_name
     const ls_files_options options = ls_files_defaults();
     ls_error error;
     if (ls_contents_parse(&reference, name, bytes, &error) != LS_OK ||
-        ls_pair_judge(result, reference, candidate, &options, rules, LS_UNDECIDED, &error) != LS_OK)
+        ls_file_pair_judge(result, reference, candidate, &options, rules, LS_UNDECIDED, &error) !=
+            LS_OK)
         return LS_UNDECIDED;
     return result->verdict;
 }

@@ -2,7 +2,7 @@
 #ifndef LS_TESTS_GENERATE_DESCRIBE_H
 #define LS_TESTS_GENERATE_DESCRIBE_H
 
-#include "generate/stream.h"
+#include "generate/source/stream.h"
 #include "signature/model.h"
 #include "support/support.h"
 #include "value/tensor.h"

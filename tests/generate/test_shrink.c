@@ -1,7 +1,7 @@
 #include "generate/describe.h"
 
 #include "base/system.h"
-#include "generate/shrink.h"
+#include "generate/shrink/shrink.h"
 #include <math.h>
 
 enum { SEEDS = 6, AMPLE_SECONDS = 600 };

@@ -2,7 +2,7 @@
 #include "generate/describe.h"
 
 #include "base/file.h"
-#include "generate/source.h"
+#include "generate/source/source.h"
 #include <lockstep/format.h>
 
 /* The call of a source's letter and the case's index. */

@@ -1,5 +1,5 @@
 /* Composite callbacks, and the graph of one run. */
-#include "path/trace.h"
+#include "path/trace/trace.h"
 #include "signature/model.h"
 #include "support/support.h"
 #include "value/value.h"
@@ -174,12 +174,13 @@ enum { BYTES = 64 };
 LS_DEFINE_AUTO(ls_journal, free)
 
 static void mark(ls_journal *journal, ls_event event, const char *name) {
-    ls_journal_add(journal, (ls_entry){.event = event}, name, NULL);
+    ls_journal_add(journal, (ls_journal_entry){.event = event}, name, NULL);
 }
 
 static void add_bytes(ls_journal *journal, ls_event event, uint64_t start, uint64_t end) {
     static const char zeroes[BYTES];
-    const ls_entry entry = {.event = event, .start = start, .end = end, .data_size = end - start};
+    const ls_journal_entry entry = {
+        .event = event, .start = start, .end = end, .data_size = end - start};
     ls_journal_add(journal, entry, "u8", zeroes);
 }
 
@@ -237,7 +238,8 @@ Test(trace, a_trace_stops_at_its_limits_and_at_damage) {
     LS_AUTO(ls_journal) *journal = calloc(1, sizeof *journal);
     mark(journal, LS_EVENT_BEGIN, "first");
     const uint64_t length = journal->length;
-    ls_journal_add(journal, (ls_entry){.event = LS_EVENT_INPUT_BUFFER, .data_size = SIZE_MAX}, "u8",
+    ls_journal_add(journal,
+                   (ls_journal_entry){.event = LS_EVENT_INPUT_BUFFER, .data_size = SIZE_MAX}, "u8",
                    NULL);
     mark(journal, LS_EVENT_BEGIN, "second");
     LS_AUTO(ls_trace) *full = read_journal(journal);
@@ -249,7 +251,7 @@ Test(trace, a_trace_stops_at_its_limits_and_at_damage) {
     LS_AUTO(ls_trace) *deep = read_journal(journal);
     assert_contains(ls_trace_flaw(deep), "256 nested steps");
 
-    memset(journal->entries + length, UINT8_MAX, sizeof(ls_entry));
+    memset(journal->entries + length, UINT8_MAX, sizeof(ls_journal_entry));
     LS_AUTO(ls_trace) *damaged = read_journal(journal);
     cr_assert_eq(ls_trace_count(damaged), 1);
     assert_contains(ls_trace_flaw(damaged), "damaged");

@@ -2,8 +2,8 @@
 #ifndef LS_TESTS_REPORT_SAMPLES_H
 #define LS_TESTS_REPORT_SAMPLES_H
 
-#include "check/result.h"
 #include "compare/diff.h"
+#include "result/result.h"
 #include "support/support.h"
 #include "value/value.h"
 #include <lockstep/report.h>

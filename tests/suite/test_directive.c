@@ -1,4 +1,4 @@
-#include "suite/directive.h"
+#include "suite/options/directive.h"
 #include "support/support.h"
 
 static ls_directives found;

@@ -1,4 +1,4 @@
-#include "suite/side.h"
+#include "suite/side/side.h"
 #include "support/support.h"
 
 static ls_job *parsed(const char *line) {
@@ -58,7 +58,7 @@ Test(job, the_command_line_adds_to_lists_and_replaces_the_rest) {
     cr_assert_null(ls_job_file(job, 1));
 }
 
-static void assert_side(const ls_side *side, ls_side_kind kind, const char *target,
+static void assert_side(const ls_side_spec *side, ls_side_kind kind, const char *target,
                         const char *function) {
     cr_assert_eq(side->kind, kind);
     cr_assert_str_eq(side->target, target);

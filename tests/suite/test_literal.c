@@ -1,4 +1,4 @@
-#include "suite/literal.h"
+#include "suite/emit/literal.h"
 #include "support/support.h"
 #include "value/value.h"
 #include <math.h>

@@ -1,5 +1,5 @@
-#include "check/result.h"
-#include "suite/job.h"
+#include "result/result.h"
+#include "suite/options/job.h"
 #include "support/support.h"
 #include "value/value.h"
 #include <pthread.h>

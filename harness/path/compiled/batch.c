@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "path/compiled/marshal.h"
-#include "path/trace_journal.h"
+#include "path/trace/journal.h"
 #include "value/tensor.h"
 #include <string.h>
 

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "path/compiled/build.h"
 #include "path/compiled/marshal.h"
 #include "path/compiled/thunk.h"
+#include "toolchain/build.h"
 #include "value/value.h"
 #include <string.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
 #ifndef LS_PATH_COMPILED_PATH_H
 #define LS_PATH_COMPILED_PATH_H
 
-#include "path/compiled/toolchain.h"
 #include "path/session.h"
+#include "toolchain/toolchain.h"
 
 typedef struct ls_compiled_path ls_compiled_path;
 

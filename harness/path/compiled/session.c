@@ -1,10 +1,10 @@
 /* A compiled path at work: its module built, and loaded in a worker. */
 #include "base/error.h"
-#include "path/compiled/build.h"
 #include "path/compiled/path.h"
 #include "path/compiled/thunk.h"
 #include "path/compiled/worker.h"
-#include "path/trace.h"
+#include "path/trace/trace.h"
+#include "toolchain/build.h"
 #include "value/value.h"
 #include <string.h>
 

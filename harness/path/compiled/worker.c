@@ -20,7 +20,7 @@ enum { COMMIT_PATIENCE = 50 };
 
 struct ls_worker {
     ls_process process;
-    int doorbell, memory, output;
+    int control_socket, memory, output;
     ls_host_board *board; /* The start of the shared file. */
     size_t mapped;
 };
@@ -29,7 +29,7 @@ void ls_worker_free(ls_worker *worker) {
     if (!worker) return;
     ls_process_stop(&worker->process);
     if (worker->board) munmap(worker->board, worker->mapped);
-    const int descriptors[] = {worker->doorbell, worker->memory, worker->output};
+    const int descriptors[] = {worker->control_socket, worker->memory, worker->output};
     for (size_t i = 0; i < LS_LENGTH_OF(descriptors); i++)
         if (descriptors[i] >= 0) close(descriptors[i]);
     free(worker);
@@ -63,14 +63,14 @@ static ls_status reserve(ls_worker *worker, size_t needed, ls_error *error) {
 
 /* False if the worker ends first, or the deadline passes. */
 static bool receive(const ls_worker *worker, void *data, size_t size, double deadline) {
-    struct pollfd watched[] = {{worker->doorbell, POLLIN, 0},
+    struct pollfd watched[] = {{worker->control_socket, POLLIN, 0},
                                {worker->process.lifeline, POLLIN, 0}};
     for (size_t done = 0; done < size;) {
         const int ready = poll(watched, LS_LENGTH_OF(watched), ls_milliseconds_until(deadline));
         if ((ready < 0 && errno == EINTR) || (ready == 0 && ls_now() < deadline)) continue;
         if (ready <= 0 || !watched[0].revents) return false;
         const ssize_t length =
-            TEMP_FAILURE_RETRY(recv(worker->doorbell, (char *)data + done, size - done, 0));
+            TEMP_FAILURE_RETRY(recv(worker->control_socket, (char *)data + done, size - done, 0));
         if (length <= 0) return false;
         done += (size_t)length;
     }
@@ -136,13 +136,13 @@ static ls_status spawn(ls_worker *worker, const ls_launch *launch, ls_error *err
         (worker->output = memfd_create("lockstep-output", MFD_CLOEXEC)) < 0 ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return ls_fail_errno(error, "cannot start a worker for %s", launch->subject);
-    worker->doorbell = ends[0];
+    worker->control_socket = ends[0];
     const ls_command command = {.argv = ls_words_list(&argv),
                                 .environment = ls_words_list(&environment),
                                 .folder = launch->folder};
     const int descriptors[] = {
         -1, worker->output,
-        worker->output, [LS_HOST_DOORBELL] = ends[1], [LS_HOST_MEMORY] = worker->memory};
+        worker->output, [LS_HOST_SOCKET] = ends[1], [LS_HOST_MEMORY] = worker->memory};
     ls_status status = reserve(worker, LS_HOST_BOARD_SIZE, error);
     if (status == LS_OK)
         status = ls_process_start(&worker->process, &command, descriptors,
@@ -156,13 +156,13 @@ ls_status ls_worker_start(ls_worker **out, uint64_t *variable_sizes, const ls_la
     *out = NULL;
     LS_AUTO(ls_worker) *worker = malloc(sizeof *worker);
     if (!worker) return ls_fail_memory(error);
-    *worker = (ls_worker){.doorbell = -1, .memory = -1, .output = -1};
+    *worker = (ls_worker){.control_socket = -1, .memory = -1, .output = -1};
     LS_TRY(spawn(worker, launch, error));
     const double deadline = ls_now() + LOADING_SECONDS;
-    char ring;
+    char wake;
     if (receive(worker, variable_sizes, launch->variable_count * sizeof *variable_sizes,
                 deadline) &&
-        receive(worker, &ring, 1, deadline)) {
+        receive(worker, &wake, 1, deadline)) {
         *out = LS_TAKE(worker);
         return LS_OK;
     }
@@ -208,9 +208,10 @@ ls_status ls_worker_run(ls_batch_end *out, ls_worker *worker, const ls_batch *ba
     const double timeout = batch->jobs[0].timeout;
     const double deadline =
         commit && timeout > 0 ? ls_now() + LOADING_SECONDS + COMMIT_PATIENCE * timeout : INFINITY;
-    char ring = 0;
-    out->worker_is_lost = TEMP_FAILURE_RETRY(send(worker->doorbell, &ring, 1, MSG_NOSIGNAL)) != 1 ||
-                          !receive(worker, &ring, 1, deadline);
+    char wake = 0;
+    out->worker_is_lost =
+        TEMP_FAILURE_RETRY(send(worker->control_socket, &wake, 1, MSG_NOSIGNAL)) != 1 ||
+        !receive(worker, &wake, 1, deadline);
     const bool is_late = out->worker_is_lost && ls_now() >= deadline;
     const int wait_status = out->worker_is_lost ? await_end(worker, deadline) : 0;
     const ls_host_board *board = worker->board;

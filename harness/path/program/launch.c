@@ -43,7 +43,7 @@ static ls_status prepare_folder(running *state, ls_error *error) {
     LS_TRY(ls_folder_make(state->work, error));
     if (state->run->executable && symlink(state->run->executable, link) != 0)
         return ls_fail_errno(error, "cannot link to %s", state->run->executable);
-    return ls_props_lay_out(&state->launch->props, state->work, error);
+    return ls_named_files_lay_out(&state->launch->named, state->work, error);
 }
 
 static ls_status fail_to_start(const running *state, const char *cause, ls_error *error) {
@@ -134,7 +134,7 @@ static ls_status read_files(ls_value *files, const running *state, ls_error *err
         struct stat found;
         if (!file) return ls_fail_memory(error);
         if (lstat(file, &found) != 0) return ls_fail_errno(error, "cannot read %s", file);
-        if (ls_is_untouched_prop(&found)) continue;
+        if (ls_is_untouched_copy(&found)) continue;
         if ((size_t)found.st_size > room) return LS_E_LIMIT;
         LS_AUTO_TEXT bytes = {0};
         LS_TRY(S_ISLNK(found.st_mode) ? read_link(&bytes, file, error)
@@ -229,6 +229,6 @@ void ls_program_launch_clear(ls_program_launch *launch) {
     ls_words_clear(&launch->runner);
     ls_words_clear(&launch->command);
     ls_words_clear(&launch->arguments);
-    ls_props_clear(&launch->props);
+    ls_named_files_clear(&launch->named);
     free(launch->input);
 }

@@ -2,7 +2,7 @@
 #ifndef LS_PATH_PROGRAM_LAUNCH_H
 #define LS_PATH_PROGRAM_LAUNCH_H
 
-#include "path/program/props.h"
+#include "path/program/named_files.h"
 #include "path/session.h"
 
 /* The keys of a program's result. An outcome that has none is `at` one of them. */
@@ -15,7 +15,7 @@ typedef ls_value *(*ls_output_maker)(const char *name, const void *bytes, size_t
 
 typedef struct ls_program_launch {
     ls_words runner, command, arguments; /* No command, for a program that we build. */
-    ls_props props;
+    ls_named_files named;
     char *input; /* Absolute, or NULL. */
     size_t output_limit;
     ls_output_maker make_output;

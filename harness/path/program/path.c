@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "path/compiled/build.h"
+#include "toolchain/build.h"
 #include "value/value.h"
 #include <string.h>
 #include <unistd.h>
@@ -106,13 +106,13 @@ static ls_status plan_launch(ls_program_launch *launch, const ls_program_spec *s
     launch->make_output = spec->make_output;
     LS_TRY(find_input(&launch->input, options, error));
     if (options->runner)
-        LS_TRY(ls_props_add_command(&launch->runner, &launch->props, options->runner,
-                                    spec->runner_folder, error));
+        LS_TRY(ls_named_files_add_command(&launch->runner, &launch->named, options->runner,
+                                          spec->runner_folder, error));
     if (spec->command)
-        LS_TRY(ls_props_add_command(&launch->command, &launch->props, spec->command,
-                                    spec->command_folder, error));
-    return ls_props_add_arguments(&launch->arguments, &launch->props, options->arguments,
-                                  options->folder, error);
+        LS_TRY(ls_named_files_add_command(&launch->command, &launch->named, spec->command,
+                                          spec->command_folder, error));
+    return ls_named_files_add_arguments(&launch->arguments, &launch->named, options->arguments,
+                                        options->folder, error);
 }
 
 static ls_status plan_build(program_path *path, const ls_program_spec *spec, ls_error *error) {

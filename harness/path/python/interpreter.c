@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/system.h"
-#include "format/wire.h"
+#include "format/wire/wire.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>

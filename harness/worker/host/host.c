@@ -20,7 +20,7 @@ size_t ls_page_size;
 void *(*ls_raw_copy)(void *to, const void *from, size_t size);
 int (*ls_raw_compare)(const void *left, const void *right, size_t size);
 
-static int doorbell, memory, output = STDERR_FILENO;
+static int control_socket, memory, output = STDERR_FILENO;
 static char *batch;
 static size_t batch_size;
 
@@ -47,10 +47,10 @@ static void *map_shared_file(size_t size, off_t offset) {
 }
 
 void ls_host_connect(void) {
-    doorbell = private_copy(LS_HOST_DOORBELL);
+    control_socket = private_copy(LS_HOST_SOCKET);
     memory = private_copy(LS_HOST_MEMORY);
     output = private_copy(STDERR_FILENO);
-    close(LS_HOST_DOORBELL);
+    close(LS_HOST_SOCKET);
     close(LS_HOST_MEMORY);
     /* What a call prints just before it crashes must not stay in a buffer. */
     setvbuf(stdout, NULL, _IONBF, 0);
@@ -82,12 +82,13 @@ double ls_host_seconds_on(clockid_t clock) {
 }
 
 bool ls_host_send(const void *data, size_t size) {
-    return TEMP_FAILURE_RETRY(send(doorbell, data, size, MSG_NOSIGNAL)) == (ssize_t)size;
+    return TEMP_FAILURE_RETRY(send(control_socket, data, size, MSG_NOSIGNAL)) == (ssize_t)size;
 }
 
 bool ls_host_await_batch(void) {
-    char ring;
-    if (!ls_board->batch_is_open && TEMP_FAILURE_RETRY(read(doorbell, &ring, 1)) != 1) return false;
+    char wake;
+    if (!ls_board->batch_is_open && TEMP_FAILURE_RETRY(read(control_socket, &wake, 1)) != 1)
+        return false;
     ls_board->batch_is_open = true;
     if (ls_board->size > batch_size) {
         if (batch) munmap(batch, batch_size);

@@ -23,7 +23,7 @@ bool ls_host_has_threads(void); /* Beside the main one. */
 double ls_host_seconds_on(clockid_t clock);
 
 bool ls_host_send(const void *data, size_t size);
-/* Both are false once the doorbell is gone. The first returns at once if a batch is open. */
+/* Both are false once the control socket is gone. The first returns at once if a batch is open. */
 bool ls_host_await_batch(void);
 bool ls_host_end_batch(void);
 

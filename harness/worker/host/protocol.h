@@ -3,10 +3,10 @@
  * MODULE holds the thunks of the functions FORWARD and BACKWARD (which may be empty). LIBRARY and
  * SYMBOL, unless empty, name the function that the forward thunk is to call.
  *
- * Once loaded, the worker sends the size of each variable through the doorbell, as a uint64_t, and
- * then one byte. From there on, a byte from the library starts a batch and a byte back ends it.
- * The batch lies in a shared file: a board, then the requests, then room for the replies. The
- * worker knows no C types: it moves bytes. */
+ * Once loaded, the worker sends the size of each variable through the control socket, as a
+ * uint64_t, and then one byte. From there on, a byte from the library starts a batch and a byte
+ * back ends it. The batch lies in a shared file: a board, then the requests, then room for the
+ * replies. The worker knows no C types: it moves bytes. */
 #ifndef LS_WORKER_HOST_PROTOCOL_H
 #define LS_WORKER_HOST_PROTOCOL_H
 
@@ -22,7 +22,7 @@ typedef void *(*ls_host_locator)(size_t *size);
 
 #define LS_HOST_ABSENT UINT64_MAX /* The size of a variable that the module lacks. */
 
-enum { LS_HOST_DOORBELL = 3, LS_HOST_MEMORY = 4 }; /* Descriptors */
+enum { LS_HOST_SOCKET = 3, LS_HOST_MEMORY = 4 }; /* Descriptors */
 enum { LS_HOST_FORWARD, LS_HOST_BACKWARD, LS_HOST_PASSES };
 enum {
     LS_HOST_BOARD_SIZE = 1 << 16, /* A multiple of any page size. */

@@ -1,0 +1,208 @@
+#include "check/minimise.h"
+
+#include "base/error.h"
+#include "base/system.h"
+#include "check/saved.h"
+#include "generate/shrink/shrink.h"
+#include <math.h>
+
+/* Shrinking through hangs cannot wait out the whole timeout at each step. */
+static const double shortest_timeout = 0.03, timeout_per_case_time = 20;
+static const double survey_share = 0.4; /* Of the time for shrinking, and on top of it. */
+enum { EARLIER_CALLS_SHRUNK = 4, CONFIRMATIONS = 3 };
+
+typedef struct minimiser {
+    ls_run *run; /* Its finding is the failure to keep. */
+    ls_finding *trial;
+    ls_value *earlier; /* The list of calls that lead up to the failing one. */
+    ls_value *call;
+    size_t varied; /* The earlier call that is being shrunk. */
+    ls_shrinker shrinker;
+} minimiser;
+
+static void clear_minimiser(minimiser *state) {
+    ls_finding_free(state->trial);
+    ls_value_free(state->earlier);
+    ls_value_free(state->call);
+}
+
+static ls_status enter_state(ls_pair *pair, const ls_value *earlier, ls_error *error) {
+    LS_TRY(ls_pair_reset(pair, error));
+    return ls_commit_calls(pair, earlier, ls_length(earlier), error);
+}
+
+static ls_status try_call(ls_trial *out, const ls_value *call, void *user, ls_error *error) {
+    minimiser *state = user;
+    LS_AUTO_ATTEMPT attempt = {.call = ls_value_ref(call)};
+    const ls_status status = ls_judge(state->trial, &state->run->pair, &attempt, error);
+    if (status == LS_E_MEMORY) return status;
+    /* A path may be unable to take a smaller call, which is no reason to lose the failure. */
+    *out = LS_TRIAL_OTHER;
+    if (status != LS_OK) return LS_OK;
+    if (ls_findings_alike(state->trial, state->run->finding)) *out = LS_TRIAL_FAILS;
+    if (state->trial->verdict == LS_PASS && state->trial->evidence != LS_INCONCLUSIVE)
+        *out = LS_TRIAL_PASSES;
+    return LS_OK;
+}
+
+static ls_status try_after(ls_trial *out, minimiser *state, const ls_value *earlier,
+                           ls_error *error) {
+    if (!earlier) return ls_fail_memory(error);
+    LS_TRY(enter_state(&state->run->pair, earlier, error));
+    return try_call(out, state->call, state, error);
+}
+
+/* A new list, with `item` (or nothing, if that is NULL) in place of positions `from` to `to`. */
+static ls_value *spliced(const ls_value *list, size_t from, size_t to, const ls_value *item) {
+    LS_AUTO(ls_value) *result = ls_container(LS_LIST, 0, NULL);
+    for (size_t i = 0; i <= ls_length(list); i++) {
+        if (i == from && item && ls_append(result, ls_value_ref(item)) != LS_OK) return NULL;
+        const bool kept = i < ls_length(list) && (i < from || i >= to);
+        if (kept && ls_append(result, ls_value_ref(ls_item(list, i))) != LS_OK) return NULL;
+    }
+    return LS_TAKE(result);
+}
+
+/* Drops ever smaller blocks of the earlier calls, starting with all of them. */
+static ls_status drop_earlier_calls(minimiser *state, ls_error *error) {
+    for (size_t block = ls_length(state->earlier); block > 0;
+         block = block > 1 ? (block + 1) / 2 : 0) {
+        for (size_t from = 0; from < ls_length(state->earlier);) {
+            if (ls_now() > state->shrinker.deadline) return LS_OK;
+            LS_AUTO(ls_value) *fewer = spliced(state->earlier, from, from + block, NULL);
+            ls_trial trial;
+            LS_TRY(try_after(&trial, state, fewer, error));
+            if (trial != LS_TRIAL_FAILS) {
+                from += block;
+                continue;
+            }
+            ls_value_free(state->earlier);
+            state->earlier = LS_TAKE(fewer);
+            state->shrinker.steps++;
+        }
+    }
+    return LS_OK;
+}
+
+static ls_status try_earlier_call(ls_trial *out, const ls_value *call, void *user,
+                                  ls_error *error) {
+    minimiser *state = user;
+    LS_AUTO(ls_value) *earlier = spliced(state->earlier, state->varied, state->varied + 1, call);
+    return try_after(out, state, earlier, error);
+}
+
+static ls_status shrink_with(minimiser *state, ls_value **call,
+                             ls_status (*try_one)(ls_trial *, const ls_value *, void *, ls_error *),
+                             ls_error *error) {
+    const ls_signature *signature = state->run->pair.signature;
+    /* A recorded case may lie outside the domains, where the shrinker cannot move. */
+    if (signature && !ls_signature_admits(signature, *call)) return LS_OK;
+    ls_shrinker shrinker = {signature, try_one, state, state->shrinker.deadline, 0, false};
+    LS_TRY(ls_shrink(call, &shrinker, error));
+    state->shrinker.steps += shrinker.steps;
+    state->shrinker.ran_out_of_time |= shrinker.ran_out_of_time;
+    return LS_OK;
+}
+
+/* Leaves the sessions in the state before the failing call. */
+static ls_status shrink(minimiser *state, ls_error *error) {
+    ls_pair *pair = &state->run->pair;
+    if (ls_length(state->earlier)) {
+        LS_TRY(drop_earlier_calls(state, error));
+        LS_TRY(enter_state(pair, state->earlier, error));
+    }
+    LS_TRY(shrink_with(state, &state->call, try_call, error));
+    const size_t count = ls_length(state->earlier);
+    if (count == 0 || count > EARLIER_CALLS_SHRUNK) return LS_OK;
+    for (state->varied = 0; state->varied < count; state->varied++) {
+        LS_AUTO(ls_value) *call = ls_value_ref(ls_item(state->earlier, state->varied));
+        LS_TRY(shrink_with(state, &call, try_earlier_call, error));
+        if (ls_replace(state->earlier, state->varied, LS_TAKE(call)) != LS_OK)
+            return ls_fail_memory(error);
+    }
+    return enter_state(pair, state->earlier, error);
+}
+
+/* Judges the call in full, and makes that the run's finding if it fails as before. */
+static ls_status confirm(bool *confirmed, minimiser *state, ls_error *error) {
+    ls_finding_free(state->trial);
+    if (!(state->trial = ls_finding_new(LS_DIFF_DETAILS))) return ls_fail_memory(error);
+    ls_trial trial = LS_TRIAL_OTHER;
+    for (int i = 0; i < CONFIRMATIONS && trial != LS_TRIAL_FAILS; i++)
+        LS_TRY(try_call(&trial, state->call, state, error));
+    *confirmed = trial == LS_TRIAL_FAILS;
+    if (!*confirmed) return LS_OK;
+    ls_finding *first = state->run->finding;
+    state->run->finding = state->trial;
+    state->trial = first;
+    return LS_OK;
+}
+
+static ls_status survey(ls_text *sizes, minimiser *state, ls_error *error) {
+    const ls_pair *pair = &state->run->pair;
+    if (!pair->signature || !ls_signature_admits(pair->signature, state->call)) return LS_OK;
+    const double deadline = ls_now() + survey_share * pair->options.shrink_time;
+    ls_shrinker shrinker = {pair->signature, try_call, state, deadline, 0, false};
+    return ls_survey_sizes(sizes, state->call, &shrinker, error);
+}
+
+static ls_status save(ls_run *run, const ls_value *calls, ls_error *error) {
+    const ls_check_options *options = &run->pair.options;
+    if (!options->failures || run->finding->verdict != LS_MISMATCH) return LS_OK;
+    ls_error problem;
+    if (ls_saved_write(&run->result->saved, options->failures, options->name, options->seed, calls,
+                       &problem) == LS_OK)
+        return LS_OK;
+    return ls_result_add_note(run->result, error, "not saved", "%s", problem.message);
+}
+
+static ls_status conclude(minimiser *state, const ls_value *calls, const char *when,
+                          const ls_text *sizes, ls_error *error) {
+    LS_AUTO_TEXT detail = {0};
+    ls_text_add(&detail, when);
+    const size_t steps = state->shrinker.steps;
+    if (steps) ls_text_printf(&detail, ", shrunk in %zu step%s", steps, steps == 1 ? "" : "s");
+    if (state->shrinker.ran_out_of_time) ls_text_add(&detail, "; shrinking ran out of time");
+    if (detail.failed || sizes->failed || !calls) return ls_fail_memory(error);
+    LS_TRY(ls_run_conclude(state->run, calls, detail.data, error));
+    if (sizes->length)
+        LS_TRY(ls_result_add_note(state->run->result, error, "sizes", "%s", sizes->data));
+    return save(state->run, calls, error);
+}
+
+ls_status ls_minimise_failure(ls_run *run, const ls_value *calls, const char *when,
+                              ls_error *error) {
+    ls_pair *pair = &run->pair;
+    const size_t last = ls_length(calls) - 1;
+    __attribute__((cleanup(clear_minimiser))) minimiser state = {
+        .run = run,
+        .trial = ls_finding_new(0),
+        .earlier = spliced(calls, last, last + 1, NULL),
+        .call = ls_value_ref(ls_item(calls, last)),
+        .shrinker.deadline = ls_now() + pair->options.shrink_time,
+    };
+    if (!state.trial || !state.earlier) return ls_fail_memory(error);
+    const bool shrinks =
+        pair->options.shrink_time > 0 && !ls_side_has(pair, LS_REFERENCE, LS_IS_RECORDING);
+    const double brief = fmin(pair->options.timeout,
+                              fmax(shortest_timeout, timeout_per_case_time * run->slowest_case));
+    pair->timeout = brief;
+    if (shrinks) LS_TRY(shrink(&state, error));
+    pair->timeout = pair->options.timeout;
+    bool confirmed;
+    LS_TRY(confirm(&confirmed, &state, error));
+    LS_AUTO_TEXT sizes = {0};
+    if (!confirmed) {
+        state.shrinker = (ls_shrinker){0};
+        LS_TRY(conclude(&state, calls, when, &sizes, error));
+        return ls_result_add_note(run->result, error, "shrinking",
+                                  "the failure does not come back reliably, so this is the input "
+                                  "as it was first met");
+    }
+    pair->timeout = brief;
+    if (shrinks) LS_TRY(survey(&sizes, &state, error));
+    pair->timeout = pair->options.timeout;
+    const size_t count = ls_length(state.earlier);
+    LS_AUTO(ls_value) *least = spliced(state.earlier, count, count, state.call);
+    return conclude(&state, least, when, &sizes, error);
+}

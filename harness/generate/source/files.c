@@ -1,0 +1,143 @@
+/* Recorded cases. */
+#include "generate/source/source.h"
+
+#include "base/file.h"
+#include "format/contents.h"
+#include "signature/type.h"
+#include <lockstep/format.h>
+#include <string.h>
+
+/* The only buffer that is read; or, of several, the only one that is not also written. */
+static const ls_parameter *only_input(const ls_signature *signature) {
+    const ls_parameter *last[LS_OUT + 1] = {0};
+    size_t counts[LS_OUT + 1] = {0};
+    for (size_t i = 0; i < signature->count; i++) {
+        const ls_parameter *parameter = &signature->parameters[i];
+        if (!ls_type_is_buffer(parameter->type)) continue;
+        last[parameter->direction] = parameter;
+        counts[parameter->direction]++;
+    }
+    if (counts[LS_IN] == 1) return last[LS_IN];
+    if (counts[LS_IN] == 0 && counts[LS_INOUT] == 1) return last[LS_INOUT];
+    return signature->count == 1 ? signature->parameters : NULL;
+}
+
+static void remember(ls_words *names, const char *name) {
+    enum { MOST_NAMES = 20 };
+    if (names->count < MOST_NAMES && !ls_list_contains(ls_words_list(names), name))
+        ls_words_add(names, name);
+}
+
+/* The members that name a parameter. If none does they all stay, for binding to complain of. */
+static ls_value *known_members(const ls_value *members, const ls_source_reader *reader) {
+    LS_AUTO(ls_value) *known = ls_container(LS_DICT, 0, NULL);
+    for (size_t i = 0; known && reader->signature && i < ls_length(members); i++) {
+        const char *name = ls_as_string(ls_key(members, i));
+        size_t position;
+        if (!ls_signature_find(&position, reader->signature, name)) {
+            remember(&reader->unused->unknown, name);
+            continue;
+        }
+        if (reader->signature->parameters[position].direction == LS_OUT)
+            remember(&reader->unused->outputs, name);
+        if (ls_put(known, ls_value_ref(ls_key(members, i)), ls_value_ref(ls_item(members, i))) !=
+            LS_OK)
+            return NULL;
+    }
+    if (!known || reader->unused->unknown.failed || reader->unused->outputs.failed) return NULL;
+    return ls_value_ref(ls_length(known) ? known : members);
+}
+
+static ls_status as_call(ls_value **out, const ls_value *content, const ls_source_reader *reader,
+                         ls_error *error) {
+    const ls_signature *signature = reader->signature;
+    if (ls_value_kind(content) == LS_DICT) {
+        *out = ls_call_with_kwargs(ls_call_of(0, NULL), known_members(content, reader));
+    } else if (signature) {
+        const ls_parameter *input = only_input(signature);
+        if (!input)
+            return ls_fail(
+                error, LS_E_SIGNATURE,
+                "it holds one array without a name, and the function does not have exactly "
+                "one input buffer: save the inputs by name, as .npz, .safetensors or JSON");
+        *out = ls_call_with_kwargs(ls_call_of(0, NULL),
+                                   ls_dict(ls_string(input->name), ls_value_ref(content)));
+    } else {
+        *out = ls_call(ls_value_ref(content));
+    }
+    return *out ? LS_OK : ls_fail_memory(error);
+}
+
+static ls_status read_recorded(ls_value **out, const ls_source *source, uint64_t index,
+                               const ls_source_reader *reader, ls_error *error) {
+    LS_AUTO(ls_value) *content = ls_value_ref(ls_item(source->items, index));
+    if (!content) LS_TRY(ls_read_file(&content, source->files.items[index], NULL, error));
+    const ls_status status = as_call(out, content, reader, error);
+    if (status != LS_OK) ls_error_prefix_case(error, source, index);
+    return status;
+}
+
+static bool is_list_of_cases(const ls_value *content) {
+    if (ls_value_kind(content) != LS_LIST || ls_length(content) == 0) return false;
+    for (size_t i = 0; i < ls_length(content); i++)
+        if (ls_value_kind(ls_item(content, i)) != LS_DICT) return false;
+    return true;
+}
+
+static bool is_empty(const ls_value *content) {
+    return (ls_is_container(content) || ls_value_kind(content) == LS_STRING) && !ls_length(content);
+}
+
+/* Only its content tells how many cases a lone file has, so it is read at once. */
+static ls_status open_file(ls_source *source, ls_error *error) {
+    LS_AUTO(ls_value) *content = NULL;
+    LS_TRY(ls_read_file(&content, source->name, NULL, error));
+    if (is_empty(content))
+        return ls_fail(error, LS_E_EMPTY, "%s holds no cases: record some, or leave it out",
+                       source->name);
+    source->items =
+        is_list_of_cases(content) ? ls_value_ref(content) : ls_list(ls_value_ref(content));
+    source->length = ls_length(source->items);
+    return source->items ? LS_OK : ls_fail_memory(error);
+}
+
+static int in_natural_order(const void *left, const void *right) {
+    return strverscmp(*(char *const *)left, *(char *const *)right);
+}
+
+static ls_status open_folder(ls_source *source, ls_error *error) {
+    LS_AUTO_WORDS names = {0};
+    LS_TRY(ls_folder_list(&names, source->name, false, error));
+    if (names.count == 0)
+        return ls_fail(error, LS_E_EMPTY, "%s has no files: put one there for each case",
+                       source->name);
+    /* Batches join consecutive cases, so step2 must come before step10. */
+    qsort(names.items, names.count, sizeof *names.items, in_natural_order);
+    /* Plain text is a case for a function of a string, but beside data files it is a README. */
+    bool has_data = false;
+    for (size_t i = 0; i < names.count; i++) has_data |= ls_is_data_file_name(names.items[i]);
+    for (size_t i = 0; i < names.count; i++) {
+        if (has_data && !ls_is_data_file_name(names.items[i])) {
+            ls_words_add(&source->left_out, names.items[i]);
+            continue;
+        }
+        LS_AUTO(char) *file = ls_file_join(source->name, names.items[i]);
+        if (!file) return ls_fail_memory(error);
+        ls_words_add(&source->files, file);
+    }
+    source->length = source->files.count;
+    return source->files.failed || source->left_out.failed ? ls_fail_memory(error) : LS_OK;
+}
+
+ls_status ls_source_files(ls_source **out, const char *file_or_folder, ls_error *error) {
+    if (out) *out = NULL;
+    if (!out || !file_or_folder)
+        return ls_fail(error, LS_E_ARGUMENT, "ls_source_files() needs a file or a folder");
+    LS_AUTO(ls_source) *source = ls_source_new(file_or_folder);
+    if (!source) return ls_fail_memory(error);
+    source->read = read_recorded;
+    source->is_recorded = true;
+    LS_TRY(ls_is_folder(file_or_folder) ? open_folder(source, error) : open_file(source, error));
+    *out = LS_TAKE(source);
+    return LS_OK;
+}

@@ -1,0 +1,46 @@
+/* What judging one case found. */
+#ifndef LS_JUDGE_FINDING_H
+#define LS_JUDGE_FINDING_H
+
+#include "pair/place.h"
+
+/* Differences would have shown an error of this share of a typical gradient in a single one of so
+ * many elements. Zero where none were taken. */
+typedef struct ls_resolution {
+    double error;
+    size_t elements;
+} ls_resolution;
+
+typedef struct ls_finding {
+    ls_verdict verdict; /* LS_PASS, LS_MISMATCH, or LS_UNDECIDED if the reference failed. */
+    ls_diff *diff;
+    bool detailed; /* It is for showing, so explanations are worth their cost. */
+    /* With the verdict and the first mismatch's kind, tells one way of failing from another. */
+    int manner;
+    ls_text reason; /* Why it is undecided; or the error that both sides raised. */
+    ls_words notes; /* Labels and texts in turn, for the report. */
+
+    /* Of a pass */
+    ls_evidence evidence;
+    ls_distance distance; /* Differences within rounding noise included. */
+    bool within_noise, unbounded, raised;
+    bool drifted; /* Only the rounding of earlier calls explains it. */
+    ls_resolution resolution;
+    ls_text differentiated; /* The inputs whose gradients were judged, as "x, gain". */
+
+    ls_places places; /* Scratch space. */
+} ls_finding;
+
+/* `diff_flags` as for ls_diff_new(). NULL if memory runs out. */
+ls_finding *ls_finding_new(unsigned diff_flags);
+void ls_finding_reset(ls_finding *finding); /* To a pass that has seen nothing. */
+ls_status ls_finding_add_note(ls_finding *finding, ls_error *error, const char *label,
+                              const char *format, ...) LS_PRINTF(4, 5);
+/* For several comparisons of one case, whose elements count once. */
+void ls_distance_keep_largest(ls_distance *largest, const ls_distance *distance);
+bool ls_findings_alike(const ls_finding *left, const ls_finding *right);
+void ls_finding_free(ls_finding *finding);
+
+LS_DEFINE_AUTO(ls_finding, ls_finding_free)
+
+#endif

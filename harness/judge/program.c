@@ -1,0 +1,101 @@
+#include "judge/program.h"
+
+#include "base/error.h"
+#include "path/program/launch.h"
+#include "value/value.h"
+#include <inttypes.h>
+#include <string.h>
+
+static const ls_value *status_of(const ls_outcome *outcome) {
+    return ls_field(outcome->result, LS_PROGRAM_STATUS);
+}
+
+static const char *signal_of(const ls_outcome *outcome) { return ls_as_string(status_of(outcome)); }
+
+/* A new string, or NULL. */
+static char *ending_of(const ls_outcome *outcome) {
+    if (signal_of(outcome)) return strdup(signal_of(outcome));
+    return ls_format("exit status %" PRId64, ls_as_int(status_of(outcome)));
+}
+
+static bool is_silent(const ls_outcome *outcome) {
+    LS_AUTO(ls_value) *name_and_bytes = NULL;
+    const ls_value *printed = ls_field(outcome->result, LS_PROGRAM_STDOUT);
+    return ls_custom_parts(&name_and_bytes, printed, NULL) == LS_OK &&
+           !ls_length(ls_item(name_and_bytes, 1)) &&
+           !ls_length(ls_field(outcome->result, LS_PROGRAM_FILES));
+}
+
+static ls_status note_stderr(ls_run *run, const ls_outcome *outcome, ls_error *error) {
+    if (!outcome->printed) return LS_OK;
+    return ls_result_add_note(run->result, error, "stderr", "%s", outcome->printed);
+}
+
+static ls_status review_pass(ls_run *run, const ls_outcome *reference, const ls_outcome *candidate,
+                             ls_error *error) {
+    LS_AUTO(char) *ending = ending_of(reference);
+    if (!ending) return ls_fail_memory(error);
+    const bool silent = is_silent(reference);
+    const bool failed = signal_of(reference) || ls_as_int(status_of(reference)) != 0;
+    const bool has_status = !ls_rules_ignore(run->pair.rules, LS_PROGRAM_STATUS);
+    const ls_outcome *complainer = reference->printed ? reference : candidate;
+    if (silent && signal_of(reference)) {
+        run->finding->verdict = LS_UNDECIDED;
+        ls_text_printf(&run->finding->reason,
+                       "the reference %s crashed with %s before it gave any output",
+                       run->pair.sessions[LS_REFERENCE]->path->name, ending);
+    } else if (silent && failed && complainer->printed) {
+        run->finding->verdict = LS_UNDECIDED;
+        ls_text_printf(&run->finding->reason,
+                       "nothing was compared: the reference %s failed with %s, and neither side "
+                       "gave any output except on standard error",
+                       run->pair.sessions[LS_REFERENCE]->path->name, ending);
+    } else if (silent && !has_status) {
+        run->finding->verdict = LS_UNDECIDED;
+        ls_text_add(&run->finding->reason, "nothing was compared: there is no output, and the "
+                                           "status is ignored");
+    } else if (has_status && (silent || failed)) {
+        LS_TRY(ls_result_add_note(
+            run->result, error, "status", "both sides ended with %s%s", ending,
+            silent ? ", and only that was compared: nothing was printed or written" : ""));
+    }
+    return failed ? note_stderr(run, complainer, error) : LS_OK;
+}
+
+static ls_status review_unfinished(ls_run *run, const ls_outcome *candidate, ls_error *error) {
+    if (candidate->ending == LS_TIMED_OUT)
+        return ls_finding_add_note(run->finding, error, "fix",
+                                   "if it is only slow, allow it longer with --timeout");
+    if (candidate->at && strcmp(candidate->at, LS_PROGRAM_STATUS) != 0)
+        ls_diff_relabel(run->finding->diff, 0, LS_MISMATCH_LENGTH);
+    return LS_OK;
+}
+
+static ls_status review_mismatch(ls_run *run, const ls_outcome *reference,
+                                 const ls_outcome *candidate, ls_error *error) {
+    if (!ls_outcome_finished(candidate)) return review_unfinished(run, candidate, error);
+    if (ls_value_identical(status_of(reference), status_of(candidate)) ||
+        ls_rules_ignore(run->pair.rules, LS_PROGRAM_STATUS))
+        return LS_OK;
+    if (signal_of(reference) || signal_of(candidate)) {
+        /* A signal also loses buffered output, which is no finding of its own. */
+        LS_AUTO(char) *expected = ending_of(reference), *found = ending_of(candidate);
+        if (!expected || !found) return ls_fail_memory(error);
+        ls_diff_reset(run->finding->diff);
+        LS_TRY(ls_diff_add(run->finding->diff, error,
+                           signal_of(candidate) ? LS_MISMATCH_CRASH : LS_MISMATCH_VALUE,
+                           LS_PROGRAM_STATUS, "the reference ended with %s, the candidate with %s",
+                           expected, found));
+    }
+    return note_stderr(run, candidate->printed ? candidate : reference, error);
+}
+
+ls_status ls_program_review(ls_run *run, const ls_attempt *attempt, ls_error *error) {
+    const ls_outcome *reference = attempt->outcomes[LS_REFERENCE][LS_PLAIN];
+    const ls_outcome *candidate = attempt->outcomes[LS_CANDIDATE][LS_PLAIN];
+    switch (run->finding->verdict) {
+    case LS_PASS: return review_pass(run, reference, candidate, error);
+    case LS_MISMATCH: return review_mismatch(run, reference, candidate, error);
+    default: return LS_OK;
+    }
+}

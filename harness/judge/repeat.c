@@ -1,0 +1,98 @@
+/* Results that vary between identical calls from the same state. */
+#include "base/error.h"
+#include "compare/study.h"
+#include "judge/judge.h"
+#include <string.h>
+
+/* A reference that varies only now and then, as a parallel sum does, must get its chance to. */
+enum { REFERENCE_REPEATS = 8 };
+
+/* Runs a variant again, and adds to the diff how the second outcome differs from the first. */
+static ls_status compare_repeat(ls_diff *diff, const ls_pair *pair, ls_attempt *attempt,
+                                ls_side side, ls_variant variant, const ls_rules *rules,
+                                ls_error *error) {
+    const ls_outcome *first = attempt->outcomes[side][variant];
+    LS_AUTO(ls_outcome) *second = NULL;
+    LS_TRY(ls_attempt_repeat(&second, attempt, pair, side, variant, error));
+    if (second->ending != first->ending)
+        return ls_diff_add(diff, error, LS_MISMATCH_ERROR, "error", "it ends in another way");
+    ls_request request;
+    LS_TRY(ls_attempt_request(&request, attempt, pair, variant, error));
+    LS_AUTO_PLACES places = {0};
+    LS_TRY(ls_places_collect(&places, pair, &request, first, second, error));
+    return ls_places_compare(diff, &places, pair, rules, error);
+}
+
+static bool mentions(const ls_diff *diff, const char *at) {
+    for (size_t i = 0; i < ls_diff_count(diff); i++)
+        if (strcmp(ls_diff_at(diff, i)->at, at) == 0) return true;
+    return false;
+}
+
+static void add_variation(ls_text *text, const ls_mismatch *mismatch) {
+    if (!mismatch->reference || !mismatch->candidate) return;
+    ls_text_printf(text, ": first %s, then %s", mismatch->reference, mismatch->candidate);
+    if (mismatch->rank == 0) return;
+    ls_text_add(text, " at ");
+    ls_text_add_index(text, mismatch->rank, mismatch->worst);
+}
+
+static ls_status blame_candidate(ls_finding *finding, const ls_diff *variation, ls_error *error) {
+    ls_finding_reset(finding);
+    finding->verdict = LS_MISMATCH;
+    for (size_t i = 0; i < ls_diff_count(variation); i++) {
+        ls_mismatch mismatch = *ls_diff_at(variation, i);
+        LS_AUTO_TEXT message = {0};
+        ls_text_add(&message, "the candidate varies between identical calls");
+        add_variation(&message, &mismatch);
+        if (message.failed) return ls_fail_memory(error);
+        mismatch.kind = LS_MISMATCH_NONDETERMINISTIC;
+        mismatch.message = message.data;
+        LS_TRY(ls_diff_add_mismatch(finding->diff, &mismatch, NULL, error));
+    }
+    return LS_OK;
+}
+
+/* A difference between the sides says nothing where the reference differs from itself. */
+static ls_status doubt_reference(bool *found, ls_finding *finding, ls_pair *pair,
+                                 ls_attempt *attempt, ls_error *error) {
+    LS_AUTO(ls_diff) *variation = ls_diff_new(0);
+    if (!variation) return ls_fail_memory(error);
+    LS_TRY(compare_repeat(variation, pair, attempt, LS_REFERENCE, LS_PLAIN, pair->rules, error));
+    for (size_t i = 0; i < ls_diff_count(finding->diff); i++)
+        if (!mentions(variation, ls_diff_at(finding->diff, i)->at)) return LS_OK;
+    *found = true;
+    ls_finding_reset(finding);
+    finding->verdict = LS_UNDECIDED;
+    const ls_mismatch *mismatch = ls_diff_at(variation, 0);
+    ls_text_printf(&finding->reason, "the reference %s varies between identical calls in %s",
+                   pair->sessions[LS_REFERENCE]->path->name, mismatch->at);
+    add_variation(&finding->reason, mismatch);
+    return ls_finding_add_note(finding, error, "fix", "%s",
+                               ls_side_has(pair, LS_REFERENCE, LS_HAS_FRAME_GLOBALS)
+                                   ? "keep the callback's state in its frame's globals"
+                                   : "fix its seed, or leave that place out with --ignore");
+}
+
+ls_status ls_judge_repeats(bool *found, ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
+                           ls_variant variant, ls_error *error) {
+    *found = false;
+    LS_AUTO(ls_diff) *candidate = ls_diff_new(0);
+    LS_AUTO(ls_diff) *reference = ls_diff_new(0);
+    if (!candidate || !reference) return ls_fail_memory(error);
+    const ls_rules *exact = pair->exact_rules;
+    if (!pair->reference_varies) {
+        LS_TRY(compare_repeat(candidate, pair, attempt, LS_CANDIDATE, LS_PLAIN, exact, error));
+        if (variant != LS_PLAIN && !ls_diff_count(candidate))
+            LS_TRY(compare_repeat(candidate, pair, attempt, LS_CANDIDATE, variant, exact, error));
+    }
+    for (int i = 0; ls_diff_count(candidate) && !pair->reference_varies && i < REFERENCE_REPEATS;
+         i++) {
+        LS_TRY(compare_repeat(reference, pair, attempt, LS_REFERENCE, LS_PLAIN, exact, error));
+        pair->reference_varies = ls_diff_count(reference) > 0;
+    }
+    *found = ls_diff_count(candidate) && !pair->reference_varies;
+    if (*found) return blame_candidate(finding, candidate, error);
+    if (finding->verdict != LS_MISMATCH) return LS_OK;
+    return doubt_reference(found, finding, pair, attempt, error);
+}

@@ -1,0 +1,226 @@
+/* The path that answers from a recording. Its state is the entry that last changed it. */
+#include "base/error.h"
+#include "base/file.h"
+#include "check/saved.h"
+#include "files/output.h"
+#include "format/wire/wire.h"
+#include "path/golden/golden.h"
+#include <lockstep/golden.h>
+#include <string.h>
+
+typedef struct golden_path {
+    ls_path base;
+    ls_value *recording;
+    ls_source *source;
+} golden_path;
+
+typedef struct golden_session {
+    ls_session base;
+    uint64_t epoch;
+} golden_session;
+
+static const ls_value *recorded(const ls_path *path, const char *field) {
+    return ls_field(((const golden_path *)path)->recording, field);
+}
+
+const ls_source *ls_golden_source(const ls_path *path, uint64_t *count) {
+    *count = ls_length(recorded(path, "calls"));
+    return ((const golden_path *)path)->source;
+}
+
+bool ls_golden_restarts_after(const ls_path *path, uint64_t index) {
+    LS_AUTO(ls_value) *key = ls_uint(index);
+    return ls_lookup(recorded(path, "restarts"), key);
+}
+
+void ls_golden_restore_options(ls_check_options *options, const ls_path *path) {
+    options->seed = ls_as_uint(recorded(path, "seed"));
+    options->loss = ls_as_int(recorded(path, "loss")) ? LS_LOSS_MEAN : LS_LOSS_RANDOM;
+}
+
+static ls_status open_session(ls_session **out, const ls_path *path, const ls_signature *signature,
+                              ls_error *error) {
+    (void)path, (void)signature;
+    golden_session *session = calloc(1, sizeof *session);
+    if (!session) return ls_fail_memory(error);
+    *out = &session->base;
+    return LS_OK;
+}
+
+static const ls_value *look_up(const golden_session *session, const ls_request *request) {
+    LS_AUTO(ls_value) *key = ls_golden_key(session->epoch, request);
+    return ls_golden_find(((const golden_path *)session->base.path)->recording, key);
+}
+
+static const ls_value *entry_for(const golden_session *session, ls_request request) {
+    const ls_value *entry = look_up(session, &request);
+    if (entry) return entry;
+    /* Globals that a check settled on the reference's values were no part of the recording. */
+    LS_AUTO(ls_value) *bare =
+        ls_call_with_globals(ls_value_ref(request.call), ls_container(LS_DICT, 0, NULL));
+    request.call = bare;
+    return look_up(session, &request);
+}
+
+static ls_status answer(ls_outcome **out, const golden_session *session, ls_request request,
+                        ls_error *error) {
+    const ls_value *outcome = ls_item(entry_for(session, request), LS_GOLDEN_OUTCOME);
+    if (!outcome)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "the %s does not hold this call: record again with it among the inputs",
+                       session->base.path->origin);
+    return ls_outcome_from_value(out, outcome, error);
+}
+
+static ls_status run(ls_session *base, const ls_request *requests, size_t count,
+                     ls_outcome **outcomes, ls_error *error) {
+    for (size_t i = 0; i < count; i++)
+        LS_TRY(answer(&outcomes[i], (golden_session *)base, requests[i], error));
+    return LS_OK;
+}
+
+static ls_status commit(ls_session *base, const ls_request *request, const ls_outcome *outcome,
+                        ls_error *error) {
+    (void)error;
+    golden_session *session = (golden_session *)base;
+    if (outcome->changes_state)
+        session->epoch = ls_as_uint(ls_item(entry_for(session, *request), LS_GOLDEN_NUMBER));
+    return LS_OK;
+}
+
+static ls_status reset(ls_session *base, ls_error *error) {
+    (void)error;
+    ((golden_session *)base)->epoch = 0;
+    return LS_OK;
+}
+
+static void close_session(ls_session *base) { free(base); }
+
+static void release(ls_path *base) {
+    ls_source_free(((golden_path *)base)->source);
+    ls_value_free(((golden_path *)base)->recording);
+}
+
+static const ls_path_kind golden_kind = {.open = open_session,
+                                         .run = run,
+                                         .commit = commit,
+                                         .reset = reset,
+                                         .close = close_session,
+                                         .release = release};
+
+/* The only recording whose name starts with `length` bytes of the prefix; or NULL. */
+static const char *only_match(const ls_words *names, const char *prefix, size_t length) {
+    const char *found = NULL;
+    for (size_t i = 0; i < names->count; i++) {
+        if (strncmp(names->items[i], prefix, length) != 0) continue;
+        if (found) return NULL;
+        found = names->items[i];
+    }
+    return found;
+}
+
+/* The check's own recording, else the only one of its function, else the only one there is. */
+static ls_status find_file(char **out, const char *folder, const char *check, ls_error *error) {
+    LS_AUTO_WORDS files = {0};
+    LS_AUTO_WORDS names = {0};
+    LS_AUTO_TEXT stem = {0};
+    LS_TRY(ls_folder_list(&files, folder, false, error));
+    for (size_t i = 0; i < files.count; i++)
+        if (ls_file_has_extension(files.items[i], LS_GOLDEN_EXTENSION))
+            ls_words_add(&names, files.items[i]);
+    ls_text_add_check_stem(&stem, check);
+    if (names.failed || stem.failed) return ls_fail_memory(error);
+    const char *name = only_match(&names, stem.data, stem.length);
+    if (!name) name = only_match(&names, stem.data, strcspn(stem.data, "-") + 1);
+    if (!name) name = only_match(&names, "", 0);
+    if (name) return (*out = ls_file_join(folder, name)) ? LS_OK : ls_fail_memory(error);
+    if (names.count == 0)
+        return ls_fail(error, LS_E_IO, "%s holds no recording: make one with --record", folder);
+    return ls_fail(error, LS_E_IO,
+                   "none of the %zu recordings in %s is plainly that of %s: record it, or name the "
+                   "file, as in golden:%s/%s",
+                   names.count, folder, check, folder, names.items[0]);
+}
+
+static ls_status require_type(const char *what, const ls_value *then, const ls_type *type,
+                              ls_error *error) {
+    LS_AUTO(ls_value) *now = ls_golden_type(type);
+    if (!now) return ls_fail_memory(error);
+    if (!ls_as_string(then) || !ls_as_string(now) || ls_value_identical(then, now)) return LS_OK;
+    return ls_fail(error, LS_E_SIGNATURE, "%s was %s and is now %s", what, ls_as_string(then),
+                   ls_as_string(now));
+}
+
+/* Gives the candidate's types the recorded names, directions and lengths. */
+static ls_status restore_signature(ls_signature *signature, const ls_value *then, ls_error *error) {
+    const ls_value *parameters = ls_field(then, "parameters");
+    if (ls_length(parameters) != signature->count)
+        return ls_fail(error, LS_E_SIGNATURE, "it had %zu parameters and now has %zu",
+                       ls_length(parameters), signature->count);
+    for (size_t i = 0; i < signature->count; i++) {
+        const char *name = ls_as_string(ls_field(ls_item(parameters, i), "name"));
+        free(signature->parameters[i].name);
+        if (!(signature->parameters[i].name = strdup(name ? name : "")))
+            return ls_fail_memory(error);
+    }
+    for (size_t i = 0; i < signature->count; i++) {
+        const ls_value *parameter = ls_item(parameters, i);
+        LS_TRY(ls_signature_arg(signature, ls_as_string(ls_field(parameter, "arg")), error));
+        LS_TRY(require_type(signature->parameters[i].name, ls_field(parameter, "type"),
+                            signature->parameters[i].type, error));
+    }
+    return require_type("the result", ls_field(then, "result"), signature->result, error);
+}
+
+static ls_status adopt_signature(ls_path *path, const ls_signature *signature, const char *file,
+                                 ls_error *error) {
+    const ls_value *then = recorded(path, "signature");
+    if (ls_value_kind(then) != LS_DICT) return LS_OK;
+    if (!signature)
+        return ls_fail(error, LS_E_SIGNATURE,
+                       "%s is the recording of a function, so the candidate needs a signature",
+                       file);
+    LS_TRY(ls_signature_copy(&path->signature, signature, error));
+    const ls_status status = restore_signature(path->signature, then, error);
+    if (status == LS_OK || status == LS_E_MEMORY) return status;
+    ls_error_prefix(error, "the signature has changed since %s was made; record it again", file);
+    return status;
+}
+
+static ls_status read_recording(ls_value **out, const char *file, ls_error *error) {
+    LS_AUTO(ls_value) *output = ls_output_value("", "", 0);
+    if (!output) return ls_fail_memory(error);
+    const ls_value *const types[] = {output, NULL};
+    LS_TRY(ls_stored_read(out, file, LS_GOLDEN_KIND, LS_GOLDEN_VERSION, types, error));
+    if (ls_as_string(ls_field(*out, "reference")) && ls_length(ls_field(*out, "calls")))
+        return LS_OK;
+    return ls_fail(error, LS_E_FORMAT, "%s holds no cases: record it again", file);
+}
+
+ls_status ls_path_golden(ls_path **out, const char *location, const char *check,
+                         const ls_signature *signature, ls_error *error) {
+    if (out) *out = NULL;
+    if (!out || !location)
+        return ls_fail(error, LS_E_ARGUMENT, "ls_path_golden needs a file or folder");
+    LS_AUTO(char) *found = NULL;
+    if (ls_is_folder(location)) LS_TRY(find_file(&found, location, check ? check : "", error));
+    const char *file = found ? found : location;
+    LS_AUTO(ls_value) *recording = NULL;
+    LS_TRY(read_recording(&recording, file, error));
+    golden_path *path =
+        ls_path_new(sizeof *path, &golden_kind, ls_as_string(ls_field(recording, "reference")));
+    if (!path) return ls_fail_memory(error);
+    LS_AUTO(ls_path) *base = &path->base;
+    path->recording = LS_TAKE(recording);
+    const char *origin = ls_as_string(recorded(base, "origin"));
+    base->origin = ls_format("recording %s%s%s", file, origin ? " of " : "", origin ? origin : "");
+    if (!base->origin) return ls_fail_memory(error);
+    base->abilities = LS_IS_RECORDING;
+    for (size_t i = 0; i < LS_GOLDEN_ABILITIES; i++)
+        if (ls_as_bool(recorded(base, ls_golden_abilities[i].name)))
+            base->abilities |= ls_golden_abilities[i].bit;
+    LS_TRY(adopt_signature(base, signature, file, error));
+    LS_TRY(ls_source_calls(&path->source, recorded(base, "calls"), error));
+    *out = LS_TAKE(base);
+    return LS_OK;
+}

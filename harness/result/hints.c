@@ -1,0 +1,38 @@
+#include "result/hints.h"
+
+#include "base/error.h"
+
+ls_status ls_advise_on_patterns(ls_result *result, const ls_rules *rules,
+                                const ls_rules *exact_rules, ls_error *error) {
+    LS_AUTO_WORDS tolerances = {0};
+    LS_AUTO_WORDS ignores = {0};
+    LS_AUTO_WORDS exact_ignores = {0};
+    ls_rules_unmatched_tolerances(&tolerances, rules);
+    ls_rules_unmatched_ignores(&ignores, rules);
+    ls_rules_unmatched_ignores(&exact_ignores, exact_rules ? exact_rules : rules);
+    if (tolerances.failed || ignores.failed || exact_ignores.failed) return ls_fail_memory(error);
+    for (size_t i = 0; i < tolerances.count; i++)
+        LS_TRY(ls_result_add_note(
+            result, error, "unused", "the --tol pattern '%s' matched no number that was compared%s",
+            tolerances.items[i],
+            exact_rules ? "; like any tolerance, it turns off the rule for rounding noise" : ""));
+    for (size_t i = 0; i < ignores.count; i++)
+        if (ls_list_contains(ls_words_list(&exact_ignores), ignores.items[i]))
+            LS_TRY(ls_result_add_note(result, error, "unused",
+                                      "the --ignore pattern '%s' left nothing out",
+                                      ignores.items[i]));
+    return LS_OK;
+}
+
+ls_status ls_advise_on_atol(ls_result *result, const ls_rules *rules, ls_error *error) {
+    static const double large = 1e-3;
+    const ls_distance *distance = ls_diff_distance(result->diff);
+    /* The least rtol counts only what atol does not cover. */
+    const bool owes_to_atol = distance->max_rel > large && distance->least_rtol <= large;
+    if (result->verdict != LS_PASS || !owes_to_atol || !ls_rules_have_default_atol(rules))
+        return LS_OK;
+    return ls_result_add_note(result, error, "near zero",
+                              "some tiny values differ by more than %g%% and pass by the default "
+                              "atol alone; if their digits matter, add --atol 0",
+                              100 * large);
+}

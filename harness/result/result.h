@@ -1,0 +1,90 @@
+/* Results and reports as checks fill them in and report formats read them. All strings are owned.
+ */
+#ifndef LS_RESULT_RESULT_H
+#define LS_RESULT_RESULT_H
+
+#include "base/memory.h"
+#include <lockstep/result.h>
+
+/* A labelled line of a report, such as "sizes" or "replay". The text may span lines. */
+typedef struct ls_note {
+    char *label, *text;
+} ls_note;
+
+typedef enum ls_node_state {
+    LS_NODE_AGREES,
+    LS_NODE_CULPRIT, /* The first whose inputs agree and whose outputs do not. */
+    LS_NODE_DIFFERS,
+    LS_NODE_REFERENCE_ONLY,
+    LS_NODE_CANDIDATE_ONLY,
+} ls_node_state;
+
+typedef struct ls_graph_node {
+    char *name;    /* With its call count. */
+    size_t parent; /* The step that it is nested in, which comes earlier; or SIZE_MAX. */
+    ls_node_state state;
+    double max_abs, max_rel;
+} ls_graph_node;
+
+typedef struct ls_graph_edge {
+    size_t from, to;
+} ls_graph_edge;
+
+/* Two traces, aligned. */
+typedef struct ls_graph {
+    size_t node_count, edge_count;
+    ls_graph_node *nodes;
+    ls_graph_edge *edges;
+} ls_graph;
+
+/* Pointers other than the name, summary, diff and details may be NULL. */
+struct ls_result {
+    char *name; /* "sum.c:sum_avx2" */
+    ls_verdict verdict;
+    char *summary;               /* "sum_avx2 differs from sum_ref (case 3)"; may span lines. */
+    char *file;                  /* Where the check was written, */
+    size_t line;                 /* or 0. */
+    char *reference, *candidate; /* Each side's origin: compiler command and version. */
+    char *group;                 /* Results of one group are builds judged against one reference. */
+    uint64_t cases, skipped, seed;
+    double seconds;
+    ls_diff *diff;
+    ls_value *input;  /* A dict of the failing call's inputs, by name. */
+    char *input_text; /* Set only in a result read from a report, whose input has lost its types. */
+    ls_value *calls;  /* Not part of any report. */
+    char *saved;
+    ls_note *notes;
+    size_t note_count, note_capacity;
+    ls_value *details; /* A dict of further fields for the JSON report. */
+    ls_graph graph;
+    size_t position; /* Among all the checks of a sharded run. */
+};
+
+/* LS_UNDECIDED, with an empty summary, diff and details; or NULL. `diff_flags` as ls_diff_new(). */
+ls_result *ls_result_new(const char *name, unsigned diff_flags);
+/* Sets the verdict and the summary. */
+ls_status ls_result_conclude(ls_result *result, ls_error *error, ls_verdict verdict,
+                             const char *format, ...) LS_PRINTF(4, 5);
+ls_status ls_result_add_note(ls_result *result, ls_error *error, const char *label,
+                             const char *format, ...) LS_PRINTF(4, 5);
+/* Consumes the value. */
+ls_status ls_result_add_detail(ls_result *result, const char *name, ls_value *value,
+                               ls_error *error);
+
+struct ls_report {
+    ls_result **results;
+    size_t count, capacity;
+    char *cpu;
+    size_t shard, shard_count; /* From 1; both 1 for a whole run. */
+    size_t run_checks;         /* In all shards together. */
+    char *run;                 /* Equal in the shards of one run; NULL for a whole run. */
+};
+
+size_t ls_report_count_of(const ls_report *report, ls_verdict verdict);
+/* Whether a whole run has no check that was not skipped. A single shard may be empty. */
+bool ls_report_compared_nothing(const ls_report *report);
+
+LS_DEFINE_AUTO(ls_result, ls_result_free)
+LS_DEFINE_AUTO(ls_report, ls_report_free)
+
+#endif

@@ -1,0 +1,213 @@
+/* From the sides that a job names to paths that run. A new kind of PATH is one more opener. */
+#include "base/error.h"
+#include "base/file.h"
+#include "path/session.h"
+#include "signature/model.h"
+#include "suite/side/program.h"
+#include "value/value.h"
+#include <lockstep/golden.h>
+#include <lockstep/python.h>
+#include <lockstep/split.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct opening {
+    const ls_job *job;
+    const char *recording;
+    ls_cache *cache;
+    const ls_side_spec *side, *other_side;
+    const ls_path *other; /* The other side's path, if that is open already. */
+    ls_side_build build;
+} opening;
+
+static ls_status open_source(ls_path **out, const opening *o, ls_error *error) {
+    if (!o->side->function) return ls_side_open_program(out, o->side, &o->build, o->job, error);
+    return ls_path_source(out, o->build.file, o->side->function, &o->build.options, error);
+}
+
+static ls_status read_header(ls_signature **out, const opening *o, const char *const *flags,
+                             ls_error *error) {
+    const ls_setting *setting = ls_job_last(o->job, LS_OPT_HEADER);
+    LS_AUTO(char) *file = ls_absolute_name(setting->folder, setting->value);
+    if (!file) return ls_fail_memory(error);
+    const char *header = access(file, F_OK) == 0 ? file : setting->value;
+    const ls_status status = ls_signature_from_header(out, header, o->side->function, flags, error);
+    /* The header may declare only the other side's function. */
+    const char *other = o->other_side->function;
+    if (status != LS_E_SIGNATURE || strcmp(other, o->side->function) == 0) return status;
+    return ls_signature_from_header(out, header, other, flags, NULL) == LS_OK ? LS_OK : status;
+}
+
+static ls_status read_prototype(ls_signature **out, const opening *o, ls_error *error) {
+    const ls_signature *others = o->other ? ls_path_signature(o->other) : NULL;
+    if (others && o->other_side->kind == LS_SIDE_LIBRARY)
+        return ls_signature_copy(out, others, error);
+    LS_AUTO_WORDS flags = {0};
+    LS_TRY(ls_words_split(&flags, o->build.options.compiler, error));
+    ls_words_add_all(&flags, o->build.options.flags);
+    if (flags.failed) return ls_fail_memory(error);
+    const char *const *after_compiler = ls_words_list(&flags) + (flags.count > 0);
+    const char *prototype = ls_job_text(o->job, LS_OPT_SIGNATURE);
+    if (prototype) return ls_signature_from_prototype(out, prototype, after_compiler, error);
+    if (ls_job_has(o->job, LS_OPT_HEADER)) return read_header(out, o, after_compiler, error);
+    if (others) return ls_signature_copy(out, others, error);
+    return ls_fail(error, LS_E_SIGNATURE,
+                   "%s does not say what %s takes: add --header FILE.h or --signature 'PROTOTYPE'",
+                   o->side->target, o->side->function);
+}
+
+static ls_status open_library(ls_path **out, const opening *o, ls_error *error) {
+    const char *library = o->side->target;
+    if (!o->side->function)
+        return ls_fail(error, LS_E_ARGUMENT, "name a function of the library, as in %s:NAME",
+                       library);
+    LS_AUTO(ls_signature) *signature = NULL;
+    LS_TRY(read_prototype(&signature, o, error));
+    /* A bare name that is no file here is left to the dynamic loader. */
+    if (strchr(library, '/') || access(o->build.file, F_OK) == 0) library = o->build.file;
+    return ls_path_library(out, library, o->side->function, signature, &o->build.options, error);
+}
+
+static ls_status open_python(ls_path **out, const opening *o, ls_error *error) {
+    if (!o->side->function)
+        return ls_fail(error, LS_E_ARGUMENT, "name a function of the file, as in py:%s:NAME",
+                       o->side->target);
+    LS_AUTO(ls_signature) *signature = NULL;
+    const bool has_prototype =
+        ls_job_has(o->job, LS_OPT_SIGNATURE) || ls_job_has(o->job, LS_OPT_HEADER);
+    if (has_prototype || o->other_side->kind != LS_SIDE_GOLDEN)
+        LS_TRY(read_prototype(&signature, o, error));
+    const ls_setting *interpreter = ls_job_last(o->job, LS_OPT_PYTHON);
+    ls_python_options options = ls_python_defaults();
+    options.interpreter = interpreter ? interpreter->value : NULL;
+    options.folder = interpreter ? interpreter->folder : NULL;
+    options.signature = signature;
+    options.backward = o->build.options.backward;
+    return ls_path_python(out, o->build.file, o->side->function, &options, error);
+}
+
+static ls_status open_golden(ls_path **out, const opening *o, ls_error *error) {
+    LS_AUTO(char) *location = ls_file_join(o->side->folder, o->side->target);
+    if (!location) return ls_fail_memory(error);
+    return ls_path_golden(out, location, o->recording,
+                          o->other ? ls_path_signature(o->other) : NULL, error);
+}
+
+static ls_status open_kind(ls_path **out, const opening *o, ls_error *error) {
+    switch (o->side->kind) {
+    case LS_SIDE_SOURCE: return open_source(out, o, error);
+    case LS_SIDE_LIBRARY: return open_library(out, o, error);
+    case LS_SIDE_PYTHON: return open_python(out, o, error);
+    case LS_SIDE_EXEC: return ls_side_open_program(out, o->side, &o->build, o->job, error);
+    case LS_SIDE_GOLDEN: return open_golden(out, o, error);
+    }
+    return ls_fail(error, LS_E_ARGUMENT, "%s is no kind of path that can run", o->side->target);
+}
+
+static ls_status open_side(ls_paths *paths, const ls_sides *sides, bool is_reference, opening o,
+                           ls_error *error) {
+    o.side = is_reference ? &sides->reference : &sides->candidate;
+    o.other_side = is_reference ? &sides->candidate : &sides->reference;
+    o.other = is_reference ? paths->candidate : paths->reference;
+    ls_status status = ls_side_build_read(&o.build, o.side, o.job, o.cache, error);
+    if (status == LS_OK)
+        status = open_kind(is_reference ? &paths->reference : &paths->candidate, &o, error);
+    ls_side_build_clear(&o.build);
+    return status;
+}
+
+static ls_status check_prototype_is_used(const ls_sides *sides, const ls_job *job,
+                                         ls_error *error) {
+    const bool has_header = ls_job_has(job, LS_OPT_HEADER);
+    if (!has_header && !ls_job_has(job, LS_OPT_SIGNATURE)) return LS_OK;
+    if (sides->reference.kind != LS_SIDE_SOURCE || sides->candidate.kind != LS_SIDE_SOURCE)
+        return LS_OK;
+    return ls_fail(error, LS_E_ARGUMENT,
+                   "%s is for a library; C sources have their own prototypes, which --arg refines",
+                   has_header ? "--header" : "--signature");
+}
+
+static ls_status describe_arguments(ls_signature *signature, const ls_job *job, ls_error *error) {
+    if (!signature && (ls_job_has(job, LS_OPT_ARG) || ls_job_has(job, LS_OPT_ALIAS)))
+        return ls_fail(error, LS_E_ARGUMENT, "--arg and --alias need a C function on one side");
+    LS_EACH_SETTING(arg, job, LS_OPT_ARG) LS_TRY(ls_signature_arg(signature, arg->value, error));
+    LS_EACH_SETTING(alias, job, LS_OPT_ALIAS) {
+        LS_TRY(ls_signature_alias(signature, alias->value, error));
+    }
+    return LS_OK;
+}
+
+static ls_status split_candidate(ls_paths *paths, const char *split, ls_error *error) {
+    const char *equals = strchr(split, '=');
+    uint64_t count;
+    if (!equals || equals == split || !ls_parse_whole(&count, equals + 1) || count == 0)
+        return ls_fail(error, LS_E_ARGUMENT, "--split needs DIM=N, such as rows=4, not \"%s\"",
+                       split);
+    LS_AUTO(char) *dimension = strndup(split, (size_t)(equals - split));
+    if (!dimension) return ls_fail_memory(error);
+    LS_TRY(ls_signature_multiple(ls_paths_signature(paths), dimension, count, error));
+    if (!paths->candidate) return LS_OK;
+    return ls_path_split(&paths->candidate, paths->candidate, dimension, count, error);
+}
+
+ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording, ls_cache *cache,
+                        ls_error *error) {
+    LS_AUTO_SIDES sides = {0};
+    LS_TRY(ls_sides_read(&sides, job, error));
+    LS_TRY(check_prototype_is_used(&sides, job, error));
+    const opening both = {.job = job, .recording = recording, .cache = cache};
+    const bool reference_first = sides.reference.kind <= sides.candidate.kind;
+    LS_TRY(open_side(out, &sides, reference_first, both, error));
+    if (!sides.only_records) LS_TRY(open_side(out, &sides, !reference_first, both, error));
+    LS_TRY(ls_paths_check_program_options(out, job, error));
+    LS_TRY(describe_arguments(ls_paths_signature(out), job, error));
+    LS_EACH_SETTING(split, job, LS_OPT_SPLIT) LS_TRY(split_candidate(out, split->value, error));
+    return LS_OK;
+}
+
+ls_signature *ls_paths_signature(const ls_paths *paths) {
+    ls_signature *signature = ls_path_signature(paths->reference);
+    return signature ? signature : ls_path_signature(paths->candidate);
+}
+
+void ls_paths_clear(ls_paths *paths) {
+    ls_path_free(paths->candidate);
+    ls_path_free(paths->reference);
+    *paths = (ls_paths){0};
+}
+
+static bool has_main(const ls_value *functions) {
+    for (size_t i = 0; i < ls_length(functions); i++)
+        if (strcmp(ls_as_string(ls_item(functions, i)), "main") == 0) return true;
+    return false;
+}
+
+/* Leaves `*out` NULL for a program, which only its compiler need understand. */
+static ls_status list_functions(ls_value **out, const ls_side_spec *source, const ls_job *job,
+                                ls_cache *cache, ls_error *error) {
+    LS_AUTO_SIDE_BUILD build = {0};
+    LS_TRY(ls_side_build_read(&build, source, job, cache, error));
+    if (ls_job_asks_for_programs(job) && ls_side_mentions_main(&build)) return LS_OK;
+    LS_AUTO(ls_value) *functions = NULL;
+    const ls_status status = ls_source_functions(&functions, build.file, &build.options, error);
+    if (status == LS_E_BUILD && ls_side_mentions_main(&build)) return LS_OK;
+    LS_TRY(status);
+    if (ls_length(functions) == 0)
+        return ls_fail(error, LS_E_EMPTY,
+                       "%s defines no function that is not static: name one with --fn",
+                       source->target);
+    if (!has_main(functions)) *out = LS_TAKE(functions);
+    return LS_OK;
+}
+
+ls_status ls_sides_functions(ls_value **out, const ls_sides *sides, const ls_job *job,
+                             ls_cache *cache, ls_error *error) {
+    *out = NULL;
+    const ls_side_spec *source =
+        sides->reference.kind == LS_SIDE_SOURCE ? &sides->reference : &sides->candidate;
+    if (source->kind == LS_SIDE_SOURCE && sides->reference.kind != LS_SIDE_EXEC &&
+        sides->candidate.kind != LS_SIDE_EXEC)
+        LS_TRY(list_functions(out, source, job, cache, error));
+    if (!*out) *out = ls_container(LS_LIST, 0, NULL);
+    return *out ? LS_OK : ls_fail_memory(error);
+}

@@ -1,0 +1,160 @@
+#include "suite/side/side.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "suite/options/directive.h"
+#include <ctype.h>
+#include <string.h>
+
+static const struct {
+    const char *prefix;
+    ls_side_kind kind;
+    bool has_function;
+} PREFIXES[] = {
+    {"py:", LS_SIDE_PYTHON, true},
+    {"exec:", LS_SIDE_EXEC, false},
+    {"golden:", LS_SIDE_GOLDEN, false},
+};
+
+static bool is_identifier(const char *text) {
+    enum { FIRST_BEYOND_ASCII = 0x80 };
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        if (!isalnum(*c) && *c != '_' && *c != '$' && *c < FIRST_BEYOND_ASCII) return false;
+    return *text && !isdigit((unsigned char)*text);
+}
+
+static bool is_library(const char *file) {
+    return ls_file_has_extension(file, ".so") || strstr(ls_file_basename(file), ".so.");
+}
+
+/* Reads "FILE" or "FILE:NAME". */
+static ls_status read_file_and_name(ls_side_spec *side, const char *text, ls_error *error) {
+    const char *colon = strrchr(text, ':');
+    const bool has_name = colon && (side->kind == LS_SIDE_PYTHON || is_identifier(colon + 1));
+    side->target = has_name ? strndup(text, (size_t)(colon - text)) : strdup(text);
+    side->function = has_name ? strdup(colon + 1) : NULL;
+    return !side->target || (has_name && !side->function) ? ls_fail_memory(error) : LS_OK;
+}
+
+static ls_status read_path(ls_side_spec *side, const ls_setting *setting, ls_error *error) {
+    const char *text = setting->value;
+    side->folder = setting->folder;
+    if (is_identifier(text)) {
+        side->function = strdup(text);
+        return side->function ? LS_OK : ls_fail_memory(error);
+    }
+    for (size_t i = 0; i < LS_LENGTH_OF(PREFIXES); i++) {
+        const size_t length = strlen(PREFIXES[i].prefix);
+        if (strncmp(text, PREFIXES[i].prefix, length) != 0 || !text[length]) continue;
+        side->kind = PREFIXES[i].kind;
+        if (PREFIXES[i].has_function) return read_file_and_name(side, text + length, error);
+        side->target = strdup(text + length);
+        return side->target ? LS_OK : ls_fail_memory(error);
+    }
+    LS_TRY(read_file_and_name(side, text, error));
+    if (ls_is_source_file(side->target)) return LS_OK;
+    side->kind = LS_SIDE_LIBRARY;
+    if (is_library(side->target)) return LS_OK;
+    return ls_fail(error, LS_E_ARGUMENT,
+                   "%s %s is none of NAME, file.c[:NAME], lib.so[:NAME], py:file.py:NAME, "
+                   "exec:COMMAND and golden:DIR",
+                   ls_option_at(setting->id)->name, text);
+}
+
+/* A side without a file of its own lies in FILE, or else in the other side's source. */
+static ls_status default_target(ls_side_spec *side, const ls_side_spec *other, const ls_job *job,
+                                ls_error *error) {
+    if (side->target) return LS_OK;
+    const ls_setting *file = ls_job_last(job, LS_OPT_FILE);
+    if (!file && !(other->target && other->kind == LS_SIDE_SOURCE))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "no file holds the %s: name a C file, or give %s file.c:NAME",
+                       side->is_reference ? "reference" : "candidate",
+                       side->is_reference ? "--ref" : "--cand");
+    side->target = strdup(file ? file->value : other->target);
+    side->folder = file ? file->folder : other->folder;
+    return side->target ? LS_OK : ls_fail_memory(error);
+}
+
+static ls_status default_function(ls_side_spec *side, const ls_side_spec *other, const ls_job *job,
+                                  ls_error *error) {
+    const char *name = ls_job_has(job, LS_OPT_FN) ? ls_job_text(job, LS_OPT_FN) : other->function;
+    if (side->function || !name) return LS_OK;
+    side->function = strdup(name);
+    return side->function ? LS_OK : ls_fail_memory(error);
+}
+
+static bool only_records(const ls_side_spec *reference, const ls_job *job) {
+    if (!ls_job_has(job, LS_OPT_RECORD) || !ls_job_has(job, LS_OPT_REF)) return false;
+    const bool is_file_the_candidate = reference->target && ls_job_has(job, LS_OPT_FILE);
+    const bool is_fn_the_candidate = reference->function && ls_job_has(job, LS_OPT_FN);
+    return !is_file_the_candidate && !is_fn_the_candidate && !ls_job_has(job, LS_OPT_CAND) &&
+           !ls_job_has(job, LS_OPT_CAND_CC);
+}
+
+ls_status ls_sides_read(ls_sides *out, const ls_job *job, ls_error *error) {
+    ls_side_spec *reference = &out->reference, *candidate = &out->candidate;
+    reference->is_reference = true;
+    if (ls_job_has(job, LS_OPT_REF))
+        LS_TRY(read_path(reference, ls_job_last(job, LS_OPT_REF), error));
+    out->only_records = only_records(reference, job);
+    const ls_setting *path = ls_job_last(job, out->only_records ? LS_OPT_REF : LS_OPT_CAND);
+    if (path) LS_TRY(read_path(candidate, path, error));
+    LS_TRY(default_target(reference, candidate, job, error));
+    LS_TRY(default_target(candidate, reference, job, error));
+    LS_TRY(default_function(reference, candidate, job, error));
+    return default_function(candidate, reference, job, error);
+}
+
+static char *real_target(const ls_side_spec *side) {
+    LS_AUTO(char) *file = ls_file_join(side->folder, side->target);
+    return file ? realpath(file, NULL) : NULL;
+}
+
+static bool are_one_function(const ls_side_spec *left, const ls_side_spec *right) {
+    if (left->kind != LS_SIDE_SOURCE || right->kind != LS_SIDE_SOURCE || !left->function ||
+        !right->function || strcmp(left->function, right->function) != 0)
+        return false;
+    LS_AUTO(char) *left_file = real_target(left);
+    LS_AUTO(char) *right_file = real_target(right);
+    return left_file && right_file && strcmp(left_file, right_file) == 0;
+}
+
+ls_status ls_sides_require_two(const ls_sides *sides, const ls_job *job, ls_error *error) {
+    /* Each of these gives a single function something to be compared with. */
+    static const ls_option_id purposes[] = {LS_OPT_FN, LS_OPT_REF_CC, LS_OPT_CAND_CC, LS_OPT_SPLIT,
+                                            LS_OPT_BACKWARD};
+    const bool has_reference = ls_job_has(job, LS_OPT_REF);
+    if (has_reference == ls_job_has(job, LS_OPT_CAND) || sides->only_records) return LS_OK;
+    for (size_t i = 0; i < LS_LENGTH_OF(purposes); i++)
+        if (ls_job_has(job, purposes[i])) return LS_OK;
+    if (!are_one_function(&sides->reference, &sides->candidate)) return LS_OK;
+    const char *function = sides->candidate.function;
+    return ls_fail(error, LS_E_ARGUMENT,
+                   "%s would be compared with itself: name the other side with %s, or use --fn %s "
+                   "to compare two builds of it",
+                   function, has_reference ? "--cand" : "--ref", function);
+}
+
+static void clear_side(ls_side_spec *side) {
+    free(side->target);
+    free(side->function);
+    *side = (ls_side_spec){0};
+}
+
+void ls_sides_clear(ls_sides *sides) {
+    clear_side(&sides->reference);
+    clear_side(&sides->candidate);
+}
+
+bool ls_job_names_function(const ls_job *job) {
+    bool named = ls_job_has(job, LS_OPT_FN);
+    for (size_t i = 0; i < job->count && !named; i++) {
+        const ls_setting *setting = &job->settings[i];
+        if (setting->id != LS_OPT_REF && setting->id != LS_OPT_CAND) continue;
+        ls_side_spec side = {0};
+        named = read_path(&side, setting, NULL) == LS_OK && side.function;
+        clear_side(&side);
+    }
+    return named;
+}

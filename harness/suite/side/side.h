@@ -1,0 +1,62 @@
+/* What --ref and --cand name, and the paths that run it. */
+#ifndef LS_SUITE_SIDE_SIDE_H
+#define LS_SUITE_SIDE_SIDE_H
+
+#include "suite/options/job.h"
+#include <lockstep/compiled.h>
+
+/* Sides open in this order, so that one with a prototype can lend it to the other. */
+typedef enum ls_side_kind {
+    LS_SIDE_SOURCE,
+    LS_SIDE_LIBRARY,
+    LS_SIDE_PYTHON,
+    LS_SIDE_EXEC,
+    LS_SIDE_GOLDEN,
+} ls_side_kind;
+
+typedef struct ls_side_spec {
+    ls_side_kind kind;
+    bool is_reference;
+    char *target;       /* The file, library, command or folder, as it was written. */
+    const char *folder; /* What that is relative to, or NULL. Borrowed from the job. */
+    char *function;     /* NULL for a program, and until the functions of a file are listed. */
+} ls_side_spec;
+
+/* Start from {0}. */
+typedef struct ls_sides {
+    ls_side_spec reference, candidate;
+    bool only_records; /* --record, with no candidate: that is then the reference again. */
+} ls_sides;
+
+/* Reads the job's last --ref and --cand, and fills in what each leaves out. */
+ls_status ls_sides_read(ls_sides *out, const ls_job *job, ls_error *error);
+void ls_sides_clear(ls_sides *sides);
+#define LS_AUTO_SIDES __attribute__((cleanup(ls_sides_clear))) ls_sides
+
+/* Refuses one side that is named alone, where the other can only be the same function. */
+ls_status ls_sides_require_two(const ls_sides *sides, const ls_job *job, ls_error *error);
+
+/* Whether --fn, --ref or --cand holds the name of a function. */
+bool ls_job_names_function(const ls_job *job);
+
+/* The rest is in paths.c. */
+
+/* The names of the functions to check when the job names none: a list, which is empty if the sides
+ * are whole programs. */
+ls_status ls_sides_functions(ls_value **out, const ls_sides *sides, const ls_job *job,
+                             ls_cache *cache, ls_error *error);
+
+/* Start from {0}. */
+typedef struct ls_paths {
+    ls_path *reference, *candidate; /* No candidate, if the job only records. */
+} ls_paths;
+
+/* The two paths of one check, with --arg, --alias and --split applied. `recording` is the name
+ * under which a golden: side was recorded. */
+ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording, ls_cache *cache,
+                        ls_error *error);
+ls_signature *ls_paths_signature(const ls_paths *paths); /* The one that cases follow, or NULL. */
+void ls_paths_clear(ls_paths *paths);
+#define LS_AUTO_PATHS __attribute__((cleanup(ls_paths_clear))) ls_paths
+
+#endif
