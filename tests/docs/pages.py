@@ -1,6 +1,7 @@
 """Reads the manual: its pages, their fenced blocks, and what those promise."""
 
 import re
+import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -37,15 +38,21 @@ def blocks(text, language):
 
 
 def commands(text):
-    """The commands of the console blocks, each with the output shown under it."""
+    """The commands of the console blocks, each with the output shown under it.
+
+    A C block whose first line is `// NAME.c` becomes a command that saves it as that file.
+    """
     found = []
-    for block in blocks(text, "console"):
-        assert block.startswith("$ "), f"a console block starts with a command:\n{block}"
-        for line in block.replace("\\\n", "").splitlines():
-            if line.startswith("$ "):
-                found.append(Command(line.removeprefix("$ ")))
-            elif line.strip():
-                found[-1].shown.append(line)
+    for language, block in FENCE.findall(text):
+        if language == "c" and (file := re.match(r"// (\w+\.c)\n", block)):
+            found.append(Command(f"printf %s {shlex.quote(block)} > {file[1]}"))
+        elif language == "console":
+            assert block.startswith("$ "), f"a console block starts with a command:\n{block}"
+            for line in block.replace("\\\n", "").splitlines():
+                if line.startswith("$ "):
+                    found.append(Command(line.removeprefix("$ ")))
+                elif line.strip():
+                    found[-1].shown.append(line)
     return found
 
 
