@@ -113,6 +113,8 @@ static ls_status conclude_failure(ls_run *run, const ls_value *calls, const char
     finding->diff = passing_cases;
     const ls_value *call = ls_item(calls, ls_length(calls) - 1);
     result->calls = ls_value_ref(calls);
+    result->cause = finding->cause;
+    result->in_backward_pass = finding->in_backward_pass;
     result->input = ls_inputs_by_name(&run->pair, call);
     LS_AUTO_TEXT summary = {0};
     if (finding->verdict == LS_MISMATCH)
@@ -125,16 +127,13 @@ static ls_status conclude_failure(ls_run *run, const ls_value *calls, const char
     LS_TRY(note_aliases(run, call, error));
     LS_TRY(note_subnormals(run, call, error));
     LS_TRY(note_earlier_calls(run, calls, error));
-    for (size_t i = 0; i + 1 < finding->notes.count; i += 2)
-        LS_TRY(ls_result_add_note(result, error, finding->notes.items[i], "%s",
-                                  finding->notes.items[i + 1]));
-    return LS_OK;
+    return ls_run_keep_notes(run, error);
 }
 
 static const char *why_nothing_was_compared(const ls_run *run) {
     const bool skipped = run->result->skipped > 0;
     if (run->unread_pointer && !skipped) return "the only result is a pointer to unknown memory";
-    if (!(run->pair.options.aspects & LS_CHECK_GRADIENTS))
+    if (!(run->pair.criteria.options.aspects & LS_CHECK_GRADIENTS))
         return skipped ? "all that the two sides gave was NaN, or had unbounded noise; narrow the "
                          "inputs with --arg"
                        : "no case gave a result or changed an argument or global";
@@ -164,7 +163,7 @@ static ls_status note_gradients(ls_run *run, ls_error *error) {
 static ls_status conclude_pass(ls_run *run, ls_error *error) {
     ls_result *result = run->result;
     const ls_pair *pair = &run->pair;
-    const bool gradients = pair->options.aspects & LS_CHECK_GRADIENTS;
+    const bool gradients = pair->criteria.options.aspects & LS_CHECK_GRADIENTS;
     /* A call that the user chose may be meant to give null, or NaN. Gradients and unbounded noise
      * are another matter: there, nothing was judged. */
     const bool compared_as_asked = !pair->searching && !gradients && !run->unbounded &&
@@ -190,7 +189,7 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
                       : "most cases gave only NaN or overflow; narrow the inputs with --arg"));
     LS_TRY(ls_result_conclude(result, error, LS_PASS, "%s matches %s", pair->names[LS_CANDIDATE],
                               pair->names[LS_REFERENCE]));
-    if (pair->searching && ls_side_has(pair, LS_REFERENCE, LS_IS_RECORDING))
+    if (pair->searching && !ls_side_takes_any_call(pair, LS_REFERENCE))
         LS_TRY(ls_result_add_note(result, error, "cases",
                                   "the recorded ones, whatever --arg and --seed say"));
     if (run->noisy_cases)
@@ -210,8 +209,9 @@ ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, 
     LS_TRY(ls_result_add_detail(run->result, "noise_cases", ls_uint(run->noisy_cases), error));
     LS_TRY(ls_run_has_failed(run) ? conclude_failure(run, calls, when, error)
                                   : conclude_pass(run, error));
-    LS_TRY(ls_run_trace(run, calls, error));
+    LS_TRY(ls_explain_by_trace(run->result, &run->pair, calls, error));
     if (!ls_diff_distance(run->result->diff)->compared) return LS_OK;
-    LS_TRY(ls_advise_on_atol(run->result, run->pair.rules, error));
-    return ls_advise_on_patterns(run->result, run->pair.rules, run->pair.exact_rules, error);
+    LS_TRY(ls_advise_on_atol(run->result, run->pair.criteria.rules, error));
+    return ls_advise_on_patterns(run->result, run->pair.criteria.rules,
+                                 run->pair.criteria.exact_rules, error);
 }

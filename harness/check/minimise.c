@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "check/saved.h"
 #include "generate/shrink/shrink.h"
+#include "generate/shrink/subset.h"
 #include <math.h>
 
 /* Shrinking through hangs cannot wait out the whole timeout at each step. */
@@ -63,25 +64,31 @@ static ls_value *spliced(const ls_value *list, size_t from, size_t to, const ls_
     return LS_TAKE(result);
 }
 
-/* Drops ever smaller blocks of the earlier calls, starting with all of them. */
-static ls_status drop_earlier_calls(minimiser *state, ls_error *error) {
-    for (size_t block = ls_length(state->earlier); block > 0;
-         block = block > 1 ? (block + 1) / 2 : 0) {
-        for (size_t from = 0; from < ls_length(state->earlier);) {
-            if (ls_now() > state->shrinker.deadline) return LS_OK;
-            LS_AUTO(ls_value) *fewer = spliced(state->earlier, from, from + block, NULL);
-            ls_trial trial;
-            LS_TRY(try_after(&trial, state, fewer, error));
-            if (trial != LS_TRIAL_FAILS) {
-                from += block;
-                continue;
-            }
-            ls_value_free(state->earlier);
-            state->earlier = LS_TAKE(fewer);
-            state->shrinker.steps++;
-        }
-    }
+static ls_value *members_of(const ls_value *list, const char *set) {
+    LS_AUTO(ls_value) *members = ls_container(LS_LIST, 0, NULL);
+    for (size_t i = 0; set[i]; i++)
+        if (set[i] == LS_MEMBER && ls_append(members, ls_value_ref(ls_item(list, i))) != LS_OK)
+            return NULL;
+    return LS_TAKE(members);
+}
+
+static ls_status fails_after(bool *fails, const char *set, void *user, ls_error *error) {
+    minimiser *state = user;
+    if (ls_now() > state->shrinker.deadline) return LS_OK;
+    LS_AUTO(ls_value) *fewer = members_of(state->earlier, set);
+    ls_trial trial;
+    LS_TRY(try_after(&trial, state, fewer, error));
+    *fails = trial == LS_TRIAL_FAILS;
+    state->shrinker.steps += *fails;
     return LS_OK;
+}
+
+static ls_status drop_earlier_calls(minimiser *state, ls_error *error) {
+    LS_AUTO(char) *set = ls_subset_new(ls_length(state->earlier), LS_MEMBER);
+    if (!set) return ls_fail_memory(error);
+    LS_TRY(ls_subset_shrink(set, (ls_subset_test){fails_after, state}, error));
+    LS_AUTO(ls_value) *all = state->earlier;
+    return (state->earlier = members_of(all, set)) ? LS_OK : ls_fail_memory(error);
 }
 
 static ls_status try_earlier_call(ls_trial *out, const ls_value *call, void *user,
@@ -141,13 +148,13 @@ static ls_status confirm(bool *confirmed, minimiser *state, ls_error *error) {
 static ls_status survey(ls_text *sizes, minimiser *state, ls_error *error) {
     const ls_pair *pair = &state->run->pair;
     if (!pair->signature || !ls_signature_admits(pair->signature, state->call)) return LS_OK;
-    const double deadline = ls_now() + survey_share * pair->options.shrink_time;
+    const double deadline = ls_now() + survey_share * pair->criteria.options.shrink_time;
     ls_shrinker shrinker = {pair->signature, try_call, state, deadline, 0, false};
     return ls_survey_sizes(sizes, state->call, &shrinker, error);
 }
 
 static ls_status save(ls_run *run, const ls_value *calls, ls_error *error) {
-    const ls_check_options *options = &run->pair.options;
+    const ls_check_options *options = &run->pair.criteria.options;
     if (!options->failures || run->finding->verdict != LS_MISMATCH) return LS_OK;
     ls_error problem;
     if (ls_saved_write(&run->result->saved, options->failures, options->name, options->seed, calls,
@@ -179,16 +186,16 @@ ls_status ls_minimise_failure(ls_run *run, const ls_value *calls, const char *wh
         .trial = ls_finding_new(0),
         .earlier = spliced(calls, last, last + 1, NULL),
         .call = ls_value_ref(ls_item(calls, last)),
-        .shrinker.deadline = ls_now() + pair->options.shrink_time,
+        .shrinker.deadline = ls_now() + pair->criteria.options.shrink_time,
     };
     if (!state.trial || !state.earlier) return ls_fail_memory(error);
     const bool shrinks =
-        pair->options.shrink_time > 0 && !ls_side_has(pair, LS_REFERENCE, LS_IS_RECORDING);
-    const double brief = fmin(pair->options.timeout,
+        pair->criteria.options.shrink_time > 0 && ls_side_takes_any_call(pair, LS_REFERENCE);
+    const double brief = fmin(pair->criteria.options.timeout,
                               fmax(shortest_timeout, timeout_per_case_time * run->slowest_case));
     pair->timeout = brief;
     if (shrinks) LS_TRY(shrink(&state, error));
-    pair->timeout = pair->options.timeout;
+    pair->timeout = pair->criteria.options.timeout;
     bool confirmed;
     LS_TRY(confirm(&confirmed, &state, error));
     LS_AUTO_TEXT sizes = {0};
@@ -201,7 +208,7 @@ ls_status ls_minimise_failure(ls_run *run, const ls_value *calls, const char *wh
     }
     pair->timeout = brief;
     if (shrinks) LS_TRY(survey(&sizes, &state, error));
-    pair->timeout = pair->options.timeout;
+    pair->timeout = pair->criteria.options.timeout;
     const size_t count = ls_length(state.earlier);
     LS_AUTO(ls_value) *least = spliced(state.earlier, count, count, state.call);
     return conclude(&state, least, when, &sizes, error);

@@ -2,15 +2,22 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "check/run.h"
-#include "check/saved.h"
+
 #include "format/wire/wire.h"
 #include "noise/noise.h"
 #include "path/golden/golden.h"
 #include <lockstep/golden.h>
 
+typedef struct recorder {
+    const ls_pair *pair;
+    ls_value *recording;
+    uint64_t epoch; /* Names the reference's state. */
+} recorder;
+
 /* Sets `*number` to that of the entry. */
-static ls_status add_variant(uint64_t *number, const ls_pair *pair, ls_attempt *attempt,
+static ls_status add_variant(uint64_t *number, const recorder *state, ls_attempt *attempt,
                              ls_variant variant, ls_error *error) {
+    const ls_pair *pair = state->pair;
     ls_outcome *outcome = attempt->outcomes[LS_REFERENCE][variant];
     const ls_outcome *plain = attempt->outcomes[LS_REFERENCE][LS_PLAIN];
     ls_request request;
@@ -26,32 +33,36 @@ static ls_status add_variant(uint64_t *number, const ls_pair *pair, ls_attempt *
         LS_TRY(ls_noise_measure(&outcome->noise, &places, pair, attempt, variant, error));
         stored.noise = outcome->noise;
     }
-    ls_value *outcomes = ls_field(pair->recording, "outcomes");
-    LS_AUTO(ls_value) *key = ls_golden_key(pair->epoch, &request);
+    ls_value *outcomes = ls_field(state->recording, "outcomes");
+    LS_AUTO(ls_value) *key = ls_golden_key(state->epoch, &request);
     if (!ls_lookup(outcomes, key))
         LS_TRY(ls_add_item(outcomes, ls_value_ref(key), ls_container(LS_LIST, 0, NULL), error));
-    const ls_value *known = ls_golden_find(pair->recording, key);
+    const ls_value *known = ls_golden_find(state->recording, key);
     *number = known ? ls_as_uint(ls_item(known, LS_GOLDEN_NUMBER))
-                    : ls_length(ls_field(pair->recording, "calls"));
+                    : ls_length(ls_field(state->recording, "calls"));
     if (known) return LS_OK;
     ls_value *entry = ls_tuple(ls_value_ref(key), ls_outcome_to_value(&stored), ls_uint(*number));
     return ls_add_item(ls_lookup(outcomes, key), NULL, entry, error);
 }
 
-ls_status ls_golden_add(ls_pair *pair, ls_attempt *attempt, ls_error *error) {
+static ls_status add_case(void *user, ls_attempt *attempt, ls_error *error) {
+    recorder *state = user;
+    if (attempt->backward) LS_TRY(add_case(state, attempt->backward, error));
     if (!attempt->output_gradients &&
-        ls_append(ls_field(pair->recording, "calls"), ls_value_ref(attempt->call)) != LS_OK)
+        ls_append(ls_field(state->recording, "calls"), ls_value_ref(attempt->call)) != LS_OK)
         return ls_fail_memory(error);
     uint64_t plain, shifted;
-    LS_TRY(add_variant(&plain, pair, attempt, LS_PLAIN, error));
-    if (pair->has_outputs) LS_TRY(add_variant(&shifted, pair, attempt, LS_SHIFTED, error));
+    LS_TRY(add_variant(&plain, state, attempt, LS_PLAIN, error));
+    if (state->pair->has_outputs) LS_TRY(add_variant(&shifted, state, attempt, LS_SHIFTED, error));
     if (!attempt->output_gradients && attempt->outcomes[LS_REFERENCE][LS_PLAIN]->changes_state)
-        pair->epoch = plain;
+        state->epoch = plain;
     return LS_OK;
 }
 
-ls_status ls_golden_add_restart(const ls_pair *pair, uint64_t index, ls_error *error) {
-    return ls_add_item(ls_field(pair->recording, "restarts"), NULL, ls_uint(index), error);
+static ls_status add_restart(void *user, uint64_t index, ls_error *error) {
+    recorder *state = user;
+    state->epoch = 0;
+    return ls_add_item(ls_field(state->recording, "restarts"), NULL, ls_uint(index), error);
 }
 
 static ls_value *describe_signature(const ls_signature *signature) {
@@ -77,15 +88,16 @@ static ls_value *new_recording(const ls_pair *pair) {
         ls_string("reference"), ls_string(reference->name),
         ls_string("origin"), reference->origin ? ls_string(reference->origin) : ls_null(),
         ls_string("signature"), describe_signature(pair->signature),
-        ls_string("seed"), ls_uint(pair->options.seed),
-        ls_string("loss"), ls_int(pair->options.loss),
+        ls_string("seed"), ls_uint(pair->criteria.options.seed),
+        ls_string("loss"), ls_int(pair->criteria.options.loss),
         ls_string("calls"), ls_container(LS_LIST, 0, NULL),
         ls_string("restarts"), ls_container(LS_SET, 0, NULL),
         ls_string("outcomes"), ls_container(LS_DICT, 0, NULL));
     // clang-format on
     for (size_t i = 0; i < LS_GOLDEN_ABILITIES; i++) {
         const unsigned bit = ls_golden_abilities[i].bit;
-        const bool recorded = bit != LS_CAN_BACKWARD || pair->options.aspects & LS_CHECK_GRADIENTS;
+        const bool recorded =
+            bit != LS_CAN_BACKWARD || pair->criteria.options.aspects & LS_CHECK_GRADIENTS;
         if (ls_put_field(recording, ls_golden_abilities[i].name,
                          ls_bool(recorded && ls_side_has(pair, LS_REFERENCE, bit))) != LS_OK)
             return NULL;
@@ -93,14 +105,15 @@ static ls_value *new_recording(const ls_pair *pair) {
     return LS_TAKE(recording);
 }
 
-static ls_status write_recording(ls_run *run, const char *folder, ls_error *error) {
+static ls_status write_recording(ls_run *run, const ls_value *recording, const char *folder,
+                                 ls_error *error) {
     LS_AUTO_TEXT name = {0};
-    ls_text_add_check_stem(&name, run->pair.options.name);
+    ls_text_add_check_stem(&name, run->pair.criteria.options.name);
     ls_text_add(&name, LS_GOLDEN_EXTENSION);
     LS_AUTO(char) *file = name.failed ? NULL : ls_file_join(folder, name.data);
     if (!file) return ls_fail_memory(error);
-    LS_TRY(ls_stored_write(file, LS_GOLDEN_KIND, LS_GOLDEN_VERSION, run->pair.recording, error));
-    const size_t count = ls_length(ls_field(run->pair.recording, "calls"));
+    LS_TRY(ls_stored_write(file, LS_GOLDEN_KIND, LS_GOLDEN_VERSION, recording, error));
+    const size_t count = ls_length(ls_field(recording, "calls"));
     LS_TRY(ls_result_add_note(run->result, error, "recorded", "%zu case%s in %s", count,
                               count == 1 ? "" : "s", file));
     return ls_result_conclude(run->result, error, LS_PASS, "recorded %s",
@@ -112,7 +125,7 @@ ls_status ls_record(ls_result **out, const ls_path *reference, const char *folde
     if (out) *out = NULL;
     if (!out || !reference || !folder)
         return ls_fail(error, LS_E_ARGUMENT, "ls_record needs a reference and a folder");
-    if (reference->abilities & LS_IS_RECORDING)
+    if (ls_path_fixed_cases(reference))
         return ls_fail(error, LS_E_ARGUMENT, "%s is a recording already: copy its file instead",
                        reference->name);
     ls_check_options options = ls_check_defaults();
@@ -124,11 +137,14 @@ ls_status ls_record(ls_result **out, const ls_path *reference, const char *folde
     LS_AUTO_RUN run = {0};
     LS_TRY(ls_run_start(&run, reference, reference, &options, true, error));
     if (ls_side_has(&run.pair, LS_REFERENCE, LS_CAN_BACKWARD))
-        run.pair.options.aspects |= gradients;
-    if (!(run.pair.recording = new_recording(&run.pair))) return ls_fail_memory(error);
+        run.pair.criteria.options.aspects |= gradients;
+    LS_AUTO(ls_value) *recording = new_recording(&run.pair);
+    if (!recording) return ls_fail_memory(error);
+    recorder state = {&run.pair, recording, 0};
+    run.observer = (ls_observer){add_case, add_restart, &state};
     LS_TRY(ls_run_search(&run, error));
     if (run.result->verdict == LS_PASS)
-        LS_TRY(write_recording(&run, folder, error));
+        LS_TRY(write_recording(&run, recording, folder, error));
     else if (run.result->verdict == LS_MISMATCH)
         LS_TRY(ls_result_conclude(run.result, error, LS_UNDECIDED,
                                   "cannot record %s, which does not agree with itself",

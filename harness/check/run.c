@@ -2,8 +2,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
-#include "judge/program.h"
-#include "path/golden/golden.h"
+
 #include "value/value.h"
 #include <string.h>
 
@@ -15,9 +14,7 @@ ls_status ls_run_start(ls_run *run, const ls_path *reference, const ls_path *can
                        const ls_check_options *options, bool searching, ls_error *error) {
     run->started = ls_now();
     LS_TRY(ls_pair_open(&run->pair, reference, candidate, options, searching, error));
-    if (reference->abilities & LS_IS_RECORDING)
-        ls_golden_restore_options(&run->pair.options, reference);
-    run->result = ls_result_new(run->pair.options.name, 0);
+    run->result = ls_result_new(run->pair.criteria.options.name, 0);
     /* A search looks at details once, when it has the failure that it will show. */
     run->finding = ls_finding_new(run->pair.searching ? 0 : LS_DIFF_DETAILS);
     if (!run->result || !run->finding || !copy_origin(&run->result->reference, reference) ||
@@ -39,12 +36,17 @@ static void keep_resolution(ls_resolution *kept, ls_resolution found) {
         *kept = found;
 }
 
+ls_status ls_run_keep_notes(ls_run *run, ls_error *error) {
+    const ls_words *notes = &run->finding->notes;
+    for (size_t i = 0; i + 1 < notes->count; i += 2)
+        LS_TRY(ls_result_add_note(run->result, error, notes->items[i], "%s", notes->items[i + 1]));
+    return LS_OK;
+}
+
 ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error *error) {
     *changed = false;
     ls_finding *finding = run->finding;
     LS_TRY(ls_judge(run->finding, &run->pair, attempt, error));
-    if (ls_side_has(&run->pair, LS_REFERENCE, LS_IS_PROGRAM))
-        LS_TRY(ls_program_review(run, attempt, error));
     run->result->cases++;
     if (finding->verdict != LS_PASS) return LS_OK;
     run->result->skipped += finding->evidence == LS_INCONCLUSIVE;
@@ -57,7 +59,8 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
     if (!run->differentiated && finding->differentiated.length)
         run->differentiated = ls_text_take(&finding->differentiated);
     ls_diff_add_distance(run->result->diff, &finding->distance);
-    if (run->pair.recording) LS_TRY(ls_golden_add(&run->pair, attempt, error));
+    if (!run->pair.searching) LS_TRY(ls_run_keep_notes(run, error));
+    if (run->observer.passed) LS_TRY(run->observer.passed(run->observer.user, attempt, error));
     return ls_attempt_commit(changed, attempt, &run->pair, error);
 }
 
@@ -74,7 +77,7 @@ ls_status ls_run_calls(ls_value **made, ls_run *run, const ls_value *calls, ls_e
 }
 
 ls_result *ls_run_take_result(ls_run *run) {
-    run->result->seed = run->pair.options.seed;
+    run->result->seed = run->pair.criteria.options.seed;
     run->result->seconds = ls_now() - run->started;
     return LS_TAKE(run->result);
 }

@@ -5,8 +5,16 @@
 #include "judge/judge.h"
 #include "result/result.h"
 
+/* Told of each case that has passed, and of each reset of the state. Both are optional. */
+typedef struct ls_observer {
+    ls_status (*passed)(void *user, ls_attempt *attempt, ls_error *error);
+    ls_status (*restarted)(void *user, uint64_t after_case, ls_error *error);
+    void *user;
+} ls_observer;
+
 typedef struct ls_run {
     ls_pair pair;
+    ls_observer observer;
     ls_result *result;
     ls_finding *finding; /* That of the latest case. */
     double started;
@@ -31,6 +39,9 @@ static inline bool ls_run_has_failed(const ls_run *run) { return run->finding->v
 ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error *error);
 /* Runs a list of the user's calls as far as the first failure. `*made` lists those made, bound. */
 ls_status ls_run_calls(ls_value **made, ls_run *run, const ls_value *calls, ls_error *error);
+
+/* Copies the notes of the latest finding to the result. */
+ls_status ls_run_keep_notes(ls_run *run, ls_error *error);
 
 /* Runs saved failures and generated cases, and concludes. */
 ls_status ls_run_search(ls_run *run, ls_error *error);

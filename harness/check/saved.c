@@ -7,17 +7,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { CASE_VERSION = 1, LONGEST_STEM = 80 };
-
-void ls_text_add_check_stem(ls_text *text, const char *check) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    const char *colon = strchr(check, ':');
-    const char *stem = colon ? colon + 1 : check;
-    /* What follows a space tells builds apart, and the hash does that here. */
-    for (size_t i = 0; stem[i] && stem[i] != ' ' && i < LONGEST_STEM; i++)
-        ls_text_add_bytes(text, strchr(plain, stem[i]) ? &stem[i] : "_", 1);
-    ls_text_printf(text, "-%04x", (unsigned)(uint16_t)XXH3_64bits(check, strlen(check)));
-}
+enum { CASE_VERSION = 1 };
 
 ls_status ls_saved_write(char **file, const char *folder, const char *check, uint64_t seed,
                          const ls_value *calls, ls_error *error) {

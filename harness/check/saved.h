@@ -11,9 +11,6 @@ typedef struct ls_saved {
     const ls_value *calls; /* A list that is never empty, with the failing call last. */
 } ls_saved;
 
-/* How the names of a check's files start: "sum.c:sum_avx2" gives "sum_avx2-3f9a". */
-void ls_text_add_check_stem(ls_text *text, const char *check);
-
 /* Writes the calls into the folder, under a name made from the check and the content. */
 ls_status ls_saved_write(char **file, const char *folder, const char *check, uint64_t seed,
                          const ls_value *calls, ls_error *error);

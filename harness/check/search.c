@@ -4,7 +4,7 @@
 #include "check/minimise.h"
 #include "check/saved.h"
 #include "generate/source/stream.h"
-#include "path/golden/golden.h"
+
 #include "value/tensor.h"
 #include <inttypes.h>
 #include <math.h>
@@ -18,7 +18,8 @@ typedef struct search {
     ls_run *run;
     ls_stream_plan plan;
     ls_stream *stream;
-    const ls_source *recorded[2];
+    const ls_fixed_cases *fixed; /* Those of the reference; or NULL. */
+    ls_source *fixed_sources[2];
     uint64_t planned; /* 0 if only time ends the search. */
     uint64_t drawn, judged;
     double deadline;
@@ -31,12 +32,13 @@ typedef struct search {
 static void clear_search(search *state) {
     for (size_t i = 0; i < state->queued; i++) ls_attempt_clear(&state->queue[i]);
     ls_stream_free(state->stream);
+    ls_source_free(state->fixed_sources[0]);
 }
 
 static bool wants_another(const search *state) {
     if (ls_stream_is_spent(state->stream)) return false;
     return !state->planned || state->drawn < state->planned ||
-           (!state->run->pair.options.cases && ls_stream_has_unseen(state->stream));
+           (!state->run->pair.criteria.options.cases && ls_stream_has_unseen(state->stream));
 }
 
 static ls_status fill_queue(search *state, ls_error *error) {
@@ -54,7 +56,7 @@ static ls_status fetch_ahead(search *state, ls_error *error) {
     const ls_run *run = state->run;
     const size_t count = state->queued < state->batch ? state->queued : state->batch;
     for (ls_side side = 0; side < LS_SIDES; side++) {
-        if (!ls_side_has(&run->pair, side, LS_CAN_PLACE)) continue;
+        if (!ls_side_has(&run->pair, side, LS_CAN_BATCH)) continue;
         unsigned variants = ls_usual_variants(&run->pair, side);
         enum { NOISY_ONE_IN = 8 };
         if (side == LS_REFERENCE && run->noisy_cases * NOISY_ONE_IN > state->judged)
@@ -72,15 +74,17 @@ static ls_status restart_if_due(bool *changed, search *state, uint64_t index, ls
     const ls_finding *finding = state->run->finding;
     state->inconclusive_in_a_row =
         finding->evidence == LS_INCONCLUSIVE ? state->inconclusive_in_a_row + 1 : 0;
-    const bool due =
-        state->recorded[0]
-            ? ls_golden_restarts_after(pair->sessions[LS_REFERENCE]->path, index)
-            : pair->history && (state->inconclusive_in_a_row >= POISONED_AFTER ||
-                                finding->drifted || pair->history_bytes > HISTORY_BYTES);
+    LS_AUTO(ls_value) *position = ls_uint(index);
+    if (!position) return ls_fail_memory(error);
+    const bool due = state->fixed ? ls_lookup(state->fixed->restarts, position) != NULL
+                                  : pair->history.calls &&
+                                        (state->inconclusive_in_a_row >= POISONED_AFTER ||
+                                         finding->drifted || pair->history.bytes > HISTORY_BYTES);
     if (!due) return LS_OK;
     state->inconclusive_in_a_row = 0;
     *changed = true;
-    if (pair->recording) LS_TRY(ls_golden_add_restart(pair, index, error));
+    const ls_observer *observer = &state->run->observer;
+    if (observer->restarted) LS_TRY(observer->restarted(observer->user, index, error));
     return ls_pair_reset(pair, error);
 }
 
@@ -112,7 +116,7 @@ static void pace(search *state, bool changed, double seconds) {
 }
 
 static ls_status run_stream(search *state, ls_error *error) {
-    const ls_check_options *options = &state->run->pair.options;
+    const ls_check_options *options = &state->run->pair.criteria.options;
     for (double now = ls_now(); !state->judged || now < state->deadline;) {
         LS_TRY(fill_queue(state, error));
         if (state->queued == 0) break;
@@ -140,7 +144,7 @@ static ls_status note_origin(ls_result *result, ls_case_origin origin, ls_error 
 
 static ls_status minimise_stream_failure(search *state, ls_error *error) {
     LS_AUTO(ls_value) *calls = ls_container(LS_LIST, 0, NULL);
-    const ls_value *history = state->run->pair.history;
+    const ls_value *history = state->run->pair.history.calls;
     for (size_t i = 0; i < ls_length(history); i++)
         if (ls_append(calls, ls_value_ref(ls_item(history, i))) != LS_OK)
             return ls_fail_memory(error);
@@ -163,7 +167,7 @@ static ls_status check_fit(const ls_pair *pair, const ls_saved *saved, ls_error 
 }
 
 static ls_status run_saved_failure(ls_run *run, const char *file, ls_error *error) {
-    ls_check_options *options = &run->pair.options;
+    ls_check_options *options = &run->pair.criteria.options;
     LS_AUTO_SAVED saved = {0};
     ls_error problem;
     if (ls_saved_read(&saved, file, &problem) != LS_OK)
@@ -181,7 +185,7 @@ static ls_status run_saved_failure(ls_run *run, const char *file, ls_error *erro
 }
 
 static ls_status run_saved_failures(ls_run *run, ls_error *error) {
-    const ls_check_options *options = &run->pair.options;
+    const ls_check_options *options = &run->pair.criteria.options;
     LS_AUTO_WORDS files = {0};
     if (options->failures) LS_TRY(ls_saved_list(&files, options->failures, options->name, error));
     for (size_t i = 0; i < files.count && !ls_run_has_failed(run); i++)
@@ -197,7 +201,7 @@ static ls_status note_text(ls_result *result, const char *label, ls_text *text, 
 
 static ls_status plan(search *state, ls_error *error) {
     const ls_pair *pair = &state->run->pair;
-    const ls_check_options *options = &pair->options;
+    const ls_check_options *options = &pair->criteria.options;
     state->planned = options->cases || options->time > 0 ? options->cases : DEFAULT_CASES;
     state->plan = (ls_stream_plan){.signature = pair->signature,
                                    .sources = options->sources,
@@ -208,7 +212,8 @@ static ls_status plan(search *state, ls_error *error) {
                                    .cases = options->cases ? options->cases : DEFAULT_CASES,
                                    .warmup = options->warmup};
     const bool has_sources = options->sources && *options->sources;
-    if (!ls_side_has(pair, LS_REFERENCE, LS_IS_RECORDING)) {
+    state->fixed = ls_path_fixed_cases(pair->sessions[LS_REFERENCE]->path);
+    if (!state->fixed) {
         if (pair->signature || has_sources) return LS_OK;
         return ls_fail(error, LS_E_ARGUMENT,
                        "a search needs inputs: give a path a signature, or the check a source");
@@ -216,11 +221,12 @@ static ls_status plan(search *state, ls_error *error) {
     if (has_sources)
         return ls_fail(error, LS_E_ARGUMENT,
                        "a recording brings its own cases: give --input when you record it");
-    uint64_t count;
-    state->recorded[0] = ls_golden_source(pair->sessions[LS_REFERENCE]->path, &count);
+    const uint64_t count = ls_length(state->fixed->calls);
+    LS_TRY(ls_source_calls(&state->fixed_sources[0], state->fixed->calls, error));
     state->planned = options->cases && options->cases < count ? options->cases : count;
-    state->plan =
-        (ls_stream_plan){.sources = state->recorded, .name = options->name, .cases = count};
+    state->plan = (ls_stream_plan){.sources = (const ls_source *const *)state->fixed_sources,
+                                   .name = options->name,
+                                   .cases = count};
     return LS_OK;
 }
 
@@ -234,13 +240,13 @@ static ls_status run_program(ls_run *run, ls_error *error) {
 
 ls_status ls_run_search(ls_run *run, ls_error *error) {
     if (ls_side_has(&run->pair, LS_REFERENCE, LS_IS_PROGRAM)) return run_program(run, error);
-    const double time = run->pair.options.time;
+    const double time = run->pair.criteria.options.time;
     __attribute__((cleanup(clear_search)))
     search state = {.run = run, .deadline = time > 0 ? ls_now() + time : INFINITY, .batch = 1};
     LS_TRY(plan(&state, error));
     LS_TRY(ls_stream_open(&state.stream, &state.plan, error));
     /* Every failure against a recording is among its cases already. */
-    if (!state.recorded[0]) LS_TRY(run_saved_failures(run, error));
+    if (!state.fixed) LS_TRY(run_saved_failures(run, error));
     if (!ls_run_has_failed(run)) {
         LS_TRY(run_stream(&state, error));
         LS_TRY(ls_run_has_failed(run) ? minimise_stream_failure(&state, error)

@@ -43,7 +43,7 @@ void ls_distance_keep_largest(ls_distance *largest, const ls_distance *distance)
 }
 
 bool ls_findings_alike(const ls_finding *left, const ls_finding *right) {
-    if (left->verdict != right->verdict || left->manner != right->manner) return false;
+    if (left->verdict != right->verdict || left->cause != right->cause) return false;
     const ls_mismatch *first = ls_diff_at(left->diff, 0), *other = ls_diff_at(right->diff, 0);
     return first && other ? first->kind == other->kind : first == other;
 }

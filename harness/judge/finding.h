@@ -3,6 +3,7 @@
 #define LS_JUDGE_FINDING_H
 
 #include "pair/place.h"
+#include "result/cause.h"
 
 /* Differences would have shown an error of this share of a typical gradient in a single one of so
  * many elements. Zero where none were taken. */
@@ -16,7 +17,8 @@ typedef struct ls_finding {
     ls_diff *diff;
     bool detailed; /* It is for showing, so explanations are worth their cost. */
     /* With the verdict and the first mismatch's kind, tells one way of failing from another. */
-    int manner;
+    ls_verdict_cause cause;
+    bool in_backward_pass;
     ls_text reason; /* Why it is undecided; or the error that both sides raised. */
     ls_words notes; /* Labels and texts in turn, for the report. */
 

@@ -6,18 +6,5 @@
 #include "pair/attempt.h"
 
 ls_status ls_judge(ls_finding *finding, ls_pair *pair, ls_attempt *attempt, ls_error *error);
-/* One pass of that: the forward one or, given output gradients, the backward one. */
-ls_status ls_judge_attempt(ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
-                           ls_error *error);
-
-/* Causes that a plain comparison does not show. Each replaces the finding if it finds its cause,
- * and says so in `*found`. */
-
-/* A candidate that varies between identical calls; or a reference that does, where they differ. */
-ls_status ls_judge_repeats(bool *found, ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
-                           ls_variant variant, ls_error *error);
-/* An `out` element that the candidate never writes, or reads before it writes it. */
-ls_status ls_judge_unwritten(bool *found, ls_finding *finding, const ls_pair *pair,
-                             ls_attempt *attempt, ls_error *error);
 
 #endif

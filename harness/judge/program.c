@@ -26,76 +26,85 @@ static bool is_silent(const ls_outcome *outcome) {
            !ls_length(ls_field(outcome->result, LS_PROGRAM_FILES));
 }
 
-static ls_status note_stderr(ls_run *run, const ls_outcome *outcome, ls_error *error) {
+static ls_status note_stderr(ls_finding *finding, const ls_outcome *outcome, ls_error *error) {
     if (!outcome->printed) return LS_OK;
-    return ls_result_add_note(run->result, error, "stderr", "%s", outcome->printed);
+    return ls_finding_add_note(finding, error, "stderr", "%s", outcome->printed);
 }
 
-static ls_status review_pass(ls_run *run, const ls_outcome *reference, const ls_outcome *candidate,
-                             ls_error *error) {
+static ls_status review_pass(ls_finding *finding, const ls_pair *pair, const ls_outcome *reference,
+                             const ls_outcome *candidate, ls_error *error) {
     LS_AUTO(char) *ending = ending_of(reference);
     if (!ending) return ls_fail_memory(error);
     const bool silent = is_silent(reference);
     const bool failed = signal_of(reference) || ls_as_int(status_of(reference)) != 0;
-    const bool has_status = !ls_rules_ignore(run->pair.rules, LS_PROGRAM_STATUS);
+    const bool has_status = !ls_rules_ignore(pair->criteria.rules, LS_PROGRAM_STATUS);
     const ls_outcome *complainer = reference->printed ? reference : candidate;
     if (silent && signal_of(reference)) {
-        run->finding->verdict = LS_UNDECIDED;
-        ls_text_printf(&run->finding->reason,
+        finding->verdict = LS_UNDECIDED;
+        finding->cause = LS_CAUSE_REFERENCE_CRASHED;
+        ls_text_printf(&finding->reason,
                        "the reference %s crashed with %s before it gave any output",
-                       run->pair.sessions[LS_REFERENCE]->path->name, ending);
+                       pair->sessions[LS_REFERENCE]->path->name, ending);
     } else if (silent && failed && complainer->printed) {
-        run->finding->verdict = LS_UNDECIDED;
-        ls_text_printf(&run->finding->reason,
+        finding->verdict = LS_UNDECIDED;
+        ls_text_printf(&finding->reason,
                        "nothing was compared: the reference %s failed with %s, and neither side "
                        "gave any output except on standard error",
-                       run->pair.sessions[LS_REFERENCE]->path->name, ending);
+                       pair->sessions[LS_REFERENCE]->path->name, ending);
     } else if (silent && !has_status) {
-        run->finding->verdict = LS_UNDECIDED;
-        ls_text_add(&run->finding->reason, "nothing was compared: there is no output, and the "
-                                           "status is ignored");
+        finding->verdict = LS_UNDECIDED;
+        ls_text_add(&finding->reason, "nothing was compared: there is no output, and the "
+                                      "status is ignored");
     } else if (has_status && (silent || failed)) {
-        LS_TRY(ls_result_add_note(
-            run->result, error, "status", "both sides ended with %s%s", ending,
+        LS_TRY(ls_finding_add_note(
+            finding, error, "status", "both sides ended with %s%s", ending,
             silent ? ", and only that was compared: nothing was printed or written" : ""));
     }
-    return failed ? note_stderr(run, complainer, error) : LS_OK;
+    return failed ? note_stderr(finding, complainer, error) : LS_OK;
 }
 
-static ls_status review_unfinished(ls_run *run, const ls_outcome *candidate, ls_error *error) {
+static bool has_too_much_output(const ls_outcome *outcome) {
+    return outcome->at && strcmp(outcome->at, LS_PROGRAM_STATUS) != 0;
+}
+
+static ls_status review_unfinished(ls_finding *finding, const ls_outcome *candidate,
+                                   ls_error *error) {
     if (candidate->ending == LS_TIMED_OUT)
-        return ls_finding_add_note(run->finding, error, "fix",
+        return ls_finding_add_note(finding, error, "fix",
                                    "if it is only slow, allow it longer with --timeout");
-    if (candidate->at && strcmp(candidate->at, LS_PROGRAM_STATUS) != 0)
-        ls_diff_relabel(run->finding->diff, 0, LS_MISMATCH_LENGTH);
+    if (has_too_much_output(candidate)) ls_diff_relabel(finding->diff, 0, LS_MISMATCH_LENGTH);
     return LS_OK;
 }
 
-static ls_status review_mismatch(ls_run *run, const ls_outcome *reference,
-                                 const ls_outcome *candidate, ls_error *error) {
-    if (!ls_outcome_finished(candidate)) return review_unfinished(run, candidate, error);
+static ls_status review_mismatch(ls_finding *finding, const ls_pair *pair,
+                                 const ls_outcome *reference, const ls_outcome *candidate,
+                                 ls_error *error) {
+    if (!ls_outcome_finished(candidate)) return review_unfinished(finding, candidate, error);
     if (ls_value_identical(status_of(reference), status_of(candidate)) ||
-        ls_rules_ignore(run->pair.rules, LS_PROGRAM_STATUS))
+        ls_rules_ignore(pair->criteria.rules, LS_PROGRAM_STATUS))
         return LS_OK;
     if (signal_of(reference) || signal_of(candidate)) {
         /* A signal also loses buffered output, which is no finding of its own. */
         LS_AUTO(char) *expected = ending_of(reference), *found = ending_of(candidate);
         if (!expected || !found) return ls_fail_memory(error);
-        ls_diff_reset(run->finding->diff);
-        LS_TRY(ls_diff_add(run->finding->diff, error,
+        ls_diff_reset(finding->diff);
+        LS_TRY(ls_diff_add(finding->diff, error,
                            signal_of(candidate) ? LS_MISMATCH_CRASH : LS_MISMATCH_VALUE,
                            LS_PROGRAM_STATUS, "the reference ended with %s, the candidate with %s",
                            expected, found));
     }
-    return note_stderr(run, candidate->printed ? candidate : reference, error);
+    return note_stderr(finding, candidate->printed ? candidate : reference, error);
 }
 
-ls_status ls_program_review(ls_run *run, const ls_attempt *attempt, ls_error *error) {
+ls_status ls_program_review(ls_finding *finding, const ls_pair *pair, const ls_attempt *attempt,
+                            ls_error *error) {
     const ls_outcome *reference = attempt->outcomes[LS_REFERENCE][LS_PLAIN];
     const ls_outcome *candidate = attempt->outcomes[LS_CANDIDATE][LS_PLAIN];
-    switch (run->finding->verdict) {
-    case LS_PASS: return review_pass(run, reference, candidate, error);
-    case LS_MISMATCH: return review_mismatch(run, reference, candidate, error);
-    default: return LS_OK;
+    switch (finding->verdict) {
+    case LS_PASS: return review_pass(finding, pair, reference, candidate, error);
+    case LS_MISMATCH: return review_mismatch(finding, pair, reference, candidate, error);
+    default:
+        if (has_too_much_output(reference)) finding->cause = LS_CAUSE_NONE;
+        return LS_OK;
     }
 }

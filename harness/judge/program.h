@@ -2,9 +2,11 @@
 #ifndef LS_JUDGE_PROGRAM_H
 #define LS_JUDGE_PROGRAM_H
 
-#include "check/run.h"
+#include "judge/finding.h"
+#include "pair/attempt.h"
 
-/* Follows ls_judge(). Puts a crash ahead of its consequences, and says what a pass rests on. */
-ls_status ls_program_review(ls_run *run, const ls_attempt *attempt, ls_error *error);
+/*  Puts a crash ahead of its consequences, and says what a pass rests on. */
+ls_status ls_program_review(ls_finding *finding, const ls_pair *pair, const ls_attempt *attempt,
+                            ls_error *error);
 
 #endif

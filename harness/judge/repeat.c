@@ -1,7 +1,7 @@
 /* Results that vary between identical calls from the same state. */
 #include "base/error.h"
 #include "compare/study.h"
-#include "judge/judge.h"
+#include "judge/pass.h"
 #include <string.h>
 
 /* A reference that varies only now and then, as a parallel sum does, must get its chance to. */
@@ -58,12 +58,14 @@ static ls_status doubt_reference(bool *found, ls_finding *finding, ls_pair *pair
                                  ls_attempt *attempt, ls_error *error) {
     LS_AUTO(ls_diff) *variation = ls_diff_new(0);
     if (!variation) return ls_fail_memory(error);
-    LS_TRY(compare_repeat(variation, pair, attempt, LS_REFERENCE, LS_PLAIN, pair->rules, error));
+    LS_TRY(compare_repeat(variation, pair, attempt, LS_REFERENCE, LS_PLAIN, pair->criteria.rules,
+                          error));
     for (size_t i = 0; i < ls_diff_count(finding->diff); i++)
         if (!mentions(variation, ls_diff_at(finding->diff, i)->at)) return LS_OK;
     *found = true;
     ls_finding_reset(finding);
     finding->verdict = LS_UNDECIDED;
+    finding->cause = LS_CAUSE_REFERENCE_VARIES;
     const ls_mismatch *mismatch = ls_diff_at(variation, 0);
     ls_text_printf(&finding->reason, "the reference %s varies between identical calls in %s",
                    pair->sessions[LS_REFERENCE]->path->name, mismatch->at);
@@ -80,7 +82,7 @@ ls_status ls_judge_repeats(bool *found, ls_finding *finding, ls_pair *pair, ls_a
     LS_AUTO(ls_diff) *candidate = ls_diff_new(0);
     LS_AUTO(ls_diff) *reference = ls_diff_new(0);
     if (!candidate || !reference) return ls_fail_memory(error);
-    const ls_rules *exact = pair->exact_rules;
+    const ls_rules *exact = pair->criteria.exact_rules;
     if (!pair->reference_varies) {
         LS_TRY(compare_repeat(candidate, pair, attempt, LS_CANDIDATE, LS_PLAIN, exact, error));
         if (variant != LS_PLAIN && !ls_diff_count(candidate))

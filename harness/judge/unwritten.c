@@ -1,7 +1,7 @@
 /* `out` elements that the candidate never writes, or reads first. Each side runs with two fills. */
 #include "base/error.h"
 #include "compare/study.h"
-#include "judge/judge.h"
+#include "judge/pass.h"
 #include "value/tensor.h"
 #include <math.h>
 #include <string.h>
@@ -156,7 +156,7 @@ ls_status ls_judge_unwritten(bool *found, ls_finding *finding, const ls_pair *pa
                              attempt->outcomes[LS_CANDIDATE][LS_PLAIN], error));
     LS_AUTO(ls_diff) *diff = ls_diff_new(0);
     if (!diff) return ls_fail_memory(error);
-    scan state = {.diff = diff, .rules = pair->rules, .error = error};
+    scan state = {.diff = diff, .rules = pair->criteria.rules, .error = error};
     const ls_status status = scan_places(&state, &finding->places, attempt);
     ls_text_clear(&state.at);
     LS_TRY(status);
@@ -164,7 +164,8 @@ ls_status ls_judge_unwritten(bool *found, ls_finding *finding, const ls_pair *pa
     if (*found) {
         ls_finding_reset(finding);
         finding->verdict = LS_MISMATCH;
-        finding->manner = (int)state.first;
+        finding->cause =
+            state.first == NEVER_WRITES ? LS_CAUSE_NEVER_WRITTEN : LS_CAUSE_READ_BEFORE_WRITTEN;
     }
     for (size_t i = 0; i < ls_diff_count(diff); i++)
         LS_TRY(ls_diff_add_mismatch(finding->diff, ls_diff_at(diff, i), NULL, error));

@@ -28,13 +28,13 @@ ls_status ls_gauge_start(ls_gauge *gauge, ls_places *places, const ls_pair *pair
     gauge->baseline = gauge->numbers + count;
     gauge->spare = gauge->baseline + count;
     /* The same signs for every case, so that a verdict depends on nothing but the case. */
-    ls_draw_restart(pair->draw, 0, 0);
-    return LS_OK;
+    return (gauge->draw = ls_draw_new()) ? LS_OK : ls_fail_memory(error);
 }
 
 void ls_gauge_clear(ls_gauge *gauge) {
     ls_suspects_clear(&gauge->suspects);
     free(LS_TAKE(gauge->numbers));
+    ls_draw_free(LS_TAKE(gauge->draw));
 }
 
 double ls_modest_movement(const ls_gauge *gauge, const ls_suspect *suspect) {
@@ -71,7 +71,7 @@ static ls_status add_nudged_run(batch *runs, const ls_gauge *gauge, ls_nudge nud
     const size_t last = runs->count;
     add_run(runs, gauge->request, LS_ROUND_NEAREST);
     return ls_nudge_request(&runs->inputs[last], &runs->requests[last], gauge->pair, nudge,
-                            gauge->error);
+                            gauge->draw, gauge->error);
 }
 
 static ls_status run_batch(batch *runs, const ls_gauge *gauge, ls_side side) {
@@ -258,8 +258,9 @@ ls_status ls_measure_overflow(ls_gauge *gauge) {
 static ls_status relive(ls_session *session, ls_gauge *gauge, ls_rounding mode) {
     const ls_pair *pair = gauge->pair;
     ls_request request = {.timeout = pair->timeout, .rounding = mode};
-    for (size_t i = 0; i < ls_length(pair->history); i++) {
-        LS_AUTO(ls_value) *call = ls_fill_outputs(pair, ls_item(pair->history, i), LS_FILL_FIRST);
+    for (size_t i = 0; i < ls_length(pair->history.calls); i++) {
+        LS_AUTO(ls_value) *call =
+            ls_fill_outputs(pair, ls_item(pair->history.calls, i), LS_FILL_FIRST);
         if (!call) return ls_fail_memory(gauge->error);
         request.call = call;
         LS_AUTO(ls_outcome) *outcome = NULL;
@@ -279,9 +280,9 @@ static ls_status relive(ls_session *session, ls_gauge *gauge, ls_rounding mode) 
 ls_status ls_measure_history(ls_gauge *gauge) {
     const ls_pair *pair = gauge->pair;
     if (!ls_side_has(pair, LS_REFERENCE, LS_CAN_ROUND)) return LS_OK;
-    for (size_t i = 0; i < ls_length(pair->history); i++) {
+    for (size_t i = 0; i < ls_length(pair->history.calls); i++) {
         ls_inputs earlier;
-        const ls_request request = {.call = ls_item(pair->history, i)};
+        const ls_request request = {.call = ls_item(pair->history.calls, i)};
         LS_TRY(ls_inputs_survey(&earlier, pair, &request, gauge->error));
         gauge->inputs.longest += earlier.longest;
         gauge->inputs.largest = fmax(gauge->inputs.largest, earlier.largest);

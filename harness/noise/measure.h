@@ -14,6 +14,7 @@ typedef struct ls_gauge {
     ls_variant variants[LS_SIDES];
     ls_request request; /* The reference's. */
     ls_inputs inputs;
+    ls_draw *draw;
     ls_suspects suspects;
     ls_complex *numbers, *baseline, *spare; /* Scratch space, one of each for a suspect. */
     ls_error *error;

@@ -86,7 +86,7 @@ static unsigned decide(ls_gauge *gauge) {
 static ls_status measure_reference(bool *drifted, ls_gauge *gauge) {
     const ls_pair *pair = gauge->pair;
     /* State that a session cannot undo would pass for noise. */
-    if (pair->reference_varies || !ls_side_has(pair, LS_REFERENCE, LS_CAN_PLACE))
+    if (pair->reference_varies || !ls_side_has(pair, LS_REFERENCE, LS_CAN_UNDO))
         LS_TRY(ls_measure_repeat(gauge));
     LS_TRY(ls_measure_rounding(gauge, LS_REFERENCE));
     if (decide(gauge) & OTHERS) LS_TRY(ls_measure_overflow(gauge));
@@ -97,7 +97,7 @@ static ls_status measure_reference(bool *drifted, ls_gauge *gauge) {
     if (decide(gauge) & FINITE_ONES)
         LS_TRY(ls_measure_sensitivity(gauge, LS_SIGN_PATTERNS - FIRST_PATTERNS));
     if (decide(gauge) & FINITE_ONES) LS_TRY(ls_measure_jitter(gauge));
-    *drifted = pair->history && decide(gauge);
+    *drifted = pair->history.calls && decide(gauge);
     if (*drifted) LS_TRY(ls_measure_history(gauge));
     return LS_OK;
 }
@@ -108,7 +108,7 @@ ls_status ls_noise_excuse(ls_noise_tally *out, ls_places *places, const ls_pair 
     LS_AUTO_GAUGE gauge = {0};
     LS_TRY(ls_gauge_start(&gauge, places, pair, attempt, variant, false, error));
     if (gauge.suspects.count == 0) return LS_OK;
-    if (ls_side_has(pair, LS_REFERENCE, LS_IS_RECORDING)) {
+    if (!ls_side_takes_any_call(pair, LS_REFERENCE)) {
         ls_suspects_load(&gauge.suspects,
                          attempt->outcomes[LS_REFERENCE][gauge.variants[LS_REFERENCE]]->noise);
         if (decide(&gauge) & FINITE_ONES) LS_TRY(ls_measure_rounding(&gauge, LS_CANDIDATE));

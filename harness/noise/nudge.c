@@ -141,14 +141,14 @@ static ls_status move_item(mover *state, ls_value *copies, const ls_value *origi
 }
 
 ls_status ls_nudge_request(ls_value **owner, ls_request *request, const ls_pair *pair,
-                           ls_nudge nudge, ls_error *error) {
+                           ls_nudge nudge, ls_draw *draw, ls_error *error) {
     const ls_value *call = request->call, *gradients = request->output_gradients;
     LS_AUTO(ls_value) *inputs =
         ls_tuple(ls_value_ref(call), gradients ? ls_value_ref(gradients) : ls_null());
     if (!inputs) return ls_fail_memory(error);
     LS_TRY(ls_value_copy(owner, inputs, error));
     const ls_value *copy = ls_item(*owner, 0);
-    mover state = {.nudge = nudge, .draw = pair->draw, .error = error};
+    mover state = {.nudge = nudge, .draw = draw, .error = error};
     for (size_t i = 0; i < ls_length(ls_call_args(call)); i++)
         if (is_movable(pair, i))
             LS_TRY(move_item(&state, ls_call_args(copy), ls_call_args(call), i));

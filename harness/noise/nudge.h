@@ -2,7 +2,8 @@
 #ifndef LS_NOISE_NUDGE_H
 #define LS_NOISE_NUDGE_H
 
-#include "pair/pair.h"
+#include "generate/random.h"
+#include "pair/attempt.h"
 
 typedef struct ls_inputs {
     size_t floats;   /* How many elements a nudge moves. */
@@ -16,7 +17,7 @@ ls_status ls_inputs_survey(ls_inputs *out, const ls_pair *pair, const ls_request
                            ls_error *error);
 
 /* Each float is multiplied by `factor`, or if `epsilons` is not 0, by 1 plus or minus that many
- * epsilons of its dtype, with signs from the pair's draw. Finite floats stay finite. */
+ * epsilons of its dtype, with signs from a draw. Finite floats stay finite. */
 typedef struct ls_nudge {
     double factor, epsilons;
     bool finite_only; /* NaN and infinities become 0. */
@@ -24,6 +25,6 @@ typedef struct ls_nudge {
 
 /* Points the request at moved copies of its inputs, which `*owner` holds. */
 ls_status ls_nudge_request(ls_value **owner, ls_request *request, const ls_pair *pair,
-                           ls_nudge nudge, ls_error *error);
+                           ls_nudge nudge, ls_draw *draw, ls_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "pair/attempt.h"
 
 #include "base/error.h"
+#include "pair/slots.h"
 #include "value/tensor.h"
 
 static const struct {
@@ -22,6 +23,8 @@ void ls_attempt_forget(ls_attempt *attempt) {
     for (ls_side side = 0; side < LS_SIDES; side++)
         for (ls_variant variant = 0; variant < LS_VARIANTS; variant++)
             ls_outcome_free(attempt->outcomes[side][variant]);
+    if (attempt->backward) ls_attempt_clear(attempt->backward);
+    free(attempt->backward);
     *attempt = (ls_attempt){.call = attempt->call, .output_gradients = attempt->output_gradients};
 }
 
@@ -49,7 +52,8 @@ ls_status ls_attempt_request(ls_request *out, ls_attempt *attempt, const ls_pair
                              ls_variant variant, ls_error *error) {
     const ls_fill fill = pair->has_outputs ? variants[variant].fill : LS_FILL_FIRST;
     if (!attempt->filled[fill]) {
-        LS_AUTO(ls_value) *settled = ls_call_over_globals(attempt->call, pair->settled_globals);
+        LS_AUTO(ls_value) *settled =
+            ls_call_over_globals(attempt->call, pair->history.settled_globals);
         attempt->filled[fill] = ls_fill_outputs(pair, settled, fill);
         if (!attempt->filled[fill]) return ls_fail_memory(error);
     }
@@ -59,6 +63,15 @@ ls_status ls_attempt_request(ls_request *out, ls_attempt *attempt, const ls_pair
                         .placement = variants[variant].placement,
                         .output_gradients = attempt->output_gradients};
     return LS_OK;
+}
+
+ls_status ls_pair_run(const ls_pair *pair, ls_side side, const ls_request *requests, size_t count,
+                      ls_outcome **outcomes, ls_error *error) {
+    ls_status status = ls_session_run(pair->sessions[side], requests, count, outcomes, error);
+    for (size_t i = 0; status == LS_OK && i < count; i++)
+        status = ls_keep_chosen_gradients(outcomes[i], pair, requests[i].call, error);
+    for (size_t i = 0; status != LS_OK && i < count; i++) ls_outcome_free(LS_TAKE(outcomes[i]));
+    return status;
 }
 
 ls_status ls_attempt_repeat(ls_outcome **out, ls_attempt *attempt, const ls_pair *pair,
@@ -102,75 +115,5 @@ ls_status ls_attempts_fetch(ls_attempt *attempts, size_t count, const ls_pair *p
     if (total == 0) return LS_OK;
     LS_TRY(ls_pair_run(pair, side, requests, total, outcomes, error));
     for (size_t i = 0; i < total; i++) *slots[i] = outcomes[i];
-    return LS_OK;
-}
-
-static bool is_compared(const ls_pair *pair, const ls_value *key) {
-    const char *name = ls_as_string(key);
-    return name && !ls_rules_ignore(pair->rules, name) &&
-           (!pair->options.globals || ls_list_contains(pair->options.globals, name));
-}
-
-/* A float global that passed within rounding noise would drift further with each case, until it
- * failed. So from then on both sides start each case from the reference's value. */
-static ls_status settle_globals(ls_pair *pair, const ls_outcome *reference,
-                                const ls_outcome *candidate, ls_error *error) {
-    if (ls_rules_give_tolerance(pair->rules) || !(pair->options.aspects & LS_CHECK_GLOBALS))
-        return LS_OK;
-    ls_flatten_options floats_only = ls_flatten_defaults();
-    floats_only.keep = ls_keep_float_tensors;
-    const ls_value *globals = ls_call_globals(reference->after);
-    LS_AUTO(ls_value) *settled = ls_container(LS_DICT, 0, NULL);
-    for (size_t i = 0; i < ls_length(globals); i++) {
-        const ls_value *key = ls_key(globals, i), *value = ls_item(globals, i);
-        const ls_value *other = ls_lookup(ls_call_globals(candidate->after), key);
-        if (!other || !is_compared(pair, key) || ls_value_identical(value, other)) continue;
-        LS_AUTO(ls_value) *floats = NULL;
-        LS_TRY(ls_flatten(&floats, value, &floats_only, error));
-        if (ls_length(floats) && ls_put(settled, ls_value_ref(key), ls_value_ref(value)) != LS_OK)
-            return ls_fail_memory(error);
-    }
-    ls_value_free(pair->settled_globals);
-    pair->settled_globals = LS_TAKE(settled);
-    return LS_OK;
-}
-
-static ls_status remember(ls_pair *pair, const ls_value *call, ls_error *error) {
-    enum { BYTES_PER_ARGUMENT = 128 };
-    const ls_value *args = ls_call_args(call);
-    for (size_t i = 0; i <= ls_length(args); i++) {
-        const ls_value *arg = ls_item(args, i);
-        pair->history_bytes +=
-            BYTES_PER_ARGUMENT +
-            (ls_tensor_count(arg) ? ls_tensor_size(arg) : BYTES_PER_ARGUMENT * ls_length(arg));
-    }
-    if (!pair->history) pair->history = ls_container(LS_LIST, 0, NULL);
-    return ls_append(pair->history, ls_value_ref(call)) == LS_OK ? LS_OK : ls_fail_memory(error);
-}
-
-ls_status ls_attempt_commit(bool *changed, ls_attempt *attempt, ls_pair *pair, ls_error *error) {
-    *changed = false;
-    const ls_outcome *outcomes[LS_SIDES];
-    for (ls_side side = 0; side < LS_SIDES; side++) {
-        LS_TRY(ls_attempt_outcome(&outcomes[side], attempt, pair, side, LS_PLAIN, error));
-        if (!ls_outcome_finished(outcomes[side])) return LS_OK;
-    }
-    *changed = outcomes[LS_REFERENCE]->changes_state || outcomes[LS_CANDIDATE]->changes_state;
-    if (!*changed) return LS_OK;
-    ls_request request;
-    LS_TRY(ls_attempt_request(&request, attempt, pair, LS_PLAIN, error));
-    for (ls_side side = 0; side < LS_SIDES; side++)
-        if (outcomes[side]->changes_state || ls_length(pair->settled_globals))
-            LS_TRY(ls_session_commit(pair->sessions[side], &request, outcomes[side], error));
-    LS_TRY(remember(pair, attempt->call, error));
-    return settle_globals(pair, outcomes[LS_REFERENCE], outcomes[LS_CANDIDATE], error);
-}
-
-ls_status ls_commit_calls(ls_pair *pair, const ls_value *calls, size_t count, ls_error *error) {
-    for (size_t i = 0; i < count; i++) {
-        LS_AUTO_ATTEMPT attempt = {.call = ls_value_ref(ls_item(calls, i))};
-        bool changed;
-        LS_TRY(ls_attempt_commit(&changed, &attempt, pair, error));
-    }
     return LS_OK;
 }

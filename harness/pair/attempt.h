@@ -27,6 +27,7 @@ typedef struct ls_attempt {
     ls_value *output_gradients; /* If set, every run includes the backward pass. */
     ls_value *filled[LS_FILLS];
     ls_outcome *outcomes[LS_SIDES][LS_VARIANTS];
+    struct ls_attempt *backward; /* The same case with its backward pass, once that was judged. */
 } ls_attempt;
 
 /* An attempt starts as {.call = ...}, and owns all that it holds. */
@@ -39,6 +40,10 @@ void ls_attempt_forget(ls_attempt *attempt);
 ls_variant ls_counterpart(const ls_pair *pair, ls_variant variant);
 /* The bits of the variants that every case runs on this side. */
 unsigned ls_usual_variants(const ls_pair *pair, ls_side side);
+
+/* As ls_session_run(), but outcomes keep only the gradients that the options choose. */
+ls_status ls_pair_run(const ls_pair *pair, ls_side side, const ls_request *requests, size_t count,
+                      ls_outcome **outcomes, ls_error *error);
 
 /* The request borrows from the attempt. */
 ls_status ls_attempt_request(ls_request *out, ls_attempt *attempt, const ls_pair *pair,

@@ -42,13 +42,8 @@ static void look_at(sighting *seen, const ls_value *value, const ls_value *befor
     }
 }
 
-static bool is_unread_pointer(const ls_place *place) {
-    const char *text = ls_as_string(place->values[LS_REFERENCE]);
-    return place->section == LS_IN_RESULT && text && strcmp(text, LS_UNREAD_POINTER) == 0;
-}
-
 bool ls_places_have_unread_pointer(const ls_places *places) {
-    return places->count > 0 && is_unread_pointer(&places->items[0]); /* The result comes first. */
+    return places->count > 0 && places->items[0].is_unread; /* The result comes first. */
 }
 
 ls_evidence ls_places_evidence(const ls_places *places, const ls_pair *pair) {
@@ -56,8 +51,8 @@ ls_evidence ls_places_evidence(const ls_places *places, const ls_pair *pair) {
     for (size_t i = 0; i < places->count; i++) {
         const ls_place *place = &places->items[i];
         const ls_value *value = place->values[LS_REFERENCE];
-        if (value == place->before || ls_rules_ignore(pair->rules, place->name)) continue;
-        if (is_unread_pointer(place)) continue;
+        if (value == place->before || ls_rules_ignore(pair->criteria.rules, place->name)) continue;
+        if (place->is_unread) continue;
         sighting seen = {0};
         look_at(&seen, value, place->before);
         if (seen.proof) return LS_PROOF;

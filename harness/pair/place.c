@@ -88,6 +88,8 @@ static ls_status add(const collector *into, ls_place place) {
 /* The parts of a program's result are places of their own, such as "stdout". */
 static ls_status add_result(const collector *into) {
     ls_place place = {.section = LS_IN_RESULT, .kind = LS_MISMATCH_VALUE};
+    for (ls_side side = 0; side < LS_SIDES; side++)
+        place.is_unread |= into->outcomes[side]->result_is_unread;
     if (!ls_side_has(into->pair, LS_REFERENCE, LS_IS_PROGRAM)) return add(into, place);
     for (size_t i = 0; (place.key = ls_key(into->outcomes[LS_REFERENCE]->result, i)); i++)
         LS_TRY(add(into, place));
@@ -116,7 +118,7 @@ static ls_status add_argument(const collector *into, ls_place place) {
 }
 
 static ls_status add_global(const collector *into, ls_place place) {
-    const char *const *named = into->pair->options.globals;
+    const char *const *named = into->pair->criteria.options.globals;
     const char *name = ls_as_string(place.key);
     if (named && *named && !(name && ls_list_contains(named, name))) return LS_OK;
     const ls_outcome *reference = into->outcomes[LS_REFERENCE];
@@ -157,7 +159,7 @@ static ls_status add_section(const collector *into, ls_section section,
 
 static ls_status require_named_globals(const collector *into) {
     const ls_pair *pair = into->pair;
-    for (const char *const *name = pair->options.globals; name && *name; name++) {
+    for (const char *const *name = pair->criteria.options.globals; name && *name; name++) {
         bool has[LS_SIDES];
         for (ls_side side = 0; side < LS_SIDES; side++)
             has[side] = ls_field(ls_call_globals(into->outcomes[side]->after), *name);
@@ -182,11 +184,12 @@ ls_status ls_places_collect(ls_places *places, const ls_pair *pair, const ls_req
                !(type && type->kind == LS_TYPE_VOID)) {
         LS_TRY(add_result(&into));
     }
-    if (pair->options.aspects & LS_CHECK_ARGUMENTS) {
+    if (pair->criteria.options.aspects & LS_CHECK_ARGUMENTS) {
         LS_TRY(add_section(&into, LS_IN_ARGS, add_argument));
         LS_TRY(add_section(&into, LS_IN_KWARGS, add_argument));
     }
-    if (!(pair->options.aspects & LS_CHECK_GLOBALS) || request->output_gradients) return LS_OK;
+    if (!(pair->criteria.options.aspects & LS_CHECK_GLOBALS) || request->output_gradients)
+        return LS_OK;
     LS_TRY(require_named_globals(&into));
     return add_section(&into, LS_IN_GLOBALS, add_global);
 }
@@ -199,8 +202,8 @@ ls_status ls_places_compare(ls_diff *diff, ls_places *places, const ls_pair *pai
         const ls_value *reference = place->values[LS_REFERENCE];
         const ls_value *candidate = place->values[LS_CANDIDATE];
         if (reference && candidate)
-            LS_TRY(ls_diff_compare(diff, place->exact ? pair->exact_rules : rules, place->name,
-                                   reference, candidate, error));
+            LS_TRY(ls_diff_compare(diff, place->exact ? pair->criteria.exact_rules : rules,
+                                   place->name, reference, candidate, error));
         else if (!ls_rules_ignore(rules, place->name))
             LS_TRY(ls_diff_add(diff, error, place->kind, place->name, "only the %s has it",
                                reference ? "reference" : "candidate"));

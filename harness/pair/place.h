@@ -21,6 +21,7 @@ typedef struct ls_place {
     char *own_name;
     ls_mismatch_kind kind;      /* That of its mismatches; LS_MISMATCH_VALUE leaves theirs. */
     bool exact;                 /* An input that the reference left alone. */
+    bool is_unread;             /* A pointer whose target was not compared. */
     const ls_value *before;     /* What it held before the call, if that is known. */
     ls_value *values[LS_SIDES]; /* NULL on a side that lacks it. */
     bool differs;               /* Set by ls_places_compare(). */

@@ -74,7 +74,7 @@ ls_status ls_keep_chosen_gradients(ls_outcome *outcome, const ls_pair *pair, con
     if (!ls_call_args(outcome->gradients))
         return ls_fail(error, LS_E_ARGUMENT,
                        "a backward callback must return its gradients as ls_call(...)");
-    const char *const *patterns = pair->options.gradients_of;
+    const char *const *patterns = pair->criteria.options.gradients_of;
     if (!patterns || !*patterns) return LS_OK;
     LS_AUTO(ls_value) *slots = ls_input_slots(call, outcome->gradients);
     LS_AUTO_WORDS names = {0};

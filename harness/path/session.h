@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include <lockstep/path.h>
+#include <lockstep/check.h>
 
 typedef struct ls_trace ls_trace;
 
@@ -39,9 +39,6 @@ typedef struct ls_request {
 } ls_request;
 
 /* Values here may share parts with the request's call, and must not be changed. */
-/* The result of a C function that returned a pointer to something that was not read. */
-#define LS_UNREAD_POINTER "a pointer outside the arguments"
-
 struct ls_outcome {
     ls_ending ending;
     ls_value *result;
@@ -60,6 +57,7 @@ struct ls_outcome {
     int errno_after;
     bool overflowed; /* FE_OVERFLOW was raised. */
     bool changes_state;
+    bool result_is_unread; /* It is a pointer, and what it points to was not read. */
 };
 
 enum {
@@ -72,12 +70,21 @@ enum {
     /* Has no globals but those of its frame, so that one which the other side lacks is its doing.
      */
     LS_HAS_FRAME_GLOBALS = 1 << 6,
-    LS_IS_RECORDING = 1 << 7, /* Answers only the requests that were recorded. */
+    LS_CAN_BATCH = 1 << 7, /* Many requests at once cost less than each alone. */
     LS_CAN_TIME = 1 << 8,
     LS_IS_UNOPTIMISED = 1 << 9, /* Compiled at -O0. */
+    LS_CAN_UNDO = 1 << 10,      /* Even what a request did to static variables leaves no trace. */
 };
 
 typedef struct ls_session ls_session;
+
+/* The only cases that a path can answer, in the order in which a search must make them. */
+typedef struct ls_fixed_cases {
+    const ls_value *calls;
+    const ls_value *restarts; /* The set of positions after which the state is reset. */
+    uint64_t seed;            /* The gradients that a backward pass is given depend on these two. */
+    ls_loss loss;
+} ls_fixed_cases;
 
 typedef struct ls_path_kind {
     /* Opens a session in the path's initial state. `signature` is the check's, which may be NULL
@@ -97,6 +104,11 @@ typedef struct ls_path_kind {
     void (*close)(ls_session *session);
     /* Frees what the kind added to the path, but not the path's own fields or memory. */
     void (*release)(ls_path *path);
+    /* Optional. A path that has this cannot take any other call. */
+    const ls_fixed_cases *(*fixed_cases)(const ls_path *path);
+    /* Optional. The path built again with the macros of probe.h compiled in, which it must outlive;
+     * or NULL if it is traced as it is. */
+    ls_status (*with_probes)(ls_path **out, const ls_path *path, ls_error *error);
 } ls_path_kind;
 
 /* Each kind embeds these two as the first member of its own structs. */
@@ -140,6 +152,15 @@ ls_status ls_session_commit(ls_session *session, const ls_request *request,
                             const ls_outcome *outcome, ls_error *error);
 ls_status ls_session_reset(ls_session *session, ls_error *error);
 void ls_session_close(ls_session *session);
+
+static inline const ls_fixed_cases *ls_path_fixed_cases(const ls_path *path) {
+    return path->kind->fixed_cases ? path->kind->fixed_cases(path) : NULL;
+}
+
+static inline ls_status ls_path_with_probes(ls_path **out, const ls_path *path, ls_error *error) {
+    *out = NULL;
+    return path->kind->with_probes ? path->kind->with_probes(out, path, error) : LS_OK;
+}
 
 LS_DEFINE_AUTO(ls_path, ls_path_free)
 LS_DEFINE_AUTO(ls_outcome, ls_outcome_free)

@@ -128,7 +128,7 @@ static bool relative_error_tells(const ls_result *passed) {
     const ls_distance *distance = ls_diff_distance(passed->diff);
     if (distance->max_rel <= small_error) return true;
     return distance->max_rel < 1 && distance->max_rel <= 2 * distance->least_rtol &&
-           !ls_result_note(passed, "noise");
+           !ls_as_uint(ls_result_detail(passed, "noise_cases"));
 }
 
 /* Two digits, rounded up so that the printed tolerance does pass. False if none would. */

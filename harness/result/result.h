@@ -4,6 +4,7 @@
 #define LS_RESULT_RESULT_H
 
 #include "base/memory.h"
+#include "result/cause.h"
 #include <lockstep/result.h>
 
 /* A labelled line of a report, such as "sizes" or "replay". The text may span lines. */
@@ -41,6 +42,8 @@ typedef struct ls_graph {
 struct ls_result {
     char *name; /* "sum.c:sum_avx2" */
     ls_verdict verdict;
+    ls_verdict_cause cause;
+    bool in_backward_pass;       /* The forward passes agree. */
     char *summary;               /* "sum_avx2 differs from sum_ref (case 3)"; may span lines. */
     char *file;                  /* Where the check was written, */
     size_t line;                 /* or 0. */

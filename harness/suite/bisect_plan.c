@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "explain/bisect/subset.h"
+#include "generate/shrink/subset.h"
 #include "suite/options/directive.h"
 #include "suite/side/program.h"
 #include "toolchain/toolchain.h"

@@ -26,14 +26,4 @@ ls_status ls_build_object(char **out, const ls_toolchain *toolchain, ls_product 
 ls_status ls_build_link(char **out, const ls_toolchain *toolchain, ls_product product,
                         const char *const *objects, ls_error *error);
 
-/* These two take a path from ls_path_source(), which must outlive what they give. The first gives
- * the unit from which its module is built. The second makes a path like it that runs `module`,
- * which must hold that unit; `toolchain` linked it, and is not needed afterwards. */
-ls_translation ls_path_translation(const ls_path *source);
-ls_status ls_path_on_module(ls_path **out, const ls_path *source, const char *module,
-                            const ls_toolchain *toolchain, ls_error *error);
-/* The path built again with the macros of probe.h compiled in; it must outlive that. Gives NULL for
- * a path that is not built from source, which is traced as it is. */
-ls_status ls_path_with_probes(ls_path **out, const ls_path *base, ls_error *error);
-
 #endif

@@ -75,3 +75,14 @@ ls_value *ls_call_replacing(const ls_value *call, size_t position, ls_value *arg
     return ls_call_from_parts(LS_TAKE(args), ls_value_ref(ls_call_kwargs(call)),
                               ls_value_ref(ls_call_globals(call)));
 }
+
+bool ls_call_aliases(size_t *other, const ls_value *call, size_t position) {
+    const ls_value *args = ls_call_args(call), *arg = ls_item(args, position);
+    if (ls_tensor_count(arg) == 0) return false;
+    for (*other = 0; *other < ls_length(args); ++*other) {
+        const ls_value *another = ls_item(args, *other);
+        if (*other != position && ls_tensor_count(another) && ls_tensors_overlap(arg, another))
+            return true;
+    }
+    return false;
+}

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "explain/bisect/subset.h"
+#include "generate/shrink/subset.h"
 #include "support/support.h"
 #include <lockstep/lockstep.h>
 

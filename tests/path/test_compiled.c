@@ -1,7 +1,7 @@
 /* Types, names and errors of compiled and library paths. */
 #include "compiled_rig.h"
 
-#include "toolchain/build.h"
+#include "path/compiled/path.h"
 #include <errno.h>
 
 TestSuite(compiled, .init = set_up_rig, .fini = tear_down_rig);

@@ -123,8 +123,10 @@ static ls_status time_sizes(bench *work, ls_error *error) {
     const ls_pair *pair = &work->pair;
     for (int64_t divisor = SMALLEST_DIVISOR; divisor > 0; divisor /= DIVISOR_STEP) {
         LS_AUTO(ls_value) *call = NULL;
-        ls_draw_restart(pair->draw, pair->options.seed, 0);
-        LS_TRY(ls_typical_case(&call, pair->signature, divisor, pair->draw, error));
+        LS_AUTO(ls_draw) *draw = ls_draw_new();
+        if (!draw) return ls_fail_memory(error);
+        ls_draw_restart(draw, pair->criteria.options.seed, 0);
+        LS_TRY(ls_typical_case(&call, pair->signature, divisor, draw, error));
         if (!call) continue;
         LS_AUTO(ls_value) *sizes = sizes_of(pair->signature, call);
         if (!sizes) return ls_fail_memory(error);

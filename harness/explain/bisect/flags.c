@@ -1,8 +1,8 @@
 #include "explain/bisect/flags.h"
 
 #include "base/error.h"
-#include "explain/bisect/subset.h"
 #include "explain/bisect/tools.h"
+#include "generate/shrink/subset.h"
 #include <fnmatch.h>
 #include <string.h>
 

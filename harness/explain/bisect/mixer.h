@@ -2,7 +2,7 @@
 #ifndef LS_EXPLAIN_BISECT_MIXER_H
 #define LS_EXPLAIN_BISECT_MIXER_H
 
-#include "explain/bisect/subset.h"
+#include "generate/shrink/subset.h"
 #include "result/result.h"
 #include "toolchain/build.h"
 #include <lockstep/check.h>

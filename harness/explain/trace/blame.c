@@ -61,7 +61,7 @@ void ls_alignment_blame(ls_alignment *alignment, const ls_pair *pair) {
         alignment->stopped = ls_match_of(alignment, LS_CANDIDATE, candidate->open);
 
     /* To those who count bits, a step that rounds differently is not sound. */
-    const ls_stated_tolerance *given = &pair->rules->general;
+    const ls_stated_tolerance *given = &pair->criteria.rules->general;
     const bool counts_bits = given->exact || given->ulp != LS_UNSET;
     const ls_yardstick first = counts_bits ? LS_BY_TOLERANCE : LS_BY_TENSOR_NOISE;
     for (alignment->yardstick = first; alignment->yardstick < LS_YARDSTICKS;

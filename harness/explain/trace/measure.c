@@ -184,7 +184,8 @@ static double largest_in(const ls_value *ports) {
 ls_status ls_alignment_measure(ls_alignment *alignment, const ls_pair *pair, ls_error *error) {
     LS_AUTO(ls_diff) *diff = ls_diff_new(0);
     if (!diff) return ls_fail_memory(error);
-    measurer state = {.alignment = alignment, .rules = pair->rules, .diff = diff, .error = error};
+    measurer state = {
+        .alignment = alignment, .rules = pair->criteria.rules, .diff = diff, .error = error};
     for (size_t i = 0; i < alignment->count; i++) {
         ls_match *match = &alignment->matches[i];
         if (!ls_match_is_shared(match)) continue;

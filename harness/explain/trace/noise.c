@@ -111,11 +111,13 @@ static ls_status add_nudged_runs(ls_value *noise, const ls_pair *pair, const ls_
     if (!inputs.floats) return LS_OK;
     const ls_nudge nudge = {.epsilons = fmin(nudge_epsilons, largest_nudge / inputs.epsilon)};
     const repeat run = {noise, nudge.epsilons * inputs.epsilon};
-    ls_draw_restart(pair->draw, pair->options.seed, 0);
+    LS_AUTO(ls_draw) *draw = ls_draw_new();
+    if (!draw) return ls_fail_memory(error);
+    ls_draw_restart(draw, pair->criteria.options.seed, 0);
     for (int i = 0; i < SIGN_PATTERNS; i++) {
         LS_AUTO(ls_value) *owner = NULL;
         ls_request nudged = *request;
-        LS_TRY(ls_nudge_request(&owner, &nudged, pair, nudge, error));
+        LS_TRY(ls_nudge_request(&owner, &nudged, pair, nudge, draw, error));
         LS_TRY(add_run(&run, pair->sessions[LS_REFERENCE], &nudged, trace, error));
     }
     return LS_OK;

@@ -6,7 +6,7 @@
 #include "explain/trace/alignment.h"
 #include "explain/trace/noise.h"
 #include "generate/source/stream.h"
-#include "toolchain/build.h"
+
 #include "value/value.h"
 
 /* A search that passed is drawn on this case, which is past the empty ones. */
@@ -35,8 +35,8 @@ static ls_status open_traced(tracer *state, const ls_pair *untraced, const ls_va
         LS_TRY(ls_path_with_probes(&state->probed[side], paths[side], error));
         if (state->probed[side]) paths[side] = state->probed[side];
     }
-    LS_TRY(ls_pair_open(&state->pair, paths[LS_REFERENCE], paths[LS_CANDIDATE], &untraced->options,
-                        untraced->searching, error));
+    LS_TRY(ls_pair_open(&state->pair, paths[LS_REFERENCE], paths[LS_CANDIDATE],
+                        &untraced->criteria.options, untraced->searching, error));
     const size_t last = ls_length(calls) - 1;
     LS_TRY(ls_commit_calls(&state->pair, calls, last, error));
     state->attempt.call = ls_value_ref(ls_item(calls, last));
@@ -110,20 +110,20 @@ static ls_status look_for_mismatch(bool *vanished, tracer *state, ls_error *erro
     return LS_OK;
 }
 
-static ls_status trace_calls(tracer *state, const ls_run *run, const ls_value *calls,
-                             ls_error *error) {
-    LS_TRY(open_traced(state, &run->pair, calls, error));
+static ls_status trace_calls(tracer *state, const ls_pair *pair, ls_verdict verdict,
+                             const ls_value *calls, ls_error *error) {
+    LS_TRY(open_traced(state, pair, calls, error));
     LS_TRY(align(&state->alignment, state, LS_PLAIN, error));
-    if (run->result->verdict == LS_PASS || state->alignment.count == 0) return LS_OK;
+    if (verdict == LS_PASS || state->alignment.count == 0) return LS_OK;
     LS_TRY(look_for_mismatch(&state->alignment.vanished, state, error));
     return state->alignment.vanished ? LS_OK : find_culprit(state, error);
 }
 
 static ls_status sample_calls(ls_value **out, const ls_pair *pair, ls_error *error) {
     const ls_stream_plan plan = {.signature = pair->signature,
-                                 .sources = pair->options.sources,
-                                 .name = pair->options.name,
-                                 .seed = pair->options.seed,
+                                 .sources = pair->criteria.options.sources,
+                                 .name = pair->criteria.options.name,
+                                 .seed = pair->criteria.options.seed,
                                  .cases = SAMPLE_CASE};
     LS_AUTO(ls_stream) *stream = NULL;
     LS_AUTO(ls_value) *call = NULL;
@@ -135,10 +135,11 @@ static ls_status sample_calls(ls_value **out, const ls_pair *pair, ls_error *err
     return (*out = ls_list(LS_TAKE(call))) ? LS_OK : ls_fail_memory(error);
 }
 
-ls_status ls_run_trace(ls_run *run, const ls_value *calls, ls_error *error) {
-    ls_result *result = run->result;
-    const ls_pair *pair = &run->pair;
-    if (!(pair->options.aspects & LS_CHECK_TRACE) || result->verdict == LS_UNDECIDED) return LS_OK;
+ls_status ls_explain_by_trace(ls_result *result, const ls_pair *pair, const ls_value *calls,
+                              ls_error *error) {
+
+    if (!(pair->criteria.options.aspects & LS_CHECK_TRACE) || result->verdict == LS_UNDECIDED)
+        return LS_OK;
     for (ls_side side = 0; side < LS_SIDES; side++)
         if (!ls_side_has(pair, side, LS_CAN_TRACE))
             return ls_result_add_note(result, error, "trace",
@@ -153,7 +154,8 @@ ls_status ls_run_trace(ls_run *run, const ls_value *calls, ls_error *error) {
     LS_AUTO(ls_value) *sample = NULL;
     ls_error problem;
     ls_status status = calls ? LS_OK : sample_calls(&sample, pair, &problem);
-    if (status == LS_OK) status = trace_calls(&state, run, calls ? calls : sample, &problem);
+    if (status == LS_OK)
+        status = trace_calls(&state, pair, result->verdict, calls ? calls : sample, &problem);
     /* The verdict stands without a trace. */
     if (status != LS_OK)
         return ls_result_add_note(result, error, "trace", "cannot trace: %s", problem.message);

@@ -13,6 +13,10 @@ ls_status ls_json_parse_lines(ls_value **out, ls_slice text, ls_error *error);
  * and numbers out of range. */
 ls_status ls_json_audit(ls_slice text, ls_error *error);
 
+/* As Python's json module writes, NaN and Infinity included. What JSON cannot hold is an error. */
 ls_status ls_json_write(ls_text *out, const ls_value *value, ls_error *error);
+/* For reports: NaN and infinities are strings, complex numbers and entries with odd keys are pairs,
+ * and what has no form, or would take the whole past `budget` items, is a short description. */
+void ls_text_add_json(ls_text *out, const ls_value *value, size_t budget);
 
 #endif

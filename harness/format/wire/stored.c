@@ -95,3 +95,14 @@ ls_status ls_stored_read(ls_value **out, const char *file, const char *what, uin
     if (status != LS_OK) ls_error_prefix(error, "%s", file);
     return status;
 }
+
+void ls_text_add_check_stem(ls_text *text, const char *check) {
+    enum { LONGEST_STEM = 80 };
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    const char *colon = strchr(check, ':');
+    const char *stem = colon ? colon + 1 : check;
+    /* What follows a space tells builds apart, and the hash does that here. */
+    for (size_t i = 0; stem[i] && stem[i] != ' ' && i < LONGEST_STEM; i++)
+        ls_text_add_bytes(text, strchr(plain, stem[i]) ? &stem[i] : "_", 1);
+    ls_text_printf(text, "-%04x", (unsigned)(uint16_t)XXH3_64bits(check, strlen(check)));
+}

@@ -20,4 +20,7 @@ ls_status ls_stored_write(const char *file, const char *what, uint32_t version,
 ls_status ls_stored_read(ls_value **out, const char *file, const char *what, uint32_t version,
                          const ls_value *const *types, ls_error *error);
 
+/* How the names of a check's files start: "sum.c:sum_avx2" gives "sum_avx2-3f9a". */
+void ls_text_add_check_stem(ls_text *text, const char *check);
+
 #endif

@@ -23,7 +23,7 @@ static void add_names(ls_text *text, const ls_floats *floats, const ls_floats *e
 }
 
 ls_status ls_refuse_unmatched_patterns(const ls_point *point) {
-    const char *const *pattern = point->pair->options.gradients_of;
+    const char *const *pattern = point->pair->criteria.options.gradients_of;
     if (!pattern || !*pattern) return LS_OK;
     LS_AUTO_FLOATS inputs = {0};
     LS_TRY(ls_point_all_inputs(&inputs, point));

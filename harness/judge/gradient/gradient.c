@@ -3,8 +3,8 @@
 #include "compare/study.h"
 #include "judge/gradient/coverage.h"
 #include "judge/gradient/verify.h"
-#include "judge/judge.h"
-#include "path/golden/golden.h"
+#include "judge/pass.h"
+
 #include "value/tensor.h"
 #include <math.h>
 
@@ -110,7 +110,8 @@ static ls_status arbitrate(ls_finding *finding, ls_point *point, const ls_attemp
                                        backward->outcomes[side][LS_PLAIN]));
     const size_t position = widest_disagreement(point);
     if (position == SIZE_MAX) return LS_OK;
-    const bool doubtful = point->inputs_finite && !ls_rules_give_tolerance(point->pair->rules) &&
+    const bool doubtful = point->inputs_finite &&
+                          !ls_rules_give_tolerance(point->pair->criteria.rules) &&
                           point->largest_input > ls_point_large_input(point, position);
     if (!doubtful && !finding->detailed) return LS_OK;
     ls_slope slope = {0};
@@ -192,33 +193,36 @@ ls_status ls_judge_gradients(ls_finding *finding, ls_pair *pair, ls_attempt *for
         finding->evidence = LS_INCONCLUSIVE;
         return LS_OK;
     }
-    LS_AUTO_ATTEMPT backward = {.call = ls_value_ref(forward->call),
-                                .output_gradients = ls_value_ref(point.output_gradients)};
+    ls_attempt *backward = forward->backward = calloc(1, sizeof *backward);
+    if (!backward) return ls_fail_memory(error);
+    backward->call = ls_value_ref(forward->call);
+    backward->output_gradients = ls_value_ref(point.output_gradients);
     const bool two_passes = ls_side_has(pair, LS_REFERENCE, LS_CAN_BACKWARD);
     if (!two_passes) {
         /* The candidate's guards are judged as usual, against the reference's forward pass. */
         for (ls_variant variant = LS_PLAIN; variant <= LS_SHIFTED; variant++)
-            backward.outcomes[LS_REFERENCE][variant] =
+            backward->outcomes[LS_REFERENCE][variant] =
                 LS_TAKE(forward->outcomes[LS_REFERENCE][variant]);
     }
     const ls_finding first = *finding;
-    LS_TRY(ls_judge_attempt(finding, pair, &backward, error));
+    LS_TRY(ls_judge_attempt(finding, pair, backward, error));
     finding->within_noise |= first.within_noise;
     ls_distance_keep_largest(&finding->distance, &first.distance);
     const ls_mismatch *mismatch = ls_diff_at(finding->diff, 0);
     if (finding->verdict == LS_PASS && !two_passes)
-        LS_TRY(judge_by_differences(finding, &point, backward.outcomes[LS_CANDIDATE][LS_PLAIN]));
+        LS_TRY(judge_by_differences(finding, &point, backward->outcomes[LS_CANDIDATE][LS_PLAIN]));
     else if (mismatch && mismatch->kind == LS_MISMATCH_GRADIENT)
-        LS_TRY(arbitrate(finding, &point, &backward));
+        LS_TRY(arbitrate(finding, &point, backward));
     for (ls_variant variant = LS_PLAIN; !two_passes && variant <= LS_SHIFTED; variant++)
         forward->outcomes[LS_REFERENCE][variant] =
-            LS_TAKE(backward.outcomes[LS_REFERENCE][variant]);
+            LS_TAKE(backward->outcomes[LS_REFERENCE][variant]);
     if (finding->verdict != LS_PASS) {
+        finding->in_backward_pass = true;
         LS_TRY(note_output_gradients(finding, &point));
         return note_in_place(finding, &point);
     }
     if (finding->evidence == LS_PROOF)
         LS_TRY(ls_describe_coverage(&finding->differentiated, &point,
-                                    backward.outcomes[LS_CANDIDATE][LS_PLAIN]));
-    return pair->recording ? ls_golden_add(pair, &backward, error) : LS_OK;
+                                    backward->outcomes[LS_CANDIDATE][LS_PLAIN]));
+    return LS_OK;
 }

@@ -43,16 +43,16 @@ static void draw_weights(ls_point *point) {
     uint64_t hash = point->outputs.count;
     for (size_t k = 0; k < point->outputs.count; k++)
         if (!isnan(point->y[k])) hash = XXH3_64bits_withSeed(&point->y[k], sizeof(double), hash);
-    ls_draw_restart(pair->draw, pair->options.seed, hash);
+    ls_draw_restart(point->draw, pair->criteria.options.seed, hash);
     /* Other scales show a backward pass that is not linear in its gradients, as by clipping. */
     static const double scales[] = {1, 1, 2, 16};
-    const double scale = scales[ls_draw_bits(pair->draw) % LS_LENGTH_OF(scales)];
+    const double scale = scales[ls_draw_bits(point->draw) % LS_LENGTH_OF(scales)];
     for (size_t i = 0; i < point->outputs.leaf_count; i++) {
         const ls_float_leaf *leaf = &point->outputs.leaves[i];
         for (size_t k = leaf->first; k < leaf->first + leaf->count; k++)
-            point->weights[k] = pair->options.loss == LS_LOSS_MEAN
+            point->weights[k] = pair->criteria.options.loss == LS_LOSS_MEAN
                                     ? 1 / (double)leaf->count
-                                    : scale * draw_signed_size(pair->draw);
+                                    : scale * draw_signed_size(point->draw);
     }
     apply_conventions(point);
     const bool differenced = !ls_side_has(pair, LS_REFERENCE, LS_CAN_BACKWARD);
@@ -67,9 +67,10 @@ static void draw_weights(ls_point *point) {
 ls_status ls_point_open(ls_point *point, const ls_pair *pair, ls_attempt *forward,
                         ls_error *error) {
     /* A recording cannot be asked about other inputs, but has just vouched for the candidate. */
-    const bool recorded = ls_side_has(pair, LS_REFERENCE, LS_IS_RECORDING);
+    const bool recorded = !ls_side_takes_any_call(pair, LS_REFERENCE);
     *point =
         (ls_point){.pair = pair, .side = recorded ? LS_CANDIDATE : LS_REFERENCE, .error = error};
+    if (!(point->draw = ls_draw_new())) return ls_fail_memory(error);
     LS_TRY(ls_attempt_request(&point->request, forward, pair, LS_PLAIN, error));
     const ls_outcome *reference = forward->outcomes[LS_REFERENCE][LS_PLAIN];
     LS_AUTO(ls_value) *slots = ls_output_slots(pair, reference);
@@ -117,18 +118,18 @@ ls_status ls_point_choose_inputs(ls_point *point, const ls_outcome *backward) {
     if (!point->slots || !gradients) return ls_fail_memory(error);
     LS_AUTO_WORDS names = {0};
     ls_input_names(&names, point->pair, call);
-    const ls_float_filter filter = {point->pair->options.gradients_of, gradients,
-                                    point->pair->rules};
+    const ls_float_filter filter = {point->pair->criteria.options.gradients_of, gradients,
+                                    point->pair->criteria.rules};
     LS_TRY(ls_floats_find(&point->inputs, inputs, &names, filter, error));
     double **const arrays[] = {&point->x, &point->moved, &point->gradients[LS_REFERENCE],
                                &point->gradients[LS_CANDIDATE], &point->direction};
     LS_TRY(allocate(arrays, LS_LENGTH_OF(arrays), point->inputs.count, error));
     const ls_float_leaf *misfit;
     LS_TRY(ls_floats_read(point->x, &misfit, &point->inputs, inputs, error));
-    ls_draw_restart(point->pair->draw, point->pair->options.seed, point->inputs.count);
+    ls_draw_restart(point->draw, point->pair->criteria.options.seed, point->inputs.count);
     point->inputs_finite = true;
     for (size_t j = 0; j < point->inputs.count; j++) {
-        point->direction[j] = draw_signed_size(point->pair->draw);
+        point->direction[j] = draw_signed_size(point->draw);
         point->inputs_finite &= isfinite(point->x[j]);
         point->largest_input = fmax(point->largest_input, fabs(point->x[j]));
     }
@@ -197,6 +198,7 @@ ls_status ls_point_measure_rounding(ls_point *point) {
 }
 
 void ls_point_clear(ls_point *point) {
+    ls_draw_free(point->draw);
     ls_floats_clear(&point->outputs);
     ls_floats_clear(&point->inputs);
     ls_value_free(point->output_gradients);

@@ -2,6 +2,7 @@
 #ifndef LS_JUDGE_GRADIENT_POINT_H
 #define LS_JUDGE_GRADIENT_POINT_H
 
+#include "generate/random.h"
 #include "pair/attempt.h"
 #include "pair/floats.h"
 
@@ -11,6 +12,7 @@ typedef struct ls_point {
     const ls_pair *pair;
     ls_side side;       /* Whose forward pass is differenced. */
     ls_request request; /* The plain forward one. */
+    ls_draw *draw;
     ls_error *error;
 
     ls_floats outputs;

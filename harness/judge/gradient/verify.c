@@ -118,7 +118,8 @@ static ls_status is_tolerated(bool *out, const ls_point *point, size_t position,
     const double gradient = point->gradients[LS_CANDIDATE][position];
     ls_tensor_set(expected, 0, slope->value + copysign(slope->tolerance, gradient - slope->value));
     ls_tensor_set(actual, 0, gradient);
-    LS_TRY(ls_diff_compare(diff, point->pair->rules, name, expected, actual, point->error));
+    LS_TRY(
+        ls_diff_compare(diff, point->pair->criteria.rules, name, expected, actual, point->error));
     *out = ls_diff_count(diff) == 0;
     return LS_OK;
 }

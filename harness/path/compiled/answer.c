@@ -44,7 +44,8 @@ static ls_value *empty_dict(void) { return ls_container(LS_DICT, 0, NULL); }
 
 /* Results */
 
-static ls_value *returned_pointer(const ls_answer *answer, const ls_host_pass *pass) {
+static ls_value *returned_pointer(bool *is_unread, const ls_answer *answer,
+                                  const ls_host_pass *pass) {
     const char *text = answer->reply + pass->result + sizeof(ls_host_pointer);
     const ls_host_pointer pointer = *(const ls_host_pointer *)(answer->reply + pass->result);
     const size_t room = pass->result_room - sizeof pointer;
@@ -72,13 +73,14 @@ static ls_value *returned_pointer(const ls_answer *answer, const ls_host_pass *p
         else
             ls_text_printf(&description, "(char *)%s + %" PRId64, name, offset);
     }
-    if (!description.length) ls_text_add(&description, LS_UNREAD_POINTER);
+    *is_unread = !description.length;
+    if (*is_unread) ls_text_add(&description, "a pointer outside the arguments");
     return description.failed ? NULL : ls_string_n(description.data, description.length);
 }
 
-static ls_value *result_of(const ls_answer *answer) {
+static ls_value *result_of(bool *is_unread, const ls_answer *answer) {
     const ls_host_pass *pass = &answer->plan->passes[LS_HOST_FORWARD];
-    if (pass->returning != LS_HOST_RETURNS_BYTES) return returned_pointer(answer, pass);
+    if (pass->returning != LS_HOST_RETURNS_BYTES) return returned_pointer(is_unread, answer, pass);
     return ls_unmarshal(answer->reply + pass->result, answer->callee->forward->result, NULL);
 }
 
@@ -222,7 +224,7 @@ ls_outcome *ls_answer_outcome(const ls_answer *answer, const ls_value *committed
     }
     if (answer->request->output_gradients && !(outcome->gradients = gradients_of(answer)))
         return NULL;
-    outcome->result = result_of(answer);
+    outcome->result = result_of(&outcome->result_is_unread, answer);
     outcome->after = call_after(answer, committed);
     return outcome->result && outcome->after ? LS_TAKE(outcome) : NULL;
 }

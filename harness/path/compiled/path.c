@@ -9,7 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ABILITIES = LS_CAN_PLACE | LS_CAN_ROUND | LS_CAN_ERRNO | LS_CAN_TRACE | LS_CAN_TIME };
+enum {
+    ABILITIES = LS_CAN_PLACE | LS_CAN_BATCH | LS_CAN_UNDO | LS_CAN_ROUND | LS_CAN_ERRNO |
+                LS_CAN_TRACE | LS_CAN_TIME
+};
 
 void ls_compiled_path_release(ls_path *base) {
     ls_compiled_path *path = (ls_compiled_path *)base;
@@ -227,10 +230,9 @@ ls_status ls_path_on_module(ls_path **out, const ls_path *source, const char *mo
     return LS_OK;
 }
 
-ls_status ls_path_with_probes(ls_path **out, const ls_path *base, ls_error *error) {
-    *out = NULL;
+ls_status ls_compiled_with_probes(ls_path **out, const ls_path *base, ls_error *error) {
     const ls_compiled_path *path = (const ls_compiled_path *)base;
-    if (base->kind != &ls_compiled_kind || !path->file) return LS_OK;
+    if (!path->file) return LS_OK;
     LS_AUTO_WORDS compile = {0};
     ls_words_add_all(&compile, ls_words_list(&path->toolchain->compile));
     ls_words_add(&compile, "-DLS_TRACE");

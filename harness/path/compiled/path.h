@@ -3,7 +3,7 @@
 #define LS_PATH_COMPILED_PATH_H
 
 #include "path/session.h"
-#include "toolchain/toolchain.h"
+#include "toolchain/build.h"
 
 typedef struct ls_compiled_path ls_compiled_path;
 
@@ -31,5 +31,14 @@ const ls_variable *ls_compiled_path_variable(const ls_compiled_path *path, const
 
 extern const ls_path_kind ls_compiled_kind;
 void ls_compiled_path_release(ls_path *base);
+
+/* These two take a path from ls_path_source(), which must outlive what they give. The first gives
+ * the unit from which its module is built. The second makes a path like it that runs `module`,
+ * which must hold that unit; `toolchain` linked it, and is not needed afterwards. */
+ls_translation ls_path_translation(const ls_path *source);
+ls_status ls_path_on_module(ls_path **out, const ls_path *source, const char *module,
+                            const ls_toolchain *toolchain, ls_error *error);
+/* The hook with_probes of this kind. */
+ls_status ls_compiled_with_probes(ls_path **out, const ls_path *base, ls_error *error);
 
 #endif

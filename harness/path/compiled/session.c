@@ -251,4 +251,5 @@ const ls_path_kind ls_compiled_kind = {.open = open_session,
                                        .commit = commit,
                                        .reset = reset,
                                        .close = close_session,
-                                       .release = ls_compiled_path_release};
+                                       .release = ls_compiled_path_release,
+                                       .with_probes = ls_compiled_with_probes};

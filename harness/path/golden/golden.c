@@ -1,7 +1,5 @@
 #include "path/golden/golden.h"
 
-#include "value/value.h"
-
 const ls_golden_ability ls_golden_abilities[LS_GOLDEN_ABILITIES] = {
     {"program", LS_IS_PROGRAM},
     {"backward", LS_CAN_BACKWARD},

@@ -1,7 +1,7 @@
 /* The path that answers from a recording. Its state is the entry that last changed it. */
 #include "base/error.h"
 #include "base/file.h"
-#include "check/saved.h"
+
 #include "files/output.h"
 #include "format/wire/wire.h"
 #include "path/golden/golden.h"
@@ -11,7 +11,7 @@
 typedef struct golden_path {
     ls_path base;
     ls_value *recording;
-    ls_source *source;
+    ls_fixed_cases cases;
 } golden_path;
 
 typedef struct golden_session {
@@ -23,19 +23,8 @@ static const ls_value *recorded(const ls_path *path, const char *field) {
     return ls_field(((const golden_path *)path)->recording, field);
 }
 
-const ls_source *ls_golden_source(const ls_path *path, uint64_t *count) {
-    *count = ls_length(recorded(path, "calls"));
-    return ((const golden_path *)path)->source;
-}
-
-bool ls_golden_restarts_after(const ls_path *path, uint64_t index) {
-    LS_AUTO(ls_value) *key = ls_uint(index);
-    return ls_lookup(recorded(path, "restarts"), key);
-}
-
-void ls_golden_restore_options(ls_check_options *options, const ls_path *path) {
-    options->seed = ls_as_uint(recorded(path, "seed"));
-    options->loss = ls_as_int(recorded(path, "loss")) ? LS_LOSS_MEAN : LS_LOSS_RANDOM;
+static const ls_fixed_cases *fixed_cases(const ls_path *path) {
+    return &((const golden_path *)path)->cases;
 }
 
 static ls_status open_session(ls_session **out, const ls_path *path, const ls_signature *signature,
@@ -96,17 +85,15 @@ static ls_status reset(ls_session *base, ls_error *error) {
 
 static void close_session(ls_session *base) { free(base); }
 
-static void release(ls_path *base) {
-    ls_source_free(((golden_path *)base)->source);
-    ls_value_free(((golden_path *)base)->recording);
-}
+static void release(ls_path *base) { ls_value_free(((golden_path *)base)->recording); }
 
 static const ls_path_kind golden_kind = {.open = open_session,
                                          .run = run,
                                          .commit = commit,
                                          .reset = reset,
                                          .close = close_session,
-                                         .release = release};
+                                         .release = release,
+                                         .fixed_cases = fixed_cases};
 
 /* The only recording whose name starts with `length` bytes of the prefix; or NULL. */
 static const char *only_match(const ls_words *names, const char *prefix, size_t length) {
@@ -215,12 +202,14 @@ ls_status ls_path_golden(ls_path **out, const char *location, const char *check,
     const char *origin = ls_as_string(recorded(base, "origin"));
     base->origin = ls_format("recording %s%s%s", file, origin ? " of " : "", origin ? origin : "");
     if (!base->origin) return ls_fail_memory(error);
-    base->abilities = LS_IS_RECORDING;
+
     for (size_t i = 0; i < LS_GOLDEN_ABILITIES; i++)
         if (ls_as_bool(recorded(base, ls_golden_abilities[i].name)))
             base->abilities |= ls_golden_abilities[i].bit;
     LS_TRY(adopt_signature(base, signature, file, error));
-    LS_TRY(ls_source_calls(&path->source, recorded(base, "calls"), error));
+    path->cases = (ls_fixed_cases){
+        recorded(base, "calls"), recorded(base, "restarts"), ls_as_uint(recorded(base, "seed")),
+        ls_as_int(recorded(base, "loss")) ? LS_LOSS_MEAN : LS_LOSS_RANDOM};
     *out = LS_TAKE(base);
     return LS_OK;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/process.h"
+#include "files/output.h"
 #include "value/value.h"
 #include <limits.h>
 #include <signal.h>
@@ -113,7 +114,7 @@ static ls_value *output_value(const running *state, const char *name, const ls_t
     if (has_place) add_replacing(&renamed, bytes, program, PROGRAM_WORD);
     add_replacing(&placeless, has_place ? &renamed : bytes, state->scratch, SCRATCH_IN_OUTPUT);
     if (renamed.failed || placeless.failed) return NULL;
-    return state->launch->make_output(name, ls_text_string(&placeless), placeless.length);
+    return ls_output_value(name, ls_text_string(&placeless), placeless.length);
 }
 
 static ls_status read_link(ls_text *out, const char *file, ls_error *error) {

@@ -10,15 +10,11 @@
 #define LS_PROGRAM_STDOUT "stdout"
 #define LS_PROGRAM_FILES "files"
 
-/* Makes what a program printed or wrote into a value that compares as such; or gives NULL. */
-typedef ls_value *(*ls_output_maker)(const char *name, const void *bytes, size_t length);
-
 typedef struct ls_program_launch {
     ls_words runner, command, arguments; /* No command, for a program that we build. */
     ls_named_files named;
     char *input; /* Absolute, or NULL. */
     size_t output_limit;
-    ls_output_maker make_output;
 } ls_program_launch;
 
 /* What differs between runs of one launch. */

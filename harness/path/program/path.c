@@ -103,7 +103,7 @@ static ls_status plan_launch(ls_program_launch *launch, const ls_program_spec *s
         return ls_fail(error, LS_E_ARGUMENT,
                        "the limit on a program's output must be above 0, and fit in memory");
     launch->output_limit = options->output_limit;
-    launch->make_output = spec->make_output;
+
     LS_TRY(find_input(&launch->input, options, error));
     if (options->runner)
         LS_TRY(ls_named_files_add_command(&launch->runner, &launch->named, options->runner,
@@ -159,4 +159,27 @@ ls_status ls_path_on_executable(ls_path **out, const ls_path *source, const char
         return ls_fail_memory(error);
     *out = LS_TAKE(base);
     return LS_OK;
+}
+
+static ls_status open_with_options(ls_path **out, ls_program_spec spec,
+                                   const ls_program_options *options, ls_error *error) {
+    spec.options = ls_program_defaults();
+    LS_TRY(ls_options_adopt(&spec.options, options, error));
+    spec.command_folder = spec.runner_folder = spec.options.folder;
+    return ls_program_path_new(out, &spec, error);
+}
+
+ls_status ls_path_program(ls_path **out, const char *file, const ls_build_options *build,
+                          const ls_program_options *options, ls_error *error) {
+    if (out) *out = NULL;
+    if (!out || !file || !*file)
+        return ls_fail(error, LS_E_ARGUMENT, "ls_path_program needs a file");
+    return open_with_options(out, (ls_program_spec){.file = file, .build = build}, options, error);
+}
+
+ls_status ls_path_command(ls_path **out, const char *command, const ls_program_options *options,
+                          ls_error *error) {
+    if (out) *out = NULL;
+    if (!out || !command) return ls_fail(error, LS_E_ARGUMENT, "ls_path_command needs a command");
+    return open_with_options(out, (ls_program_spec){.command = command}, options, error);
 }

@@ -3,9 +3,8 @@
 #define LS_PATH_PROGRAM_PATH_H
 
 #include "path/program/launch.h"
+#include "toolchain/toolchain.h"
 #include <lockstep/program.h>
-
-typedef struct ls_toolchain ls_toolchain;
 
 /* Either `file`, with `build`, or `command`. The two folders are as options.folder, which is left
  * to the arguments and the input: a directive and a command line may each give some of these. */
@@ -15,7 +14,7 @@ typedef struct ls_program_spec {
     const char *command, *command_folder;
     const char *runner_folder;
     ls_program_options options;
-    ls_output_maker make_output;
+
 } ls_program_spec;
 
 ls_status ls_program_path_new(ls_path **out, const ls_program_spec *spec, ls_error *error);

@@ -26,7 +26,7 @@ typedef struct split_session {
 } split_session;
 
 static const unsigned inherited_abilities =
-    LS_CAN_PLACE | LS_CAN_ROUND | LS_CAN_ERRNO | LS_HAS_FRAME_GLOBALS;
+    LS_CAN_PLACE | LS_CAN_BATCH | LS_CAN_UNDO | LS_CAN_ROUND | LS_CAN_ERRNO | LS_HAS_FRAME_GLOBALS;
 
 /* The parts of a few requests, on their way through the inner path. */
 typedef struct part_trip {
@@ -89,6 +89,7 @@ static void merge_side_effects(ls_outcome *joined, ls_outcome *part) {
     if (!joined->fp_env) joined->fp_env = LS_TAKE(part->fp_env);
     if (part->errno_after) joined->errno_after = part->errno_after;
     joined->overflowed |= part->overflowed;
+    joined->result_is_unread |= part->result_is_unread;
     joined->changes_state = part->changes_state;
 }
 
@@ -238,7 +239,7 @@ static ls_status wrap(ls_path **path, size_t count, const ls_split_plan *plan, c
     LS_TRY(ls_check_part_count(count, error));
     LS_TRY(check_rules(plan->args, plan->arg_count, error));
     LS_TRY(check_rules(plan->results, plan->result_count, error));
-    if (inner->abilities & (LS_IS_PROGRAM | LS_IS_RECORDING))
+    if (inner->abilities & LS_IS_PROGRAM || ls_path_fixed_cases(inner))
         return ls_fail(error, LS_E_ARGUMENT,
                        "%s is a program or a recording, and cannot run as shards", inner->name);
     LS_AUTO(char) *name = ls_format("%s in %zu %s", inner->name, count, what);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "signature/model.h"
-#include "toolchain/build.h"
+
 #include "value/value.h"
 
 void ls_trace_free(ls_trace *trace) {

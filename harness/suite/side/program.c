@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "files/output.h"
+
 #include "path/program/path.h"
 #include "result/result.h"
 #include <lockstep/undefined.h>
@@ -62,8 +62,7 @@ ls_status ls_side_open_program(ls_path **out, const ls_side_spec *side, const ls
                             .command = is_built ? side->target : NULL,
                             .command_folder = side->folder,
                             .runner_folder = runner ? runner->folder : NULL,
-                            .options = ls_program_defaults(),
-                            .make_output = ls_output_value};
+                            .options = ls_program_defaults()};
     spec.options.arguments = ls_words_list(&arguments);
     spec.options.folder = argument ? argument->folder : NULL;
     spec.options.input = input_file;
@@ -104,9 +103,9 @@ static bool are_one_source(const ls_side_spec *one, const ls_side_spec *other) {
 static bool deserves_a_look(const ls_result *result, const ls_path *reference) {
     if (!ls_length(result->calls)) return false;
     if (result->verdict == LS_UNDECIDED)
-        return reference->abilities & LS_IS_PROGRAM && strstr(result->summary, " crashed with ");
+        return reference->abilities & LS_IS_PROGRAM && result->cause == LS_CAUSE_REFERENCE_CRASHED;
     const ls_mismatch *first = ls_diff_at(result->diff, 0);
-    return first && !ls_result_note(result, "given");
+    return first && !result->in_backward_pass;
 }
 
 ls_status ls_paths_blame_source(ls_result *result, const ls_paths *paths, const ls_job *job,

@@ -1,7 +1,7 @@
 /* Delta debugging: the least subsets for which a test holds. A set is a string, with LS_MEMBER or
  * LS_ABSENT for each item. */
-#ifndef LS_EXPLAIN_BISECT_SUBSET_H
-#define LS_EXPLAIN_BISECT_SUBSET_H
+#ifndef LS_GENERATE_SHRINK_SUBSET_H
+#define LS_GENERATE_SHRINK_SUBSET_H
 
 #include "base/text.h"
 

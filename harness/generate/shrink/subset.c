@@ -1,4 +1,4 @@
-#include "explain/bisect/subset.h"
+#include "generate/shrink/subset.h"
 
 #include "base/error.h"
 #include "base/memory.h"

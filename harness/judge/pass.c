@@ -1,0 +1,212 @@
+#include "judge/pass.h"
+
+#include "base/error.h"
+
+#include "judge/refusal.h"
+#include "noise/noise.h"
+#include "value/value.h"
+#include <string.h>
+
+static const char *const placements[] = {
+    [LS_SHIFTED] = "with buffers that start at a page boundary",
+    [LS_UNALIGNED] = "with buffers that have their type's alignment and no more",
+};
+
+static bool same_text(const char *left, const char *right) {
+    return left && right ? strcmp(left, right) == 0 : left == right;
+}
+
+static bool same_value(const ls_value *left, const ls_value *right) {
+    return left == right || ls_value_identical(left, right);
+}
+
+static bool same_outcome(const ls_outcome *left, const ls_outcome *right) {
+    return same_value(left->result, right->result) && same_value(left->after, right->after) &&
+           same_value(left->gradients, right->gradients) &&
+           same_text(left->message, right->message) && same_text(left->fp_env, right->fp_env) &&
+           left->errno_after == right->errno_after;
+}
+
+static ls_status note_printed(ls_finding *finding, const ls_outcome *outcome, ls_error *error) {
+    if (!outcome->printed || !*outcome->printed) return LS_OK;
+    return ls_finding_add_note(finding, error, "printed", "%s", outcome->printed);
+}
+
+static ls_status note_placement(ls_finding *finding, const ls_pair *pair, ls_variant variant,
+                                ls_error *error) {
+    if (variant == LS_PLAIN || !pair->has_buffers || !ls_side_has(pair, LS_CANDIDATE, LS_CAN_PLACE))
+        return LS_OK;
+    return ls_finding_add_note(finding, error, "buffers", "fails %s", placements[variant]);
+}
+
+static ls_status blame_reference(ls_finding *finding, const ls_pair *pair,
+                                 const ls_outcome *outcome, ls_error *error) {
+    finding->verdict = LS_UNDECIDED;
+    finding->cause = outcome->ending == LS_TIMED_OUT     ? LS_CAUSE_REFERENCE_TIMED_OUT
+                     : outcome->ending == LS_LEFT_BUFFER ? LS_CAUSE_REFERENCE_LEFT_BUFFER
+                                                         : LS_CAUSE_REFERENCE_CRASHED;
+    ls_text_printf(&finding->reason, "the reference %s %s",
+                   pair->sessions[LS_REFERENCE]->path->name, outcome->message);
+    LS_TRY(note_printed(finding, outcome, error));
+    return ls_advise_on_failure(finding, pair, outcome, error);
+}
+
+static ls_status blame_candidate(ls_finding *finding, const ls_pair *pair,
+                                 const ls_outcome *outcome, ls_error *error) {
+    const ls_mismatch_kind kind = outcome->ending == LS_TIMED_OUT     ? LS_MISMATCH_TIMEOUT
+                                  : outcome->ending == LS_LEFT_BUFFER ? LS_MISMATCH_OUT_OF_BOUNDS
+                                                                      : LS_MISMATCH_CRASH;
+    finding->verdict = LS_MISMATCH;
+    LS_TRY(ls_diff_add(finding->diff, error, kind, outcome->at ? outcome->at : "call", "%s %s",
+                       pair->names[LS_CANDIDATE], outcome->message));
+    return note_printed(finding, outcome, error);
+}
+
+/* Whether every usual run finished. A candidate is blamed only where the reference gets through. */
+static ls_status judge_endings(ls_finding *finding, const ls_pair *pair, ls_attempt *attempt,
+                               ls_error *error) {
+    for (ls_side side = 0; side < LS_SIDES; side++) {
+        const unsigned usual = ls_usual_variants(pair, side);
+        LS_TRY(ls_attempts_fetch(attempt, 1, pair, side, usual, error));
+        for (ls_variant variant = LS_PLAIN; variant <= LS_UNALIGNED; variant++) {
+            if (!(usual & LS_VARIANT_BIT(variant))) continue;
+            const ls_outcome *outcome, *reference;
+            LS_TRY(ls_attempt_outcome(&outcome, attempt, pair, side, variant, error));
+            if (ls_outcome_finished(outcome)) continue;
+            const bool places =
+                side == LS_REFERENCE || ls_side_has(pair, LS_REFERENCE, LS_CAN_PLACE);
+            LS_TRY(ls_attempt_outcome(&reference, attempt, pair, LS_REFERENCE,
+                                      places ? variant : LS_PLAIN, error));
+            if (!ls_outcome_finished(reference))
+                return blame_reference(finding, pair, reference, error);
+            LS_TRY(blame_candidate(finding, pair, outcome, error));
+            return note_placement(finding, pair, variant, error);
+        }
+    }
+    return LS_OK;
+}
+
+static ls_status compare_errors(ls_diff *diff, const ls_pair *pair, const ls_outcome *reference,
+                                const ls_outcome *candidate, ls_error *error) {
+    if (same_text(reference->error_kind, candidate->error_kind) &&
+        (same_text(reference->message, candidate->message) ||
+         ls_rules_ignore(pair->criteria.rules, "error.message")))
+        return LS_OK;
+    LS_AUTO_TEXT text = {0};
+    ls_text_add(&text, "reference ");
+    ls_text_add_ending(&text, reference);
+    ls_text_add(&text, "; candidate ");
+    ls_text_add_ending(&text, candidate);
+    if (text.failed) return ls_fail_memory(error);
+    return ls_diff_add(diff, error, LS_MISMATCH_ERROR, "error", "%s", text.data);
+}
+
+static const char *errno_name(int number) {
+    const char *name = number ? strerrorname_np(number) : "unset";
+    return name ? name : "unknown";
+}
+
+static ls_status compare_surroundings(ls_diff *diff, const ls_pair *pair,
+                                      const ls_outcome *reference, const ls_outcome *candidate,
+                                      ls_error *error) {
+    if (!same_text(reference->fp_env, candidate->fp_env))
+        LS_TRY(ls_diff_add(diff, error, LS_MISMATCH_FP_ENV, "fp-env",
+                           "the candidate changed %s; the reference changed %s",
+                           candidate->fp_env ? candidate->fp_env : "nothing",
+                           reference->fp_env ? reference->fp_env : "nothing"));
+    if (pair->criteria.options.aspects & LS_CHECK_ERRNO &&
+        reference->errno_after != candidate->errno_after)
+        LS_TRY(ls_diff_add(diff, error, LS_MISMATCH_ERROR, "errno",
+                           "reference %d (%s), candidate %d (%s)", reference->errno_after,
+                           errno_name(reference->errno_after), candidate->errno_after,
+                           errno_name(candidate->errno_after)));
+    return LS_OK;
+}
+
+/* Compares the places, and gives floats that differ their second look. */
+static ls_status compare_places(ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
+                                ls_variant variant, ls_error *error) {
+    LS_TRY(ls_places_compare(finding->diff, &finding->places, pair, pair->criteria.rules, error));
+    ls_distance distance = *ls_diff_distance(finding->diff);
+    if (ls_diff_count(finding->diff) && !ls_rules_give_tolerance(pair->criteria.rules)) {
+        ls_noise_tally tally;
+        LS_TRY(ls_noise_excuse(&tally, &finding->places, pair, attempt, variant, error));
+        if (tally.accepted || tally.unbounded) {
+            ls_diff_reset(finding->diff);
+            LS_TRY(ls_places_compare(finding->diff, &finding->places, pair, pair->criteria.rules,
+                                     error));
+        }
+        finding->within_noise |= tally.accepted > 0;
+        finding->drifted |= tally.drifted;
+        finding->unbounded |= tally.unbounded > 0;
+        if (tally.unbounded) distance = *ls_diff_distance(finding->diff);
+    }
+    ls_distance_keep_largest(&finding->distance, &distance);
+    return LS_OK;
+}
+
+static ls_status compare_variant(ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
+                                 ls_variant variant, ls_error *error) {
+    const ls_outcome *reference = attempt->outcomes[LS_REFERENCE][ls_counterpart(pair, variant)];
+    const ls_outcome *candidate = attempt->outcomes[LS_CANDIDATE][variant];
+    ls_request request;
+    LS_TRY(ls_attempt_request(&request, attempt, pair, variant, error));
+    ls_diff_reset(finding->diff);
+    if (reference->ending == candidate->ending) {
+        LS_TRY(ls_places_collect(&finding->places, pair, &request, reference, candidate, error));
+        LS_TRY(compare_places(finding, pair, attempt, variant, error));
+    }
+    LS_TRY(compare_errors(finding->diff, pair, reference, candidate, error));
+    LS_TRY(compare_surroundings(finding->diff, pair, reference, candidate, error));
+    if (ls_diff_count(finding->diff)) {
+        finding->verdict = LS_MISMATCH;
+        if (reference->ending == LS_RAISED && candidate->ending == LS_RETURNED)
+            LS_TRY(ls_advise_on_refusal(finding, pair, attempt->call, error));
+        return note_placement(finding, pair, variant, error);
+    }
+    finding->raised = reference->ending == LS_RAISED;
+    if (finding->raised && !finding->reason.length)
+        ls_text_printf(&finding->reason, "%s: %s", reference->error_kind, reference->message);
+    ls_evidence evidence =
+        finding->distance.compared ? ls_places_evidence(&finding->places, pair) : LS_NOTHING_SEEN;
+    if (finding->raised ||
+        (pair->criteria.options.aspects & LS_CHECK_ERRNO && reference->errno_after))
+        evidence = LS_PROOF;
+    if (evidence > finding->evidence) finding->evidence = evidence;
+    return LS_OK;
+}
+
+/* Compares the plain runs, then any other run of the candidate that came out differently. Sets
+ * `*odd` to such a run if the reference gave no cause for it, or to the run that failed. */
+static ls_status compare_variants(ls_variant *odd, ls_finding *finding, ls_pair *pair,
+                                  ls_attempt *attempt, ls_error *error) {
+    ls_outcome *const *reference = attempt->outcomes[LS_REFERENCE];
+    ls_outcome *const *candidate = attempt->outcomes[LS_CANDIDATE];
+    const unsigned usual = ls_usual_variants(pair, LS_CANDIDATE);
+    for (ls_variant variant = LS_PLAIN; variant <= LS_UNALIGNED; variant++) {
+        if (!(usual & LS_VARIANT_BIT(variant))) continue;
+        if (variant != LS_PLAIN &&
+            same_outcome(reference[LS_PLAIN], reference[ls_counterpart(pair, variant)])) {
+            if (same_outcome(candidate[LS_PLAIN], candidate[variant])) continue;
+            *odd = variant;
+        }
+        LS_TRY(compare_variant(finding, pair, attempt, variant, error));
+        if (finding->verdict == LS_PASS) continue;
+        *odd = variant;
+        break;
+    }
+    return LS_OK;
+}
+
+ls_status ls_judge_attempt(ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
+                           ls_error *error) {
+    ls_finding_reset(finding);
+    LS_TRY(judge_endings(finding, pair, attempt, error));
+    if (finding->verdict != LS_PASS) return LS_OK;
+    ls_variant odd = LS_VARIANTS;
+    LS_TRY(compare_variants(&odd, finding, pair, attempt, error));
+    if (odd == LS_VARIANTS) return LS_OK;
+    bool found;
+    LS_TRY(ls_judge_repeats(&found, finding, pair, attempt, odd, error));
+    return found ? LS_OK : ls_judge_unwritten(&found, finding, pair, attempt, error);
+}
