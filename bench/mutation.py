@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The share of small faults that a default `lockstep check` catches. See docs/mutation.md."""
+"""How many small faults a default `lockstep check` catches. See docs/internals/mutation.md."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-/* Saved failures. docs/faults.md describes the file. */
+/* Saved failures. docs/internals/wire.md describes the file. */
 #ifndef LS_CHECK_SAVED_H
 #define LS_CHECK_SAVED_H
 

@@ -1,5 +1,5 @@
 /* Rounding noise: the second look that a float gets when it fails the default tolerance.
- * docs/noise.md explains the steps. */
+ * docs/reference/noise.md explains the steps. */
 #ifndef LS_NOISE_NOISE_H
 #define LS_NOISE_NOISE_H
 

@@ -1,4 +1,4 @@
-/* Whether a candidate is faster than its reference. docs/benchmarks.md has the method. */
+/* Whether a candidate is faster than its reference. docs/guides/timing.md has the method. */
 #ifndef LOCKSTEP_BENCH_H
 #define LOCKSTEP_BENCH_H
 

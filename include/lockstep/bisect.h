@@ -1,4 +1,4 @@
-/* The flags, files and functions behind a mismatch between two builds. See docs/bisect.md. */
+/* The flags, files and functions behind a mismatch of two builds. See docs/guides/bisect.md. */
 #ifndef LOCKSTEP_BISECT_H
 #define LOCKSTEP_BISECT_H
 

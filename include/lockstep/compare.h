@@ -1,4 +1,4 @@
-/* Comparing two values. docs/tolerances.md states the rules. */
+/* Comparing two values. docs/reference/tolerances.md states the rules. */
 #ifndef LOCKSTEP_COMPARE_H
 #define LOCKSTEP_COMPARE_H
 

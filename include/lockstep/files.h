@@ -1,4 +1,4 @@
-/* Comparing data files and folders, as `lockstep diff` does. docs/formats.md has the rules. */
+/* Comparing data files and folders, as `lockstep diff` does. See docs/reference/data-files.md. */
 #ifndef LOCKSTEP_FILES_H
 #define LOCKSTEP_FILES_H
 

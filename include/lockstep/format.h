@@ -1,4 +1,4 @@
-/* Values to and from files. docs/formats.md lists the formats and their limits. */
+/* Values to and from files. docs/reference/data-files.md lists the formats and their limits. */
 #ifndef LOCKSTEP_FORMAT_H
 #define LOCKSTEP_FORMAT_H
 

@@ -1,4 +1,4 @@
-/* Recording a reference, to check against it where it cannot run. See docs/goldens.md. */
+/* Recording a reference, to check against it where it cannot run. See docs/guides/goldens.md. */
 #ifndef LOCKSTEP_GOLDEN_H
 #define LOCKSTEP_GOLDEN_H
 

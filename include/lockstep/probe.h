@@ -1,4 +1,4 @@
-/* Marks the steps of a C kernel for `lockstep check --trace`. See docs/traces.md.
+/* Marks the steps of a C kernel for `lockstep check --trace`. See docs/guides/traces.md.
  *
  *     LS_PROBE_BEGIN("relu");
  *     LS_PROBE_INPUT(x, f32, n);

@@ -1,4 +1,4 @@
-/* Paths that run a whole program, each time in a fresh folder. See docs/programs.md.
+/* Paths that run a whole program, each time in a fresh folder. See docs/reference/programs.md.
  *
  * A program takes one empty call, so ls_check_search() runs each side once. Its result is a dict:
  * "status" (the exit status, or a signal's name), "stdout", and "files" (a dict by name). */

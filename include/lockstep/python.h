@@ -1,4 +1,4 @@
-/* Paths that call a NumPy or PyTorch function. See docs/python.md. */
+/* Paths that call a NumPy or PyTorch function. See docs/reference/python.md. */
 #ifndef LOCKSTEP_PYTHON_H
 #define LOCKSTEP_PYTHON_H
 

@@ -1,4 +1,4 @@
-/* Writing results out, and reading JSON reports back. docs/reports.md describes each format. */
+/* Writing results out, and reading JSON reports back. See docs/reference/reports.md. */
 #ifndef LOCKSTEP_REPORT_H
 #define LOCKSTEP_REPORT_H
 

@@ -1,5 +1,5 @@
-/* What a function takes: its parameters, their lengths and their domains. docs/arguments.md has
- * the syntax. */
+/* What a function takes: its parameters, their lengths and their domains. The syntax is in
+ * docs/reference/arguments.md. */
 #ifndef LOCKSTEP_SIGNATURE_H
 #define LOCKSTEP_SIGNATURE_H
 

@@ -1,4 +1,4 @@
-/* Paths that run another path as shards and join what the shards give. docs/sharding.md has
+/* Paths that run another path as shards and join what the shards give. docs/guides/sharding.md has
  * examples.
  *
  * The constructors take `inner`, even when they fail. Every shard starts from the same globals,

@@ -1,4 +1,4 @@
-/* All that the command does, as a library. docs/options.md describes the options. */
+/* All that the command does, as a library. docs/reference/options.md describes the options. */
 #ifndef LOCKSTEP_SUITE_H
 #define LOCKSTEP_SUITE_H
 

@@ -1,6 +1,6 @@
 /* The steps within one run of a path: the sub-paths that a callback invokes, or what the macros of
  * probe.h mark in a C function. With LS_CHECK_TRACE, a check names the step where a mismatch
- * arises. See docs/traces.md. */
+ * arises. See docs/guides/traces.md. */
 #ifndef LOCKSTEP_TRACE_H
 #define LOCKSTEP_TRACE_H
 

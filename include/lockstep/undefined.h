@@ -1,4 +1,4 @@
-/* Whether a failure is the source's own fault. See docs/programs.md. */
+/* Whether a failure is the source's own fault. See docs/reference/programs.md. */
 #ifndef LOCKSTEP_UNDEFINED_H
 #define LOCKSTEP_UNDEFINED_H
 

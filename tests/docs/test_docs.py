@@ -9,6 +9,7 @@ import pytest
 from pages import PAGES, ROOT, blocks, broken_links, commands, first_missing, links
 
 SOURCE_FOLDERS = ["bench", "docs", "examples", "include", "tests"]
+POINTER = re.compile(r"\bdocs/[\w/-]+\.md")
 SNIPPETS = [
     pytest.param(code, id=f"{page.name}-{number}")
     for page in PAGES
@@ -74,6 +75,23 @@ def test_code_compiles_and_whole_programs_succeed(code, shell):
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_resolve(page):
     assert broken_links(page) == []
+
+
+def test_links_resolve_in_an_installed_copy(lockstep):
+    subprocess.run(["cmake", "--install", lockstep.build, "--prefix", lockstep.folder], check=True)
+    manual = lockstep.folder / "share/doc/lockstep"
+    # Pages on the internals may link to the source, which is not installed.
+    pages = [manual / page.relative_to(ROOT) for page in PAGES if page.parent.name != "internals"]
+    assert [link for page in pages for link in broken_links(page)] == []
+
+
+def test_the_code_points_to_pages_that_exist():
+    folders = ["bench", "docs", "harness", "include"]
+    found = [file for folder in folders for file in (ROOT / folder).rglob("*")]
+    files = [file for file in found if file.is_file() and file.suffix != ".pyc"]
+    named = {page for file in files for page in POINTER.findall(file.read_text(errors="replace"))}
+    assert named
+    assert [page for page in named if not (ROOT / page).exists()] == []
 
 
 def test_the_readme_lists_every_page():

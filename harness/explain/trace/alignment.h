@@ -1,4 +1,4 @@
-/* The traces of two sides on one call, matched step by step. docs/traces.md states the rules. */
+/* The traces of two sides on one call, matched step by step. See docs/guides/traces.md. */
 #ifndef LS_EXPLAIN_TRACE_ALIGNMENT_H
 #define LS_EXPLAIN_TRACE_ALIGNMENT_H
 

@@ -1,5 +1,5 @@
 /* Values as bytes, bit for bit and with their aliasing: the body of saved cases and recordings,
- * and what travels to other processes. docs/wire.md has the layout. */
+ * and what travels to other processes. docs/internals/wire.md has the layout. */
 #ifndef LS_FORMAT_WIRE_WIRE_H
 #define LS_FORMAT_WIRE_WIRE_H
 

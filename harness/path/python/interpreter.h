@@ -1,4 +1,4 @@
-/* A process that speaks docs/protocol.md, and the messages to and from it. */
+/* A process that speaks docs/internals/protocol.md, and the messages to and from it. */
 #ifndef LS_PATH_PYTHON_INTERPRETER_H
 #define LS_PATH_PYTHON_INTERPRETER_H
 

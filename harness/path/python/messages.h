@@ -1,4 +1,4 @@
-/* The contents of the messages of docs/protocol.md. */
+/* The contents of the messages of docs/internals/protocol.md. */
 #ifndef LS_PATH_PYTHON_MESSAGES_H
 #define LS_PATH_PYTHON_MESSAGES_H
 

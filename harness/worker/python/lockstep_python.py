@@ -1,4 +1,4 @@
-"""Serves one Python function to lockstep, in the protocol of docs/protocol.md."""
+"""Serves one Python function to lockstep, in the protocol of docs/internals/protocol.md."""
 
 import faulthandler
 import os

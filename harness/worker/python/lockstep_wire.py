@@ -1,4 +1,4 @@
-"""Values to and from the bytes of docs/wire.md. Tensors are NumPy arrays."""
+"""Values to and from the bytes of docs/internals/wire.md. Tensors are NumPy arrays."""
 
 import math
 import struct
