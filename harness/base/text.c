@@ -44,6 +44,14 @@ char *ls_format(const char *format, ...) {
     return string;
 }
 
+bool ls_copy_string(char **out, const char *string) {
+    return (*out = string ? strdup(string) : NULL) || !string;
+}
+
+bool ls_starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 double ls_parse_double(const char *text, char **end) {
     /* glibc hands out its one static object for "C", so this neither allocates nor fails. */
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);

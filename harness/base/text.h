@@ -29,6 +29,8 @@ void ls_text_clear(ls_text *text);
 /* A new string, or NULL. These and ls_text_printf() write numbers as the C locale does. */
 char *ls_format(const char *format, ...) LS_PRINTF(1, 2);
 char *ls_vformat(const char *format, va_list arguments) LS_PRINTF(1, 0);
+bool ls_copy_string(char **out, const char *string); /* NULL stays NULL; false without memory. */
+bool ls_starts_with(const char *text, const char *prefix);
 /* strtod() in the C locale, whatever locale the program has set. */
 double ls_parse_double(const char *text, char **end);
 

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "check/run.h"
 #include "explain/trace/trace.h"
-#include "result/hints.h"
+#include "result/result.h"
 #include "value/tensor.h"
 #include <inttypes.h>
 #include <math.h>
@@ -20,7 +20,8 @@ static bool put_named(ls_value *inputs, const ls_value *dict, const char *prefix
     return true;
 }
 
-ls_value *ls_inputs_by_name(const ls_pair *pair, const ls_value *call) {
+/* Without `out` buffers; or NULL. */
+static ls_value *inputs_by_name(const ls_pair *pair, const ls_value *call) {
     LS_AUTO(ls_value) *inputs = ls_container(LS_DICT, 0, NULL);
     const ls_value *args = ls_call_args(call);
     for (size_t i = 0; i < ls_length(args); i++) {
@@ -80,7 +81,7 @@ static ls_status note_earlier_calls(ls_run *run, const ls_value *calls, ls_error
                    run->pair.searching ? "fails only after" : "after", count,
                    count == 1 ? "" : "s");
     for (size_t i = 0; count <= EARLIER_CALLS_SHOWN && i < count; i++) {
-        LS_AUTO(ls_value) *inputs = ls_inputs_by_name(&run->pair, ls_item(calls, i));
+        LS_AUTO(ls_value) *inputs = inputs_by_name(&run->pair, ls_item(calls, i));
         if (!inputs) return ls_fail_memory(error);
         for (size_t k = 0; k < ls_length(inputs); k++) {
             ls_text_printf(&text, "%s%s = ", k ? ", " : "\n", ls_as_string(ls_key(inputs, k)));
@@ -115,7 +116,7 @@ static ls_status conclude_failure(ls_run *run, const ls_value *calls, const char
     result->calls = ls_value_ref(calls);
     result->cause = finding->cause;
     result->in_backward_pass = finding->in_backward_pass;
-    result->input = ls_inputs_by_name(&run->pair, call);
+    result->input = inputs_by_name(&run->pair, call);
     LS_AUTO_TEXT summary = {0};
     if (finding->verdict == LS_MISMATCH)
         add_headline(&summary, &run->pair, ls_diff_at(result->diff, 0));
@@ -127,7 +128,8 @@ static ls_status conclude_failure(ls_run *run, const ls_value *calls, const char
     LS_TRY(note_aliases(run, call, error));
     LS_TRY(note_subnormals(run, call, error));
     LS_TRY(note_earlier_calls(run, calls, error));
-    return ls_run_keep_notes(run, error);
+    ls_words_add_all(&result->notes, ls_words_list(&finding->notes));
+    return result->notes.failed ? ls_fail_memory(error) : LS_OK;
 }
 
 static const char *why_nothing_was_compared(const ls_run *run) {

@@ -1,4 +1,5 @@
-#include "check/minimise.h"
+/* From the failure that a search met to the least one like it, saved and reported. */
+#include "check/run.h"
 
 #include "base/error.h"
 #include "base/system.h"

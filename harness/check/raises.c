@@ -1,6 +1,6 @@
 /* Expecting an error of one path. */
 #include "base/error.h"
-#include "pair/pair.h"
+#include "path/session.h"
 #include "result/result.h"
 #include "value/value.h"
 #include <regex.h>

@@ -4,11 +4,6 @@
 #include "base/system.h"
 
 #include "value/value.h"
-#include <string.h>
-
-static bool copy_origin(char **out, const ls_path *path) {
-    return !path->origin || (*out = strdup(path->origin));
-}
 
 ls_status ls_run_start(ls_run *run, const ls_path *reference, const ls_path *candidate,
                        const ls_check_options *options, bool searching, ls_error *error) {
@@ -17,8 +12,9 @@ ls_status ls_run_start(ls_run *run, const ls_path *reference, const ls_path *can
     run->result = ls_result_new(run->pair.criteria.options.name, 0);
     /* A search looks at details once, when it has the failure that it will show. */
     run->finding = ls_finding_new(run->pair.searching ? 0 : LS_DIFF_DETAILS);
-    if (!run->result || !run->finding || !copy_origin(&run->result->reference, reference) ||
-        !copy_origin(&run->result->candidate, candidate))
+    if (!run->result || !run->finding ||
+        !ls_copy_string(&run->result->reference, reference->origin) ||
+        !ls_copy_string(&run->result->candidate, candidate->origin))
         return ls_fail_memory(error);
     return LS_OK;
 }
@@ -34,13 +30,6 @@ static void keep_resolution(ls_resolution *kept, ls_resolution found) {
     if (found.elements > 2 * kept->elements ||
         (found.elements >= kept->elements && found.error < kept->error))
         *kept = found;
-}
-
-ls_status ls_run_keep_notes(ls_run *run, ls_error *error) {
-    const ls_words *notes = &run->finding->notes;
-    for (size_t i = 0; i + 1 < notes->count; i += 2)
-        LS_TRY(ls_result_add_note(run->result, error, notes->items[i], "%s", notes->items[i + 1]));
-    return LS_OK;
 }
 
 ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error *error) {
@@ -59,7 +48,8 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
     if (!run->differentiated && finding->differentiated.length)
         run->differentiated = ls_text_take(&finding->differentiated);
     ls_diff_add_distance(run->result->diff, &finding->distance);
-    if (!run->pair.searching) LS_TRY(ls_run_keep_notes(run, error));
+    if (!run->pair.searching) ls_words_add_all(&run->result->notes, ls_words_list(&finding->notes));
+    if (run->result->notes.failed) return ls_fail_memory(error);
     if (run->observer.passed) LS_TRY(run->observer.passed(run->observer.user, attempt, error));
     return ls_attempt_commit(changed, attempt, &run->pair, error);
 }

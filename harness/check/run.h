@@ -40,9 +40,6 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
 /* Runs a list of the user's calls as far as the first failure. `*made` lists those made, bound. */
 ls_status ls_run_calls(ls_value **made, ls_run *run, const ls_value *calls, ls_error *error);
 
-/* Copies the notes of the latest finding to the result. */
-ls_status ls_run_keep_notes(ls_run *run, ls_error *error);
-
 /* Runs saved failures and generated cases, and concludes. */
 ls_status ls_run_search(ls_run *run, ls_error *error);
 
@@ -51,7 +48,9 @@ ls_status ls_run_search(ls_run *run, ls_error *error);
 ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, ls_error *error);
 ls_result *ls_run_take_result(ls_run *run);
 
-/* The inputs of a call by name, without `out` buffers; or NULL. */
-ls_value *ls_inputs_by_name(const ls_pair *pair, const ls_value *call);
+/* Concludes the run. `calls` are those that changed the state, then the one that failed, and the
+ * sessions are in the state before that one. `when` says where in the check it came. */
+ls_status ls_minimise_failure(ls_run *run, const ls_value *calls, const char *when,
+                              ls_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* The search for a failing input: saved failures first, then the stream of cases. */
 #include "base/error.h"
 #include "base/system.h"
-#include "check/minimise.h"
+#include "check/run.h"
 #include "check/saved.h"
 #include "generate/source/stream.h"
 
@@ -146,8 +146,7 @@ static ls_status minimise_stream_failure(search *state, ls_error *error) {
     LS_AUTO(ls_value) *calls = ls_container(LS_LIST, 0, NULL);
     const ls_value *history = state->run->pair.history.calls;
     for (size_t i = 0; i < ls_length(history); i++)
-        if (ls_append(calls, ls_value_ref(ls_item(history, i))) != LS_OK)
-            return ls_fail_memory(error);
+        LS_TRY(ls_add_item(calls, NULL, ls_value_ref(ls_item(history, i)), error));
     LS_AUTO(char) *when = ls_format("case %" PRIu64, state->judged + 1);
     if (!when || ls_append(calls, ls_value_ref(state->queue[0].call)) != LS_OK)
         return ls_fail_memory(error);
@@ -191,12 +190,6 @@ static ls_status run_saved_failures(ls_run *run, ls_error *error) {
     for (size_t i = 0; i < files.count && !ls_run_has_failed(run); i++)
         LS_TRY(run_saved_failure(run, files.items[i], error));
     return LS_OK;
-}
-
-static ls_status note_text(ls_result *result, const char *label, ls_text *text, ls_error *error) {
-    LS_AUTO(char) *note = ls_text_take(text);
-    if (!note) return ls_fail_memory(error);
-    return *note ? ls_result_add_note(result, error, label, "%s", note) : LS_OK;
 }
 
 static ls_status plan(search *state, ls_error *error) {
@@ -255,9 +248,9 @@ ls_status ls_run_search(ls_run *run, ls_error *error) {
     ls_text text = {0};
     ls_text_add_stream_remarks(&text, state.stream);
     if (!ls_run_has_failed(run)) ls_text_add_stream_coverage(&text, state.stream);
-    LS_TRY(note_text(run->result, "inputs", &text, error));
+    LS_TRY(ls_result_take_note(run->result, "inputs", &text, error));
     if (run->pair.signature) ls_text_add_assumptions(&text, run->pair.signature);
-    return note_text(run->result, "assumed", &text, error);
+    return ls_result_take_note(run->result, "assumed", &text, error);
 }
 
 ls_status ls_check_search(ls_result **out, const ls_path *reference, const ls_path *candidate,

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/system.h"
 #include "files/file_pair.h"
-#include "result/hints.h"
 #include "result/result.h"
 #include <string.h>
 #include <unistd.h>

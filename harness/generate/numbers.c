@@ -87,7 +87,7 @@ ls_interval ls_window_scaled(ls_draw *draw, const ls_domain *domain) {
                             ldexpl(2, any_exponent(draw, domain, reach_of(whole))));
 }
 
-ls_number ls_number_within(ls_draw *draw, const ls_domain *domain, ls_interval window) {
+static ls_number number_within(ls_draw *draw, const ls_domain *domain, ls_interval window) {
     if (domain->is_float)
         return ls_number_round(domain->dtype,
                                ls_draw_float(draw, (double)window.low, (double)window.high));
@@ -95,7 +95,7 @@ ls_number ls_number_within(ls_draw *draw, const ls_domain *domain, ls_interval w
 }
 
 ls_number ls_number_ordinary(ls_draw *draw, const ls_domain *domain) {
-    return ls_number_within(draw, domain, ls_window_ordinary(draw, domain));
+    return number_within(draw, domain, ls_window_ordinary(draw, domain));
 }
 
 /* What `propose` gives, once that lies in the domain. */

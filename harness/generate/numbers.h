@@ -22,7 +22,6 @@ ls_interval ls_window_ordinary(ls_draw *draw, const ls_domain *domain);
 ls_interval ls_window_offset(ls_draw *draw, const ls_domain *domain);
 /* A part around 0 of any magnitude, subnormal and huge included. */
 ls_interval ls_window_scaled(ls_draw *draw, const ls_domain *domain);
-ls_number ls_number_within(ls_draw *draw, const ls_domain *domain, ls_interval window);
 
 typedef ls_number ls_sampler(ls_draw *draw, const ls_domain *domain);
 

@@ -22,17 +22,6 @@ void ls_finding_reset(ls_finding *finding) {
                             .places = finding->places};
 }
 
-ls_status ls_finding_add_note(ls_finding *finding, ls_error *error, const char *label,
-                              const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    LS_AUTO(char) *text = ls_vformat(format, arguments);
-    va_end(arguments);
-    ls_words_add(&finding->notes, label);
-    ls_words_add(&finding->notes, text);
-    return finding->notes.failed ? ls_fail_memory(error) : LS_OK;
-}
-
 void ls_distance_keep_largest(ls_distance *largest, const ls_distance *distance) {
     if (distance->compared > largest->compared) largest->compared = distance->compared;
     if (distance->max_ulp > largest->max_ulp) largest->max_ulp = distance->max_ulp;

@@ -3,7 +3,7 @@
 #define LS_JUDGE_FINDING_H
 
 #include "pair/place.h"
-#include "result/cause.h"
+#include "result/result.h"
 
 /* Differences would have shown an error of this share of a typical gradient in a single one of so
  * many elements. Zero where none were taken. */
@@ -36,8 +36,7 @@ typedef struct ls_finding {
 /* `diff_flags` as for ls_diff_new(). NULL if memory runs out. */
 ls_finding *ls_finding_new(unsigned diff_flags);
 void ls_finding_reset(ls_finding *finding); /* To a pass that has seen nothing. */
-ls_status ls_finding_add_note(ls_finding *finding, ls_error *error, const char *label,
-                              const char *format, ...) LS_PRINTF(4, 5);
+#define ls_finding_add_note(finding, ...) ls_notes_add(&(finding)->notes, __VA_ARGS__)
 /* For several comparisons of one case, whose elements count once. */
 void ls_distance_keep_largest(ls_distance *largest, const ls_distance *distance);
 bool ls_findings_alike(const ls_finding *left, const ls_finding *right);

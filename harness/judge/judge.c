@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "judge/gradient/gradient.h"
 #include "judge/pass.h"
-#include "judge/program.h"
 
 ls_status ls_judge(ls_finding *finding, ls_pair *pair, ls_attempt *attempt, ls_error *error) {
     LS_TRY(ls_judge_attempt(finding, pair, attempt, error));

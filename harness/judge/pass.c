@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 
-#include "judge/refusal.h"
 #include "noise/noise.h"
 #include "value/value.h"
 #include <string.h>

@@ -18,4 +18,16 @@ ls_status ls_judge_repeats(bool *found, ls_finding *finding, ls_pair *pair, ls_a
 ls_status ls_judge_unwritten(bool *found, ls_finding *finding, const ls_pair *pair,
                              ls_attempt *attempt, ls_error *error);
 
+/* For programs: puts a crash ahead of its consequences, and says what a pass rests on. */
+ls_status ls_program_review(ls_finding *finding, const ls_pair *pair, const ls_attempt *attempt,
+                            ls_error *error);
+
+/* For a reference that raised: adds a note with the --arg that would leave this call out. */
+ls_status ls_advise_on_refusal(ls_finding *finding, const ls_pair *pair, const ls_value *call,
+                               ls_error *error);
+
+/* Likewise for a reference that crashed, hung or left a buffer. */
+ls_status ls_advise_on_failure(ls_finding *finding, const ls_pair *pair, const ls_outcome *outcome,
+                               ls_error *error);
+
 #endif

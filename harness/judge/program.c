@@ -1,4 +1,5 @@
-#include "judge/program.h"
+/* What comparing the results of two programs as values does not say. */
+#include "judge/pass.h"
 
 #include "base/error.h"
 #include "path/program/launch.h"

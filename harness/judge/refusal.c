@@ -1,4 +1,5 @@
-#include "judge/refusal.h"
+/* Advice about inputs that the reference cannot take. */
+#include "judge/pass.h"
 
 #include "base/error.h"
 #include "signature/type.h"

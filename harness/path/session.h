@@ -136,8 +136,6 @@ ls_outcome *ls_outcome_new(ls_ending ending); /* Or NULL. */
 bool ls_outcome_finished(const ls_outcome *outcome);
 /* A phrase that follows the path's name: "returned 3", "raised KeyError: w", "crashed with...". */
 void ls_text_add_ending(ls_text *text, const ls_outcome *outcome);
-/* A call that shares its parts with `call`, and has `globals` (or NULL) where it sets none. */
-ls_value *ls_call_over_globals(const ls_value *call, const ls_value *globals);
 /* An outcome as a dict, for storing or sending, and back. */
 ls_value *ls_outcome_to_value(const ls_outcome *outcome);
 ls_status ls_outcome_from_value(ls_outcome **out, const ls_value *value, ls_error *error);

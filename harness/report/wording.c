@@ -208,14 +208,14 @@ static void describe_line(ls_words *cells, const char *label, const char *text) 
 }
 
 /* What the reader should do next comes last. */
-static bool is_closing(const ls_note *note) {
-    return strcmp(note->label, "replay") == 0 || strcmp(note->label, "advice") == 0;
+static bool is_closing(const char *label) {
+    return strcmp(label, "replay") == 0 || strcmp(label, "advice") == 0;
 }
 
 static void describe_notes(ls_words *cells, const ls_result *result, bool closing) {
-    for (size_t i = 0; i < result->note_count; i++)
-        if (is_closing(&result->notes[i]) == closing)
-            describe_line(cells, result->notes[i].label, result->notes[i].text);
+    for (size_t i = 0; i + 1 < result->notes.count; i += 2)
+        if (is_closing(result->notes.items[i]) == closing)
+            describe_line(cells, result->notes.items[i], result->notes.items[i + 1]);
 }
 
 void ls_describe_result(ls_words *cells, const ls_result *result) {

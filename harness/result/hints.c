@@ -1,4 +1,5 @@
-#include "result/hints.h"
+/* Notes on tolerances and patterns that did not do what their user would expect. */
+#include "result/result.h"
 
 #include "base/error.h"
 

@@ -30,11 +30,7 @@ ls_result *ls_result_new(const char *name, unsigned diff_flags) {
 
 void ls_result_free(ls_result *result) {
     if (!result) return;
-    for (size_t i = 0; i < result->note_count; i++) {
-        free(result->notes[i].label);
-        free(result->notes[i].text);
-    }
-    free(result->notes);
+    ls_words_clear(&result->notes);
     for (size_t i = 0; i < result->graph.node_count; i++) free(result->graph.nodes[i].name);
     free(result->graph.nodes);
     free(result->graph.edges);
@@ -66,17 +62,22 @@ ls_status ls_result_conclude(ls_result *result, ls_error *error, ls_verdict verd
     return LS_OK;
 }
 
-ls_status ls_result_add_note(ls_result *result, ls_error *error, const char *label,
-                             const char *format, ...) {
+ls_status ls_notes_add(ls_words *notes, ls_error *error, const char *label, const char *format,
+                       ...) {
     va_list arguments;
     va_start(arguments, format);
     LS_AUTO(char) *text = ls_vformat(format, arguments);
     va_end(arguments);
-    LS_AUTO(char) *copy = strdup(label);
-    if (!text || !copy || !LS_GROW(result->notes, result->note_capacity, result->note_count + 1))
-        return ls_fail_memory(error);
-    result->notes[result->note_count++] = (ls_note){LS_TAKE(copy), LS_TAKE(text)};
-    return LS_OK;
+    ls_words_add(notes, label);
+    ls_words_add(notes, text);
+    return notes->failed ? ls_fail_memory(error) : LS_OK;
+}
+
+ls_status ls_result_take_note(ls_result *result, const char *label, ls_text *text,
+                              ls_error *error) {
+    LS_AUTO(char) *note = ls_text_take(text);
+    if (!note) return ls_fail_memory(error);
+    return *note ? ls_result_add_note(result, error, label, "%s", note) : LS_OK;
 }
 
 ls_status ls_result_add_detail(ls_result *result, const char *name, ls_value *value,
@@ -102,8 +103,8 @@ const ls_value *ls_result_calls(const ls_result *result) { return result ? resul
 
 const char *ls_result_note(const ls_result *result, const char *label) {
     if (!result || !label) return NULL;
-    for (size_t i = 0; i < result->note_count; i++)
-        if (strcmp(result->notes[i].label, label) == 0) return result->notes[i].text;
+    for (size_t i = 0; i + 1 < result->notes.count; i += 2)
+        if (strcmp(result->notes.items[i], label) == 0) return result->notes.items[i + 1];
     return NULL;
 }
 

@@ -4,13 +4,20 @@
 #define LS_RESULT_RESULT_H
 
 #include "base/memory.h"
-#include "result/cause.h"
+#include "base/text.h"
+#include "compare/diff.h"
 #include <lockstep/result.h>
 
-/* A labelled line of a report, such as "sizes" or "replay". The text may span lines. */
-typedef struct ls_note {
-    char *label, *text;
-} ls_note;
+/* What a verdict is due to, where the kind of its first mismatch does not say. */
+typedef enum ls_verdict_cause {
+    LS_CAUSE_NONE,
+    LS_CAUSE_REFERENCE_CRASHED,
+    LS_CAUSE_REFERENCE_TIMED_OUT,
+    LS_CAUSE_REFERENCE_LEFT_BUFFER,
+    LS_CAUSE_REFERENCE_VARIES,
+    LS_CAUSE_NEVER_WRITTEN, /* An `out` element, by the candidate. */
+    LS_CAUSE_READ_BEFORE_WRITTEN,
+} ls_verdict_cause;
 
 typedef enum ls_node_state {
     LS_NODE_AGREES,
@@ -56,8 +63,7 @@ struct ls_result {
     char *input_text; /* Set only in a result read from a report, whose input has lost its types. */
     ls_value *calls;  /* Not part of any report. */
     char *saved;
-    ls_note *notes;
-    size_t note_count, note_capacity;
+    ls_words notes;    /* Labels, such as "sizes", and texts in turn. A text may span lines. */
     ls_value *details; /* A dict of further fields for the JSON report. */
     ls_graph graph;
     size_t position; /* Among all the checks of a sharded run. */
@@ -68,8 +74,11 @@ ls_result *ls_result_new(const char *name, unsigned diff_flags);
 /* Sets the verdict and the summary. */
 ls_status ls_result_conclude(ls_result *result, ls_error *error, ls_verdict verdict,
                              const char *format, ...) LS_PRINTF(4, 5);
-ls_status ls_result_add_note(ls_result *result, ls_error *error, const char *label,
-                             const char *format, ...) LS_PRINTF(4, 5);
+ls_status ls_notes_add(ls_words *notes, ls_error *error, const char *label, const char *format, ...)
+    LS_PRINTF(4, 5);
+#define ls_result_add_note(result, ...) ls_notes_add(&(result)->notes, __VA_ARGS__)
+/* Empties the text, and adds no note if it was empty. */
+ls_status ls_result_take_note(ls_result *result, const char *label, ls_text *text, ls_error *error);
 /* Consumes the value. */
 ls_status ls_result_add_detail(ls_result *result, const char *name, ls_value *value,
                                ls_error *error);
@@ -89,5 +98,12 @@ bool ls_report_compared_nothing(const ls_report *report);
 
 LS_DEFINE_AUTO(ls_result, ls_result_free)
 LS_DEFINE_AUTO(ls_report, ls_report_free)
+
+/* Names each pattern that matched no place. `exact_rules` is NULL for files; for calls, it is the
+ * other set that they were compared under. */
+ls_status ls_advise_on_patterns(ls_result *result, const ls_rules *rules,
+                                const ls_rules *exact_rules, ls_error *error);
+/* Says so if a pass owes a large relative error to the default atol. */
+ls_status ls_advise_on_atol(ls_result *result, const ls_rules *rules, ls_error *error);
 
 #endif

@@ -1,7 +1,6 @@
 /* Making a signature ready for generating cases. */
 #include "base/error.h"
 #include "signature/parameter.h"
-#include <string.h>
 
 #define WRAPPER_ADVICE "check a wrapper function that "
 

@@ -125,8 +125,6 @@ ls_status ls_signature_complete(ls_signature **out, const ls_signature *signatur
 void ls_text_add_assumptions(ls_text *text, const ls_signature *signature);
 /* The --arg that describes a parameter as it stands, without the option's name. */
 void ls_text_add_arg(ls_text *text, const ls_signature *signature, size_t parameter);
-/* Names and types, with fields, but no lengths or domains. Equal for equal prototypes. */
-void ls_text_add_prototype(ls_text *text, const ls_signature *signature);
 
 /* LS_E_SIGNATURE, naming the parameter, unless count and types agree. */
 ls_status ls_signature_match(const ls_signature *reference, const ls_signature *candidate,

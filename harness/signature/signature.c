@@ -68,12 +68,6 @@ bool ls_signature_has_length_using(const ls_signature *signature, size_t paramet
     return signature->result_length && ls_expr_uses(signature->result_length, parameter);
 }
 
-static bool copy_string(char **out, const char *string) {
-    *out = string ? strdup(string) : NULL;
-    return *out || !string;
-}
-
-/* `copy` has its name and type already. */
 static ls_status copy_parameter(ls_parameter *copy, const ls_parameter *source, ls_error *error) {
     copy->direction = source->direction;
     copy->is_const = source->is_const;
@@ -83,7 +77,7 @@ static ls_status copy_parameter(ls_parameter *copy, const ls_parameter *source, 
     copy->is_size = source->is_size;
     copy->assumed = source->assumed;
     copy->multiple = source->multiple;
-    if (!copy_string(&copy->unread_bound, source->unread_bound)) return ls_fail_memory(error);
+    if (!ls_copy_string(&copy->unread_bound, source->unread_bound)) return ls_fail_memory(error);
     for (size_t i = 0; i < source->rank; i++)
         LS_TRY(ls_parameter_insert_dimension(copy, i, ls_expr_copy(source->dimensions[i]), error));
     for (size_t i = 0; i < source->range_count; i++) {
@@ -105,8 +99,8 @@ ls_status ls_signature_copy(ls_signature **out, const ls_signature *signature, l
     if (out) *out = NULL;
     if (!out || !signature) return ls_fail(error, LS_E_ARGUMENT, "there is no signature to copy");
     LS_AUTO(ls_signature) *copy = calloc(1, sizeof *copy);
-    if (!copy || !copy_string(&copy->function, signature->function) ||
-        !copy_string(&copy->obstacle, signature->obstacle))
+    if (!copy || !ls_copy_string(&copy->function, signature->function) ||
+        !ls_copy_string(&copy->obstacle, signature->obstacle))
         return ls_fail_memory(error);
     copy->from_c = signature->from_c;
     copy->alias_count = signature->alias_count;

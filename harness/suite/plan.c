@@ -47,8 +47,6 @@ static char *claim_name(ls_plan *plan, char *wanted) {
     return uses == 1 ? LS_TAKE(name) : claim_name(plan, ls_format("%s#%" PRId64, name, uses));
 }
 
-static bool copy_text(char **out, const char *text) { return !text || (*out = strdup(text)); }
-
 /* The new check belongs to the plan, even after a failure. */
 static ls_status add_check(ls_planned **out, ls_plan *plan, const ls_origin *origin,
                            const char *name, const ls_job *job, ls_error *error) {
@@ -56,7 +54,7 @@ static ls_status add_check(ls_planned **out, ls_plan *plan, const ls_origin *ori
         return ls_fail_memory(error);
     ls_planned *check = *out = &plan->checks[plan->count++];
     *check = (ls_planned){.line = origin->line, .file_hash = origin->file_hash};
-    if (!copy_text(&check->name, name) || !copy_text(&check->file, origin->file))
+    if (!ls_copy_string(&check->name, name) || !ls_copy_string(&check->file, origin->file))
         return ls_fail_memory(error);
     return job ? ls_job_copy(&check->job, job, error) : LS_OK;
 }
@@ -106,7 +104,7 @@ static ls_status add_compilers(const expansion *e, const ls_side_spec *candidate
         LS_AUTO(char) *build = claim_name(e->plan, ls_format("%s (%s)", name, compiler->value));
         LS_TRY(add_check(&check, e->plan, e->origin, build, e->one, error));
         LS_TRY(ls_job_replace(check->job, compiler->id, compiler->value, compiler->folder, error));
-        if (!copy_text(&check->group, name)) return ls_fail_memory(error);
+        if (!ls_copy_string(&check->group, name)) return ls_fail_memory(error);
     }
     return LS_OK;
 }

@@ -13,12 +13,8 @@
 #define DEFAULT_CACHE ".lockstep/cache"
 enum { QUESTION_SECONDS = 60, LONGEST_ANSWER = 1 << 16 };
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool starts_with_any(const char *text, const char *const *prefixes) {
-    while (*prefixes && !starts_with(text, *prefixes)) prefixes++;
+    while (*prefixes && !ls_starts_with(text, *prefixes)) prefixes++;
     return *prefixes != NULL;
 }
 
@@ -52,7 +48,8 @@ static void sort_words(ls_toolchain *toolchain, const char *const *words) {
         ls_words_add(&toolchain->link, word);
         const char *value = ls_list_contains(take_value, word) && words[1] ? *++words : NULL;
         if (value) ls_words_add(&toolchain->link, value);
-        if (starts_with(word, "-L")) add_run_path(toolchain, value ? value : word + strlen("-L"));
+        if (ls_starts_with(word, "-L"))
+            add_run_path(toolchain, value ? value : word + strlen("-L"));
         LS_AUTO(char) *folder = is_file ? ls_file_folder(word) : NULL;
         if (is_file && ls_is_shared_library(word)) add_run_path(toolchain, folder);
     }
@@ -281,7 +278,7 @@ ls_status ls_toolchain_parse(ls_unit **out, const ls_toolchain *toolchain, const
 static bool sanitizes(const ls_toolchain *toolchain, const char *what) {
     for (size_t i = 0; i < toolchain->compile.count; i++) {
         const char *word = toolchain->compile.items[i];
-        if (starts_with(word, "-fsanitize=") && strstr(word, what)) return true;
+        if (ls_starts_with(word, "-fsanitize=") && strstr(word, what)) return true;
     }
     return false;
 }

@@ -52,6 +52,8 @@ void ls_text_add_value(ls_text *text, const ls_value *value, size_t width);
 /* The step to a container's item, as in a place: [2] or ["w"]. */
 void ls_text_add_step(ls_text *text, const ls_value *container, size_t position);
 
+/* A call that shares its parts with `call`, and has `globals` (or NULL) where it sets none. */
+ls_value *ls_call_over_globals(const ls_value *call, const ls_value *globals);
 /* Whether a positional argument is one buffer with another. */
 bool ls_call_aliases(size_t *other, const ls_value *call, size_t position);
 

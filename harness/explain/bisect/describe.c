@@ -39,13 +39,6 @@ static bool has_link(const char *steps, const ls_mixer *mixer) {
 
 /* Notes */
 
-/* Empties the text, and adds no note if it was empty. */
-static ls_status add_note(ls_result *result, const char *label, ls_text *text, ls_error *error) {
-    if (!text->length && !text->failed) return LS_OK;
-    LS_AUTO(char) *taken = ls_text_take(text);
-    return taken ? ls_result_add_note(result, error, label, "%s", taken) : ls_fail_memory(error);
-}
-
 static void add_joined(ls_text *text, const ls_value *strings, const char *separator) {
     text->failed |= !strings;
     for (size_t i = 0; i < ls_length(strings); i++)
@@ -84,7 +77,7 @@ static ls_status note_steps(ls_result *result, const ls_cause *cause, const ls_b
     LS_AUTO_TEXT text = {0};
     add_joined(&text, files, " and ");
     if (ls_length(files) > 1) ls_text_add(&text, ", only together");
-    LS_TRY(add_note(result, "files", &text, error));
+    LS_TRY(ls_result_take_note(result, "files", &text, error));
     if (!has_link(cause->steps, mixer)) return LS_OK;
     return ls_result_add_note(result, error, "link", "%s",
                               ls_length(files)
@@ -99,12 +92,12 @@ static ls_status note_cause(ls_result *result, const ls_bisection *findings, siz
     if (findings->count > 1)
         ls_text_printf(&text, "%zu of %zu%s", position + 1, findings->count,
                        cause->failure == result ? "" : ", on another input");
-    LS_TRY(add_note(result, "cause", &text, error));
+    LS_TRY(ls_result_take_note(result, "cause", &text, error));
     add_flag_sets(&text, cause, mixer);
-    LS_TRY(add_note(result, "flags", &text, error));
+    LS_TRY(ls_result_take_note(result, "flags", &text, error));
     LS_TRY(note_steps(result, cause, findings, mixer, error));
     add_function_sets(&text, cause);
-    LS_TRY(add_note(result, "functions", &text, error));
+    LS_TRY(ls_result_take_note(result, "functions", &text, error));
     return ls_result_add_note(result, error, "confirmed", "%s",
                               cause->is_confirmed
                                   ? "yes: it fails with just these flags, just there"
@@ -186,7 +179,7 @@ static ls_status describe_builds(ls_result *result, const ls_mixer *mixer, ls_er
     ls_text_printf(&text, "), from %zu objects", ls_length(mixer->objects));
     if (mixer->is_cut_short)
         ls_text_add(&text, "\nthere were too many combinations to rule out further causes");
-    LS_TRY(add_note(result, "builds", &text, error));
+    LS_TRY(ls_result_take_note(result, "builds", &text, error));
     LS_TRY(ls_result_add_detail(result, "builds", ls_uint(ls_mixer_builds(mixer)), error));
     LS_TRY(ls_result_add_detail(result, "builds_by_stage", LS_TAKE(stages), error));
     return ls_result_add_detail(result, "objects", ls_uint(ls_length(mixer->objects)), error);
@@ -219,7 +212,7 @@ static ls_status describe_advice(ls_result *result, const ls_bisection *findings
     if (milder.length)
         ls_text_printf(&text, "\nfor this input alone, it is enough to %s", milder.data);
     text.failed |= milder.failed;
-    return add_note(result, "advice", &text, error);
+    return ls_result_take_note(result, "advice", &text, error);
 }
 
 ls_status ls_bisection_describe(ls_result *result, const ls_bisection *findings,

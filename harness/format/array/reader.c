@@ -176,3 +176,21 @@ void ls_array_reader_free(ls_array_reader *reader) {
     free(reader->buffer);
     free(reader);
 }
+
+ls_status ls_array_load(ls_value **out, const ls_array *array, ls_error *error) {
+    enum { PIECE = 1 << 20 };
+    *out = NULL;
+    LS_AUTO(ls_array_reader) *reader = NULL;
+    LS_TRY(ls_array_reader_new(&reader, array, error));
+    LS_AUTO(ls_value) *tensor = ls_tensor_unfilled(array->dtype, array->rank, array->shape);
+    if (!tensor) return ls_fail_memory(error);
+    const size_t size = ls_dtype_size(array->dtype);
+    for (size_t done = 0; done < array->count; done += PIECE) {
+        const size_t count = array->count - done < PIECE ? array->count - done : PIECE;
+        const void *piece;
+        LS_TRY(ls_array_read(&piece, reader, count, error));
+        memcpy((char *)ls_tensor_data(tensor) + done * size, piece, count * size);
+    }
+    *out = LS_TAKE(tensor);
+    return LS_OK;
+}

@@ -2,7 +2,6 @@
 #include "generate/shrink/shrinking.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A part of the call, as a tensor whatever its kind. */
 typedef struct subject {

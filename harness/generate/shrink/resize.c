@@ -5,7 +5,6 @@
 #include "generate/text/texts.h"
 #include "signature/expr.h"
 #include "signature/parameter.h"
-#include <string.h>
 
 int64_t ls_cut_origin(ls_cut cut, int64_t position, int64_t old_length, int64_t new_length) {
     const int64_t loss = old_length - new_length;

@@ -21,7 +21,7 @@ static const char *const malformed[] = {
     /* A continuation that is stray, one too many, or just out of range. */
     "\x80", "\xc3\xa9\xbf", "\xc3\xc0", "\xe2\x82\x7f"};
 
-size_t ls_character_start(const char *text, size_t length, size_t position) {
+static size_t character_start(const char *text, size_t length, size_t position) {
     enum { TAG = 0xc0, CONTINUATION = 0x80 };
     for (int back = 1; back < UTF8_LONGEST && position > 0 && position < length; back++) {
         if ((text[position] & TAG) != CONTINUATION) break;
@@ -79,7 +79,7 @@ static void add_prose(ls_text *text, ls_draw *draw, size_t length, bool any_byte
 
 static void fit_length(ls_text *text, ls_draw *draw, size_t length) {
     if (text->length > length)
-        ls_text_truncate(text, ls_character_start(text->data, text->length, length));
+        ls_text_truncate(text, character_start(text->data, text->length, length));
     while (text->length < length && !text->failed) add_character(text, draw, NULL);
 }
 
@@ -115,8 +115,8 @@ void ls_draw_periodic_text(ls_text *text, ls_draw *draw, ls_text_request request
 /* Texts like an earlier one */
 
 static void add_part(ls_text *text, ls_text_request request, size_t start, size_t end) {
-    start = ls_character_start(request.model, request.model_length, start);
-    end = ls_character_start(request.model, request.model_length, end);
+    start = character_start(request.model, request.model_length, start);
+    end = character_start(request.model, request.model_length, end);
     if (end > start) ls_text_add_bytes(text, request.model + start, end - start);
 }
 

@@ -33,7 +33,5 @@ void ls_draw_odd_text(ls_text *text, ls_draw *draw, ls_text_request request, uin
 ls_value *ls_text_like(const ls_value *like, const ls_text *text);
 
 bool ls_is_utf8(const char *text, size_t length);
-/* The start of the UTF-8 character that the position is in; in other bytes, a position near it. */
-size_t ls_character_start(const char *text, size_t length, size_t position);
 
 #endif

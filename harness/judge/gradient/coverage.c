@@ -1,4 +1,5 @@
-#include "judge/gradient/coverage.h"
+/* Which inputs a check of gradients covers, so that none is left out unseen. */
+#include "judge/gradient/point.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "judge/gradient/gradient.h"
 
 #include "compare/study.h"
-#include "judge/gradient/coverage.h"
+#include "judge/gradient/point.h"
 #include "judge/gradient/verify.h"
 #include "judge/pass.h"
 

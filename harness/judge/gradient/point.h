@@ -53,4 +53,9 @@ ls_status ls_point_measure_rounding(ls_point *point);
 void ls_point_clear(ls_point *point);
 #define LS_AUTO_POINT __attribute__((cleanup(ls_point_clear))) ls_point
 
+/* A pattern of the options that chooses no float input is an error that lists them. */
+ls_status ls_refuse_unmatched_patterns(const ls_point *point);
+/* Adds "x, gain", or "x (not of w)". */
+ls_status ls_describe_coverage(ls_text *text, ls_point *point, const ls_outcome *backward);
+
 #endif

@@ -141,6 +141,12 @@ static ls_status run_backward(ls_outcome *outcome, const ls_callback_target *cal
     return keep(&outcome->gradients, returned, &frame, callee, error);
 }
 
+void ls_subpaths_clear(ls_subpaths *subpaths) {
+    for (size_t i = 0; i < subpaths->count; i++) ls_session_close(subpaths->sessions[i]);
+    free(subpaths->sessions);
+    *subpaths = (ls_subpaths){0};
+}
+
 ls_status ls_frame_run(ls_outcome **out, const ls_callback_target *callee,
                        const ls_request *request, ls_error *error) {
     LS_AUTO(ls_outcome) *outcome = ls_outcome_new(LS_RETURNED);

@@ -5,12 +5,6 @@
 #include "value/tensor.h"
 #include "value/value.h"
 
-void ls_subpaths_clear(ls_subpaths *subpaths) {
-    for (size_t i = 0; i < subpaths->count; i++) ls_session_close(subpaths->sessions[i]);
-    free(subpaths->sessions);
-    *subpaths = (ls_subpaths){0};
-}
-
 static ls_status session_of(ls_session **out, ls_subpaths *subpaths, const ls_path *path,
                             ls_error *error) {
     for (size_t i = 0; i < subpaths->count; i++)

@@ -4,7 +4,6 @@
 #include "path/python/messages.h"
 #include "value/value.h"
 #include <lockstep/python.h>
-#include <string.h>
 
 enum { LOADING_SECONDS = 300, MOST_CUSTOM_TYPES = 64 };
 
@@ -116,8 +115,6 @@ static void release(ls_path *base) {
 static const ls_path_kind python_kind = {
     .open = open_session, .run = run, .close = close_session, .release = release};
 
-static bool copy_text(char **out, const char *text) { return !text || (*out = strdup(text)); }
-
 ls_status ls_path_python(ls_path **out, const char *file, const char *function,
                          const ls_python_options *given, ls_error *error) {
     if (out) *out = NULL;
@@ -133,9 +130,10 @@ ls_status ls_path_python(ls_path **out, const char *file, const char *function,
     LS_TRY(ls_words_split(&path->command, interpreter, error));
     if (path->command.count == 0)
         return ls_fail(error, LS_E_ARGUMENT, "the command for the Python interpreter is empty");
-    if (!copy_text(&path->file, file) || !copy_text(&path->function, function) ||
-        !copy_text(&path->backward, options.backward) ||
-        !copy_text(&path->folder, options.folder) || !copy_text(&base->origin, interpreter))
+    if (!ls_copy_string(&path->file, file) || !ls_copy_string(&path->function, function) ||
+        !ls_copy_string(&path->backward, options.backward) ||
+        !ls_copy_string(&path->folder, options.folder) ||
+        !ls_copy_string(&base->origin, interpreter))
         return ls_fail_memory(error);
     if (options.signature) LS_TRY(ls_signature_copy(&base->signature, options.signature, error));
     base->abilities = options.backward ? LS_CAN_BACKWARD : 0;

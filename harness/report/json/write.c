@@ -1,10 +1,12 @@
 #include "report/json/json.h"
 
 #include "compare/diff.h"
+#include "format/json/json.h"
 #include "report/escape.h"
 #include "report/formats.h"
-#include "report/json/value.h"
 #include "report/wording.h"
+#include "value/value.h"
+#include <cjson/cJSON.h>
 
 enum { ITEMS_PER_VALUE = 20000 };
 
@@ -19,16 +21,43 @@ bool ls_is_standard_check_field(const char *name) {
 }
 
 /* Leaves the field out if the string is NULL. */
+/* Adds to an object, or to an array if `name` is NULL. A failure frees both and sets the parent to
+ * NULL, so one test at the end serves for a whole tree. */
+static void json_add(cJSON **parent, const char *name, cJSON *item) {
+    if (*parent && item &&
+        (name ? cJSON_AddItemToObject(*parent, name, item) : cJSON_AddItemToArray(*parent, item)))
+        return;
+    cJSON_Delete(item);
+    cJSON_Delete(*parent);
+    *parent = NULL;
+}
+
+/* As raw text, because cJSON's own numbers lose digits. */
+static cJSON *json_value(const ls_value *value, size_t budget) {
+    LS_AUTO_TEXT text = {0};
+    ls_text_add_json(&text, value, budget);
+    return text.failed ? NULL : cJSON_CreateRaw(text.data);
+}
+
+static cJSON *from_number(ls_value *made) {
+    LS_AUTO(ls_value) *number = made;
+    return number ? json_value(number, 0) : NULL;
+}
+
+static cJSON *json_count(uint64_t count) { return from_number(ls_uint(count)); }
+
+static cJSON *json_real(double number) { return from_number(ls_float(number)); }
+
 static void add_string(cJSON **object, const char *name, const char *string) {
-    if (string) ls_json_add(object, name, cJSON_CreateString(string));
+    if (string) json_add(object, name, cJSON_CreateString(string));
 }
 
 static void add_count(cJSON **parent, const char *name, uint64_t count) {
-    ls_json_add(parent, name, ls_json_count(count));
+    json_add(parent, name, json_count(count));
 }
 
 static void add_real(cJSON **parent, const char *name, double number) {
-    ls_json_add(parent, name, ls_json_real(number));
+    json_add(parent, name, json_real(number));
 }
 
 static void add_distance(cJSON **object, const ls_distance *distance) {
@@ -56,9 +85,9 @@ static cJSON *from_picture(const ls_picture *picture) {
     cJSON *json = cJSON_CreateObject();
     add_count(&json, "rows", picture->rows);
     add_count(&json, "columns", picture->columns);
-    ls_json_add(&json, "heat", heat);
-    ls_json_add(&json, "histogram", histogram);
-    ls_json_add(&json, "sampled", cJSON_CreateBool(picture->sampled));
+    json_add(&json, "heat", heat);
+    json_add(&json, "histogram", histogram);
+    json_add(&json, "sampled", cJSON_CreateBool(picture->sampled));
     return json;
 }
 
@@ -71,13 +100,13 @@ static cJSON *from_mismatches(const ls_diff *diff) {
         add_string(&json, "kind", ls_mismatch_kind_name(mismatch->kind));
         add_string(&json, "at", mismatch->at);
         add_string(&json, "message", mismatch->message);
-        ls_json_add(&json, "index", from_index(mismatch->worst, mismatch->rank));
-        ls_json_add(&json, "first", from_index(mismatch->first, mismatch->rank));
+        json_add(&json, "index", from_index(mismatch->worst, mismatch->rank));
+        json_add(&json, "first", from_index(mismatch->first, mismatch->rank));
         add_string(&json, "reference", mismatch->reference);
         add_string(&json, "candidate", mismatch->candidate);
         if (mismatch->distance) add_distance(&json, mismatch->distance);
-        if (picture) ls_json_add(&json, "picture", from_picture(picture));
-        ls_json_add(&array, NULL, json);
+        if (picture) json_add(&json, "picture", from_picture(picture));
+        json_add(&array, NULL, json);
     }
     return array;
 }
@@ -89,18 +118,18 @@ static cJSON *from_rows(const ls_row *rows, size_t count) {
         add_string(&json, "at", rows[i].at);
         add_distance(&json, &rows[i].distance);
         add_real(&json, "cosine", rows[i].cosine);
-        ls_json_add(&array, NULL, json);
+        json_add(&array, NULL, json);
     }
     return array;
 }
 
 static cJSON *from_notes(const ls_result *result) {
     cJSON *array = cJSON_CreateArray();
-    for (size_t i = 0; i < result->note_count; i++) {
+    for (size_t i = 0; i + 1 < result->notes.count; i += 2) {
         cJSON *json = cJSON_CreateObject();
-        add_string(&json, "label", result->notes[i].label);
-        add_string(&json, "text", result->notes[i].text);
-        ls_json_add(&array, NULL, json);
+        add_string(&json, "label", result->notes.items[i]);
+        add_string(&json, "text", result->notes.items[i + 1]);
+        json_add(&array, NULL, json);
     }
     return array;
 }
@@ -115,17 +144,17 @@ static cJSON *from_graph(const ls_graph *graph) {
         if (node->parent != SIZE_MAX) add_count(&json, "parent", node->parent);
         add_real(&json, "max_abs", node->max_abs);
         add_real(&json, "max_rel", node->max_rel);
-        ls_json_add(&nodes, NULL, json);
+        json_add(&nodes, NULL, json);
     }
     for (size_t i = 0; i < graph->edge_count; i++) {
         cJSON *pair = cJSON_CreateArray();
         add_count(&pair, NULL, graph->edges[i].from);
         add_count(&pair, NULL, graph->edges[i].to);
-        ls_json_add(&edges, NULL, pair);
+        json_add(&edges, NULL, pair);
     }
     cJSON *json = cJSON_CreateObject();
-    ls_json_add(&json, "nodes", nodes);
-    ls_json_add(&json, "edges", edges);
+    json_add(&json, "nodes", nodes);
+    json_add(&json, "edges", edges);
     return json;
 }
 
@@ -134,15 +163,15 @@ static void add_input(cJSON **json, const ls_result *result) {
     ls_text_add_input(&text, result);
     /* An input that was read from a report has been cut to size already. */
     const size_t budget = result->input_text ? SIZE_MAX : ITEMS_PER_VALUE;
-    ls_json_add(json, "input", ls_json_value(result->input, budget));
-    ls_json_add(json, "input_text", text.failed ? NULL : cJSON_CreateString(ls_text_string(&text)));
+    json_add(json, "input", json_value(result->input, budget));
+    json_add(json, "input_text", text.failed ? NULL : cJSON_CreateString(ls_text_string(&text)));
 }
 
 static void add_details(cJSON **json, const ls_value *details) {
     for (size_t i = 0; i < ls_length(details); i++) {
         const char *name = ls_as_string(ls_key(details, i));
         if (name && !ls_is_standard_check_field(name))
-            ls_json_add(json, name, ls_json_value(ls_item(details, i), ITEMS_PER_VALUE));
+            json_add(json, name, json_value(ls_item(details, i), ITEMS_PER_VALUE));
     }
 }
 
@@ -163,14 +192,14 @@ static cJSON *from_result(const ls_result *result) {
     add_count(&json, "skipped", result->skipped);
     if (result->input) add_input(&json, result);
     add_string(&json, "saved", result->saved);
-    ls_json_add(&json, "mismatches", from_mismatches(result->diff));
+    json_add(&json, "mismatches", from_mismatches(result->diff));
     add_count(&json, "omitted", ls_diff_omitted(result->diff));
     add_distance(&json, ls_diff_distance(result->diff));
-    ls_json_add(&json, "notes", from_notes(result));
+    json_add(&json, "notes", from_notes(result));
     size_t row_count;
     const ls_row *rows = ls_diff_rows(result->diff, &row_count);
-    if (row_count) ls_json_add(&json, "tensors", from_rows(rows, row_count));
-    if (result->graph.node_count) ls_json_add(&json, "graph", from_graph(&result->graph));
+    if (row_count) json_add(&json, "tensors", from_rows(rows, row_count));
+    if (result->graph.node_count) json_add(&json, "graph", from_graph(&result->graph));
     add_details(&json, result->details);
     return json;
 }
@@ -189,15 +218,15 @@ static cJSON *from_report(const ls_report *report) {
     for (ls_verdict verdict = LS_PASS; verdict <= LS_XFAIL; verdict++)
         add_count(&totals, ls_verdict_name(verdict), ls_report_count_of(report, verdict));
     for (size_t i = 0; checks && i < report->count; i++)
-        ls_json_add(&checks, NULL, from_result(report->results[i]));
+        json_add(&checks, NULL, from_result(report->results[i]));
     cJSON *json = cJSON_CreateObject();
     add_count(&json, "format", LS_REPORT_VERSION);
     add_string(&json, "verdict", ls_verdict_name(ls_report_verdict(report)));
     add_string(&json, "lockstep", ls_version());
     add_string(&json, "cpu", report->cpu);
-    if (report->shard_count > 1) ls_json_add(&json, "shard", from_shard(report));
-    ls_json_add(&json, "totals", totals);
-    ls_json_add(&json, "checks", checks);
+    if (report->shard_count > 1) json_add(&json, "shard", from_shard(report));
+    json_add(&json, "totals", totals);
+    json_add(&json, "checks", checks);
     return json;
 }
 

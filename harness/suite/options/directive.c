@@ -28,10 +28,6 @@ typedef struct scanner {
     bool failed;
 } scanner;
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static const char *after_blanks(const char *text) { return text + strspn(text, BLANKS); }
 
 static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
@@ -81,7 +77,7 @@ static void add_near_miss(scanner *s, size_t line) {
 
 /* A second comment mark, after a blank, is how a directive is turned off. */
 static bool is_commented_out(const char *comment, const char *mark) {
-    return after_blanks(comment) != comment && starts_with(after_blanks(comment), mark);
+    return after_blanks(comment) != comment && ls_starts_with(after_blanks(comment), mark);
 }
 
 /* From the start of a comment that runs to the end of its line. */
@@ -93,14 +89,14 @@ static void read_line_comment(scanner *s) {
         if (!skip_continuation(s)) {
             ls_text_add_bytes(&text, *s->at ? s->at : " ", 1);
             s->at++;
-        } else if (starts_with(after_blanks(s->at), mark)) {
+        } else if (ls_starts_with(after_blanks(s->at), mark)) {
             s->at = after_blanks(s->at) + strlen(mark);
         }
     }
     const char *comment = ls_text_string(&text), *start = after_blanks(comment);
     if (text.failed)
         s->failed = true;
-    else if (starts_with(start, MARK))
+    else if (ls_starts_with(start, MARK))
         add(s, line, start + strlen(MARK), NULL);
     else if (!is_commented_out(comment, mark) && is_near_miss(comment))
         add_near_miss(s, line);
@@ -108,8 +104,8 @@ static void read_line_comment(scanner *s) {
 
 static void skip_block_comment(scanner *s) {
     s->at += strlen("/*");
-    if (starts_with(after_blanks(s->at), MARK) && is_near_miss(s->at)) add_near_miss(s, s->line);
-    while (s->at < s->end && !starts_with(s->at, "*/")) advance(s);
+    if (ls_starts_with(after_blanks(s->at), MARK) && is_near_miss(s->at)) add_near_miss(s, s->line);
+    while (s->at < s->end && !ls_starts_with(s->at, "*/")) advance(s);
     if (s->at < s->end) s->at += strlen("*/");
 }
 
@@ -125,14 +121,14 @@ static void skip_literal(scanner *s) {
 
 static void scan_source(scanner *s) {
     while (s->at < s->end) {
-        if (starts_with(s->at, "//")) {
+        if (ls_starts_with(s->at, "//")) {
             read_line_comment(s);
-        } else if (starts_with(s->at, "/*")) {
+        } else if (ls_starts_with(s->at, "/*")) {
             skip_block_comment(s);
         } else if (*s->at == '"' || *s->at == '\'') {
             skip_literal(s);
         } else {
-            if (*s->at == '#' && starts_with(after_blanks(s->at + 1), MARK))
+            if (*s->at == '#' && ls_starts_with(after_blanks(s->at + 1), MARK))
                 add_near_miss(s, s->line);
             advance(s);
         }
@@ -153,8 +149,8 @@ static void scan_list(scanner *s) {
 ls_status ls_directives_find(ls_directives *out, const char *text, size_t length, bool is_list,
                              ls_error *error) {
     scanner s = {.at = text, .end = text + length, .line = 1, .is_list = is_list, .found = out};
-    if (starts_with(text, UTF8_BOM)) s.at += strlen(UTF8_BOM);
-    if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF"))
+    if (ls_starts_with(text, UTF8_BOM)) s.at += strlen(UTF8_BOM);
+    if (ls_starts_with(text, "\xFF\xFE") || ls_starts_with(text, "\xFE\xFF"))
         add(&s, 1, "", "the file is in UTF-16: save it as UTF-8");
     else if (is_list)
         scan_list(&s);
