@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "signature/model.h"
 #include "value/value.h"
+#include <lockstep/trace.h>
 #include <string.h>
 
 void *ls_path_new(size_t size, const ls_path_kind *kind, const char *name) {
@@ -62,19 +63,39 @@ void ls_session_close(ls_session *session) {
     if (session) session->path->kind->close(session);
 }
 
+static ls_status run_once(ls_outcome **out, const ls_path *path, ls_request request,
+                          ls_error *error) {
+    /* The outcome may share parts with the call that was run, and must not with the caller's. */
+    LS_AUTO(ls_value) *copy = NULL;
+    LS_AUTO(ls_value) *bound = NULL;
+    LS_TRY(ls_value_copy(&copy, request.call, error));
+    if (path->signature) LS_TRY(ls_signature_bind(&bound, path->signature, copy, error));
+    LS_AUTO(ls_session) *session = NULL;
+    LS_TRY(ls_session_open(&session, path, path->signature, error));
+    request.call = bound ? bound : copy;
+    return ls_session_run(session, &request, 1, out, error);
+}
+
 ls_status ls_path_run(ls_outcome **out, const ls_path *path, const ls_value *call, double timeout,
                       ls_error *error) {
     if (out) *out = NULL;
     if (!out || !path || !ls_call_args(call) || !(timeout > 0))
         return ls_fail(error, LS_E_ARGUMENT,
                        "ls_path_run needs a path, a call from ls_call() and a timeout above 0");
-    /* The outcome may share parts with the call that was run, and must not with the caller's. */
-    LS_AUTO(ls_value) *copy = NULL;
-    LS_AUTO(ls_value) *bound = NULL;
-    LS_TRY(ls_value_copy(&copy, call, error));
-    if (path->signature) LS_TRY(ls_signature_bind(&bound, path->signature, copy, error));
-    LS_AUTO(ls_session) *session = NULL;
-    LS_TRY(ls_session_open(&session, path, path->signature, error));
-    const ls_request request = {.call = bound ? bound : copy, .timeout = timeout};
-    return ls_session_run(session, &request, 1, out, error);
+    return run_once(out, path, (ls_request){.call = call, .timeout = timeout}, error);
+}
+
+ls_status ls_path_trace(ls_outcome **out, const ls_path *path, const ls_value *call, double timeout,
+                        ls_error *error) {
+    if (out) *out = NULL;
+    if (!out || !path || !ls_call_args(call) || !(timeout > 0))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "ls_path_trace needs a path, a call from ls_call() and a timeout above 0");
+    if (!(path->abilities & LS_CAN_TRACE))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "%s cannot be traced: only callbacks and C functions can", path->name);
+    LS_AUTO(ls_path) *probed = NULL;
+    LS_TRY(ls_path_with_probes(&probed, path, error));
+    const ls_request request = {.call = call, .timeout = timeout, .trace = true};
+    return run_once(out, probed ? probed : path, request, error);
 }

@@ -1,8 +1,6 @@
 #include "path/trace/trace.h"
 
 #include "base/error.h"
-#include "signature/model.h"
-
 #include "value/value.h"
 
 void ls_trace_free(ls_trace *trace) {
@@ -85,31 +83,3 @@ const ls_step *ls_trace_find(const ls_trace *trace, const char *name, size_t cal
 }
 
 const char *ls_trace_flaw(const ls_trace *trace) { return trace ? trace->flaw : NULL; }
-
-/* An outcome may share parts with the call that was run, and must not with the caller's. */
-static ls_status bind_copy(ls_value **out, const ls_path *path, const ls_value *call,
-                           ls_error *error) {
-    if (!path->signature) return ls_value_copy(out, call, error);
-    LS_AUTO(ls_value) *bound = NULL;
-    LS_TRY(ls_signature_bind(&bound, path->signature, call, error));
-    return ls_value_copy(out, bound, error);
-}
-
-ls_status ls_path_trace(ls_outcome **out, const ls_path *path, const ls_value *call, double timeout,
-                        ls_error *error) {
-    if (out) *out = NULL;
-    if (!out || !path || !ls_call_args(call) || !(timeout > 0))
-        return ls_fail(error, LS_E_ARGUMENT,
-                       "ls_path_trace needs a path, a call from ls_call() and a timeout above 0");
-    if (!(path->abilities & LS_CAN_TRACE))
-        return ls_fail(error, LS_E_ARGUMENT,
-                       "%s cannot be traced: only callbacks and C functions can", path->name);
-    LS_AUTO(ls_path) *probed = NULL;
-    LS_TRY(ls_path_with_probes(&probed, path, error));
-    LS_AUTO(ls_value) *copy = NULL;
-    LS_AUTO(ls_session) *session = NULL;
-    LS_TRY(bind_copy(&copy, path, call, error));
-    LS_TRY(ls_session_open(&session, probed ? probed : path, path->signature, error));
-    const ls_request request = {.call = copy, .timeout = timeout, .trace = true};
-    return ls_session_run(session, &request, 1, out, error);
-}
