@@ -7,11 +7,27 @@
 #define DEFAULT_RTOL 1e-6
 #define DEFAULT_ATOL 1e-8
 #define ULP_LIMIT 0x1p63
-#define NO_SETTING ((ls_stated_tolerance){.rtol = LS_UNSET, .atol = LS_UNSET, .ulp = LS_UNSET})
-#define FORMS "write dtype or PATTERN:rtol=R,atol=A, PATTERN:ulp=N or PATTERN:exact"
+#define FORMS                                                                                      \
+    "write dtype or PATTERN:rtol=R,atol=A, PATTERN:ulp=N, PATTERN:exact, PATTERN:norm=R, "         \
+    "PATTERN:l2=R or PATTERN:cosine=C"
+
+static const ls_stated_tolerance no_setting = {.rtol = LS_UNSET,
+                                               .atol = LS_UNSET,
+                                               .ulp = LS_UNSET,
+                                               .norm = LS_UNSET,
+                                               .l2 = LS_UNSET,
+                                               .cosine = LS_UNSET};
 
 static bool is_close_test(const ls_stated_tolerance *setting) {
     return setting->rtol != LS_UNSET || setting->atol != LS_UNSET || setting->by_dtype;
+}
+
+static bool is_whole(const ls_stated_tolerance *setting) {
+    return setting->norm != LS_UNSET || ls_has_whole_limit(setting);
+}
+
+bool ls_has_only_whole_limits(const ls_stated_tolerance *setting) {
+    return ls_has_whole_limit(setting) && setting->norm == LS_UNSET && !is_close_test(setting);
 }
 
 static int tests_in(const ls_stated_tolerance *setting) {
@@ -28,6 +44,12 @@ static ls_status check_setting(const ls_stated_tolerance *setting, ls_error *err
     if (setting->rtol != LS_UNSET) LS_TRY(check_amount("rtol", setting->rtol, error));
     if (setting->atol != LS_UNSET) LS_TRY(check_amount("atol", setting->atol, error));
     if (setting->ulp != LS_UNSET) LS_TRY(check_amount("ulp", (double)setting->ulp, error));
+    if (setting->cosine > 1)
+        return ls_fail(error, LS_E_ARGUMENT, "cosine must be from 0 to 1, such as 0.999, not %g",
+                       setting->cosine);
+    if (is_whole(setting) && (setting->exact || setting->ulp != LS_UNSET))
+        return ls_fail(error, LS_E_ARGUMENT, "%s contradicts norm, l2 and cosine: leave it out",
+                       setting->exact ? "exact" : "ulp");
     if (tests_in(setting) <= 1) return LS_OK;
     return ls_fail(error, LS_E_ARGUMENT,
                    "%s contradicts %s: give one of them, or give one a place of its own with "
@@ -57,14 +79,14 @@ static ls_status take_amount(double *out, const char **text, const char *name, l
     char *end = NULL;
     *out = ls_parse_double(*text, &end);
     if (!has_sign || end == *text)
-        return ls_fail(error, LS_E_ARGUMENT, "%s needs a number, as in %s=2", name, name);
+        return ls_fail(error, LS_E_ARGUMENT, "%s needs a number, as in %s=1", name, name);
     *text = skip_spaces(end);
     return check_amount(name, *out, error);
 }
 
 static ls_status parse_setting(ls_stated_tolerance *out, const char *text, ls_error *error) {
     double ulp = LS_UNSET;
-    *out = NO_SETTING;
+    *out = no_setting;
     text = skip_spaces(text);
     do {
         if (take_word(&text, "rtol"))
@@ -73,6 +95,12 @@ static ls_status parse_setting(ls_stated_tolerance *out, const char *text, ls_er
             LS_TRY(take_amount(&out->atol, &text, "atol", error));
         else if (take_word(&text, "ulp"))
             LS_TRY(take_amount(&ulp, &text, "ulp", error));
+        else if (take_word(&text, "norm"))
+            LS_TRY(take_amount(&out->norm, &text, "norm", error));
+        else if (take_word(&text, "l2"))
+            LS_TRY(take_amount(&out->l2, &text, "l2", error));
+        else if (take_word(&text, "cosine"))
+            LS_TRY(take_amount(&out->cosine, &text, "cosine", error));
         else if (take_word(&text, "exact"))
             out->exact = true;
         else if (take_word(&text, "dtype"))
@@ -105,6 +133,7 @@ static ls_status add_tolerance(ls_rules *rules, const char *text, ls_error *erro
     const char *colon = strrchr(text, ':');
     if (!colon) return ls_fail(error, LS_E_ARGUMENT, FORMS "; the pattern * means every place");
     LS_TRY(parse_setting(&rules->settings[rules->patterns.count], colon + 1, error));
+    rules->has_whole_settings |= is_whole(&rules->settings[rules->patterns.count]);
     return add_pattern(&rules->patterns, text, (size_t)(colon - text), error);
 }
 
@@ -130,12 +159,16 @@ ls_status ls_rules_new(ls_rules **out, const ls_compare_options *options, ls_err
         return ls_fail(error, LS_E_ARGUMENT, "max_mismatches must be at least 1");
     LS_AUTO(ls_rules) *rules = malloc(sizeof *rules);
     if (!rules) return ls_fail_memory(error);
-    *rules = (ls_rules){.general = {chosen.rtol, chosen.atol, chosen.ulp, chosen.exact, false},
+    *rules = (ls_rules){.general = no_setting,
                         .any_key_order = chosen.any_key_order,
                         .any_dtype = chosen.any_dtype,
                         .max_mismatches = chosen.max_mismatches,
                         .threads = chosen.threads,
                         .kernel = ls_kernel_fastest()};
+    rules->general.rtol = chosen.rtol;
+    rules->general.atol = chosen.atol;
+    rules->general.ulp = chosen.ulp;
+    rules->general.exact = chosen.exact;
     LS_TRY(add_tolerances(rules, chosen.tolerances, error));
     LS_TRY(check_setting(&rules->general, error));
     for (const char *const *pattern = chosen.ignore; pattern && *pattern; pattern++)
@@ -223,17 +256,27 @@ static void apply(ls_tolerance *tolerance, const ls_stated_tolerance *setting, l
                                                  : LS_TEST_CLOSE;
 }
 
+static const ls_stated_tolerance *own_setting(const ls_rules *rules, const char *place) {
+    const size_t last = last_match(&rules->patterns, rules->matched, place);
+    return last < rules->patterns.count ? &rules->settings[last] : NULL;
+}
+
 ls_tolerance ls_rules_tolerance(const ls_rules *rules, const char *place, ls_dtype dtype,
                                 bool strict) {
     ls_tolerance tolerance = {.rtol = DEFAULT_RTOL, .atol = DEFAULT_ATOL};
+    const ls_stated_tolerance *own = own_setting(rules, place);
+    if (ls_has_only_whole_limits(own)) return (ls_tolerance){0};
+    /* The default atol would undo a norm for a tensor of tiny numbers. */
+    if (own ? own->norm != LS_UNSET : strict && tests_in(&rules->general) == 0)
+        tolerance.rtol = tolerance.atol = 0;
     apply(&tolerance, &rules->general, dtype);
-    const size_t own = last_match(&rules->patterns, rules->matched, place);
-    if (own < rules->patterns.count) {
-        apply(&tolerance, &rules->settings[own], dtype);
-        return tolerance;
-    }
-    if (strict && tests_in(&rules->general) == 0) tolerance.rtol = tolerance.atol = 0;
+    if (own) apply(&tolerance, own, dtype);
     return tolerance;
+}
+
+const ls_stated_tolerance *ls_rules_whole_setting(const ls_rules *rules, const char *place) {
+    const ls_stated_tolerance *own = rules->has_whole_settings ? own_setting(rules, place) : NULL;
+    return own && is_whole(own) ? own : NULL;
 }
 
 bool ls_within_default_tolerance(double reference, double candidate) {

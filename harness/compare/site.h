@@ -16,6 +16,8 @@ typedef struct ls_place_step {
     size_t depth;
 } ls_place_step;
 
+typedef struct ls_number_list ls_number_list;
+
 struct ls_comparer {
     const ls_rules *rules;
     unsigned flags;
@@ -23,6 +25,7 @@ struct ls_comparer {
     ls_distance *distance;
     ls_text *place;   /* Scratch. */
     ls_memo *visited; /* Pairs of shared containers, each with whether it differed; or NULL. */
+    const ls_number_list *list; /* The one that the walk is in; or NULL. */
     ls_error *error;
     /* For the compare function of a custom type */
     const ls_place_step *object;

@@ -2,9 +2,10 @@
  */
 #include "base/error.h"
 #include "compare/float_mode.h"
-#include "compare/site.h"
 #include "compare/study.h"
+#include "compare/whole.h"
 #include "value/tensor.h"
+#include <float.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -20,6 +21,9 @@ typedef struct counting {
     ls_tensor_form form; /* The reference's. */
     ls_dtype candidate_dtype;
     ls_scan_plan plan;
+    ls_tolerance tolerance;           /* Without the share of the largest magnitude. */
+    const ls_stated_tolerance *whole; /* The setting, if it goes by the whole tensor; or NULL. */
+    ls_whole_sums sums;
     size_t done;
     ls_scan_totals findings;
     element_pair first, worst;
@@ -52,12 +56,14 @@ static ls_status start(counting *count, ls_comparer *comparer, const ls_place_st
 
     const char *place = NULL;
     if (rules->patterns.count) LS_TRY(ls_site_place(&place, comparer, step));
-    const ls_tolerance tolerance =
-        ls_rules_tolerance(rules, place, ls_coarser_dtype(form->dtype, candidate), strict);
+    const ls_dtype coarser = ls_coarser_dtype(form->dtype, candidate);
+    count->tolerance = ls_rules_tolerance(rules, place, coarser, strict);
+    count->whole = ls_dtype_is_float(coarser) ? ls_rules_whole_setting(rules, place) : NULL;
+    count->sums = (ls_whole_sums){0};
     size_t elements = 1;
     for (size_t axis = 0; axis < form->rank; axis++) elements *= (size_t)form->shape[axis];
     count->plan = (ls_scan_plan){
-        .block = ls_block_for(form->dtype, candidate, &tolerance),
+        .block = ls_block_for(form->dtype, candidate, &count->tolerance),
         .kernel = rules->kernel,
         .threads = rules->threads,
         .count = elements,
@@ -67,6 +73,29 @@ static ls_status start(counting *count, ls_comparer *comparer, const ls_place_st
             (comparer->flags & LS_DIFF_DETAILS) && elements > 1 && ls_site_has_room(comparer),
     };
     return LS_OK;
+}
+
+static bool goes_by_norm(const counting *count) {
+    return count->whole && count->whole->norm != LS_UNSET;
+}
+
+static void allow_absolute(counting *count, double more) {
+    ls_tolerance tolerance = count->tolerance;
+    tolerance.atol = fmin(tolerance.atol + more, DBL_MAX);
+    count->plan.block = ls_block_for(count->form.dtype, count->candidate_dtype, &tolerance);
+}
+
+static void preview(counting *count, ls_operand reference, size_t length) {
+    if (!goes_by_norm(count)) return;
+    count->sums.largest = fmax(count->sums.largest, ls_largest_magnitude(&reference, length));
+    allow_absolute(count, count->whole->norm * count->sums.largest);
+}
+
+/* The list has been held to l2 and cosine already, and lends its largest magnitude. */
+static void join_list(counting *count, const ls_number_list *list) {
+    if (ls_has_only_whole_limits(count->whole)) allow_absolute(count, DBL_MAX);
+    if (goes_by_norm(count)) allow_absolute(count, count->whole->norm * list->sums.largest);
+    count->whole = NULL;
 }
 
 static void keep_element(element_pair *out, const ls_piece *piece, size_t position) {
@@ -83,6 +112,7 @@ static ls_status add_piece(counting *count, ls_operand reference, ls_operand can
     if (length == 0) return LS_OK;
     const ls_piece piece = {reference, candidate, count->done, length};
     ls_scan(&count->findings, &count->plan, &piece);
+    if (ls_has_whole_limit(count->whole)) ls_whole_sums_add(&count->sums, &piece);
     count->done += length;
     const bool differs = count->findings.errors.differing > 0;
     if (differs) {
@@ -176,13 +206,15 @@ static void add_message(ls_text *text, const counting *count) {
 
 LS_DEFINE_AUTO(int64_t, free)
 
-static ls_status add_mismatch(const counting *count, const ls_distance *distance) {
+static ls_status add_mismatch(const counting *count, const ls_distance *distance,
+                              const ls_text *shortfall) {
     ls_comparer *comparer = count->comparer;
     const size_t rank = count->form.rank;
     LS_AUTO_TEXT message = {0};
     LS_AUTO_TEXT reference = {0};
     LS_AUTO_TEXT candidate = {0};
     LS_AUTO(int64_t) *indexes = calloc(2 * rank + 1, sizeof *indexes);
+    if (shortfall->length) ls_text_printf(&message, "%s; ", shortfall->data);
     add_message(&message, count);
     ls_text_add_element(&reference, count->form.dtype, count->worst.reference);
     ls_text_add_element(&candidate, count->candidate_dtype, count->worst.candidate);
@@ -210,7 +242,7 @@ static ls_status add_mismatch(const counting *count, const ls_distance *distance
 static bool is_faint(const counting *count) {
     const ls_tolerance *tolerance = &count->plan.block.tolerance;
     const ls_errors *errors = &count->findings.errors;
-    if (!count->plan.cosine || errors->differing || !(errors->max_abs > 0) ||
+    if (!count->plan.cosine || count->whole || errors->differing || !(errors->max_abs > 0) ||
         tolerance->test != LS_TEST_CLOSE || count->comparer->rules->general.atol != LS_UNSET ||
         !ls_within_default_tolerance(0, tolerance->atol))
         return false;
@@ -218,9 +250,18 @@ static bool is_faint(const counting *count) {
     return size <= tolerance->atol && errors->max_abs > tolerance->rtol * size;
 }
 
-static ls_status finish(const counting *count) {
+static ls_status finish(counting *count) {
     ls_comparer *comparer = count->comparer;
-    const ls_distance distance = distance_of(count);
+    ls_errors *errors = &count->findings.errors;
+    LS_AUTO_TEXT shortfall = {0};
+    if (count->whole)
+        ls_text_add_shortfall(&shortfall, &count->sums, count->whole, count->form.rank);
+    if (shortfall.failed) return ls_fail_memory(comparer->error);
+    /* Under l2 and cosine alone, the scan counted every element that is not equal. */
+    if (ls_has_only_whole_limits(count->whole) && !shortfall.length && isfinite(errors->max_abs))
+        errors->differing = 0;
+    ls_distance distance = distance_of(count);
+    if (shortfall.length && !distance.differing) distance.differing = 1;
     ls_distance_merge(comparer->distance, &distance);
     if (count->plan.cosine && ls_diff_wants_row(comparer->diff, &distance)) {
         const char *place = NULL;
@@ -234,9 +275,13 @@ static ls_status finish(const counting *count) {
         LS_TRY(ls_diff_add_faint(comparer->diff, place, comparer->error));
     }
     if (!distance.differing || !comparer->diff) return LS_OK;
-    if (ls_site_has_room(comparer)) return add_mismatch(count, &distance);
-    ls_diff_add_omitted(comparer->diff, 1);
-    return LS_OK;
+    if (!ls_site_has_room(comparer)) {
+        ls_diff_add_omitted(comparer->diff, 1);
+        return LS_OK;
+    }
+    return errors->differing
+               ? add_mismatch(count, &distance, &shortfall)
+               : ls_site_describe(comparer, count->step, LS_MISMATCH_VALUE, &shortfall);
 }
 
 static bool dtypes_fit(const ls_rules *rules, ls_dtype reference, ls_dtype candidate) {
@@ -286,6 +331,7 @@ ls_status ls_compare_tensors(ls_comparer *comparer, const ls_place_step *step,
     if (!forms_fit(comparer->rules, &form, &other))
         return report_forms(comparer, step, &form, &other,
                             plan->details && ls_is_transposed(plan, reference, candidate, 0));
+    preview(&count, ls_operand_of(reference), plan->count);
     LS_TRY(add_piece(&count, ls_operand_of(reference), ls_operand_of(candidate), plan->count));
     count.transposed =
         count.study && ls_is_transposed(plan, reference, candidate, count.findings.worst);
@@ -323,6 +369,8 @@ ls_status ls_compare_numbers(ls_comparer *comparer, const ls_place_step *step,
     LS_TRY(start(&count, comparer, step, &(ls_tensor_form){.dtype = left.dtype}, right.dtype,
                  !(comparer->flags & LS_DIFF_FILES)));
     count.plan.cosine = false;
+    if (comparer->list && comparer->list->setting == count.whole) join_list(&count, comparer->list);
+    preview(&count, left, 1);
     LS_TRY(add_piece(&count, left, right, 1));
     return finish(&count);
 }
@@ -345,6 +393,14 @@ ls_status ls_tally_begin(ls_tally **out, ls_diff *diff, const ls_rules *rules, c
     LS_TRY(start(&tally->count, &tally->comparer, &tally->step, &form, candidate->dtype, false));
     *out = LS_TAKE(tally);
     return LS_OK;
+}
+
+bool ls_tally_needs_preview(const ls_tally *tally) { return goes_by_norm(&tally->count); }
+
+void ls_tally_preview(ls_tally *tally, const void *reference, size_t count) {
+    LS_DEFAULT_FLOAT_MODE;
+    preview(&tally->count, (ls_operand){.dtype = tally->count.form.dtype, .data = reference},
+            count);
 }
 
 ls_status ls_tally_add(ls_tally *tally, const void *reference, const void *candidate, size_t count,

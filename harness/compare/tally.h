@@ -20,6 +20,11 @@ ls_status ls_tally_begin(ls_tally **out, ls_diff *diff, const ls_rules *rules, c
                          const ls_tensor_form *reference, const ls_tensor_form *candidate,
                          ls_error *error);
 
+/* A tolerance by norm needs the reference's largest magnitude first. If this says so, show the
+ * tally all of the reference, in pieces like those below, before any is added. */
+bool ls_tally_needs_preview(const ls_tally *tally);
+void ls_tally_preview(ls_tally *tally, const void *reference, size_t count);
+
 /* The next `count` elements of both sides, each contiguous in its own dtype, in row-major order
  * and this machine's byte order, at any alignment. They are not looked at after the call. Any count
  * will do; from a few MiB up, threads share a piece. Too many elements is LS_E_ARGUMENT. */

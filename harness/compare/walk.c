@@ -1,7 +1,7 @@
 /* Walking two values side by side. */
 #include "base/error.h"
 #include "compare/float_mode.h"
-#include "compare/site.h"
+#include "compare/whole.h"
 #include <string.h>
 
 static void add_kind(ls_text *text, const ls_value *value) {
@@ -105,9 +105,10 @@ static ls_status compare_objects(ls_comparer *comparer, const ls_place_step *ste
     if (type != ls_custom_type_of(candidate))
         return report_kinds(comparer, step, reference, candidate);
     void *left = ls_as_custom(reference, type), *right = ls_as_custom(candidate, type);
-    if (!type->compare) return compare_parts(comparer, step, type, left, right);
-
     ls_comparer inner = *comparer;
+    inner.list = NULL;
+    if (!type->compare) return compare_parts(&inner, step, type, left, right);
+
     inner.object = step;
     inner.delegated = false;
     const ls_status status = type->compare(&inner, left, right);
@@ -118,13 +119,33 @@ static ls_status compare_objects(ls_comparer *comparer, const ls_place_step *ste
     return LS_OK;
 }
 
+static ls_status compare_lists(ls_comparer *comparer, const ls_place_step *step,
+                               const ls_value *reference, const ls_value *candidate) {
+    const char *place = NULL;
+    if (comparer->rules->has_whole_settings) LS_TRY(ls_site_place(&place, comparer, step));
+    ls_number_list list = {.setting = ls_rules_whole_setting(comparer->rules, place)};
+    if (!list.setting || (comparer->list && comparer->list->setting == list.setting))
+        return compare_sequences(comparer, step, reference, candidate);
+    LS_TRY(ls_number_list_survey(&list, comparer, step, reference, candidate));
+    LS_AUTO_TEXT shortfall = {0};
+    ls_text_add_shortfall(&shortfall, &list.sums, list.setting, 1);
+    if ((shortfall.length || shortfall.failed) && ls_site_count_difference(comparer))
+        LS_TRY(ls_site_describe(comparer, step, LS_MISMATCH_VALUE, &shortfall));
+    ls_comparer inner = *comparer;
+    inner.list = &list;
+    return compare_sequences(&inner, step, reference, candidate);
+}
+
 static ls_status compare_containers(ls_comparer *comparer, const ls_place_step *step,
                                     const ls_value *reference, const ls_value *candidate) {
-    if (ls_value_kind(reference) == LS_DICT)
-        return ls_compare_dicts(comparer, step, reference, candidate);
-    if (ls_value_kind(reference) == LS_SET)
-        return ls_compare_sets(comparer, step, reference, candidate);
-    return compare_sequences(comparer, step, reference, candidate);
+    ls_comparer inner = *comparer;
+    inner.list = NULL;
+    switch (ls_value_kind(reference)) {
+    case LS_LIST: return compare_lists(comparer, step, reference, candidate);
+    case LS_DICT: return ls_compare_dicts(&inner, step, reference, candidate);
+    case LS_SET: return ls_compare_sets(&inner, step, reference, candidate);
+    default: return compare_sequences(&inner, step, reference, candidate);
+    }
 }
 
 /* Parts that are shared level upon level would take exponential time. Only deep ones are

@@ -19,6 +19,19 @@ static void show_progress(const ls_file_pair *pair, uint64_t bytes_of_this_tenso
                                 pair->bytes_done + bytes_of_this_tensor, pair->bytes);
 }
 
+static ls_status preview(const ls_file_pair *pair, ls_tally *tally, const ls_array *reference,
+                         size_t piece) {
+    LS_AUTO(ls_array_reader) *reader = NULL;
+    LS_TRY(ls_array_reader_new(&reader, reference, pair->error));
+    for (size_t done = 0; done < reference->count; done += piece) {
+        const size_t count = MIN(piece, reference->count - done);
+        const void *elements;
+        LS_TRY(ls_array_read(&elements, reader, count, pair->error));
+        ls_tally_preview(tally, elements, count);
+    }
+    return LS_OK;
+}
+
 static ls_status feed(const ls_file_pair *pair, ls_tally *tally, const ls_array *reference,
                       const ls_array *candidate) {
     LS_AUTO(ls_array_reader) *left = NULL;
@@ -29,6 +42,7 @@ static ls_status feed(const ls_file_pair *pair, ls_tally *tally, const ls_array 
     const size_t piece_bytes =
         reference->column_major || candidate->column_major ? COLUMN_MAJOR_PIECE_BYTES : PIECE_BYTES;
     const size_t piece = piece_bytes / MAX(size, ls_dtype_size(candidate->dtype));
+    if (ls_tally_needs_preview(tally)) LS_TRY(preview(pair, tally, reference, piece));
     for (size_t done = 0; done < reference->count; done += piece) {
         const size_t count = MIN(piece, reference->count - done);
         const void *left_piece, *right_piece;

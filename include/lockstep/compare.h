@@ -16,8 +16,9 @@ typedef struct ls_compare_options {
     bool exact;        /* The same bits, but any NaN equals any NaN. */
     bool any_key_order;
     bool any_dtype;
-    /* NULL-terminated, or NULL. Each is "dtype", "PATTERN:rtol=R,atol=A", "PATTERN:ulp=N" or
-     * "PATTERN:exact". The last pattern that matches wins. Integers are always exact. */
+    /* NULL-terminated, or NULL. Each is "dtype", or "PATTERN:" and then "rtol=R,atol=A", "ulp=N",
+     * "exact", "norm=R", "l2=R" or "cosine=C". The last pattern that matches wins. Integers are
+     * always exact. */
     const char *const *tolerances;
     const char *const *ignore; /* NULL-terminated patterns of places to leave out, or NULL. */
     size_t max_mismatches;     /* How many are kept; the rest are only counted. Default 100. */
