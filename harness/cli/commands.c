@@ -55,6 +55,7 @@ static ls_status run_merge(ls_report **report, const ls_job *job, output *out, l
     for (size_t i = 0; i < count; i++) files[i] = ls_job_file(job, i);
     const ls_status status = ls_report_merge(report, files, error);
     free(files);
+    if (ls_job_get(job, "--strict")) ls_report_make_strict(*report);
     const ls_run_options options = output_run_options(out);
     for (size_t i = 0; status == LS_OK && i < ls_report_count(*report); i++)
         options.finished(options.user, ls_report_at(*report, i));

@@ -34,6 +34,7 @@ static const char style[] =
     "dl, pre, table, svg { font: 13px/1.5 ui-monospace, monospace }\n"
     "dl { display: grid; grid-template-columns: fit-content(30%) 1fr; gap: .2rem 1.2rem }\n"
     "dd, pre { margin: 0; white-space: pre-wrap } pre { margin-top: .6rem }\n"
+    ".warning { color: var(--skip); font-weight: bold }\n"
     ".replay { background: var(--panel); user-select: all }\n"
     "table { border-collapse: collapse; margin: .8rem 0 }\n"
     "th, td { padding: .15rem .7rem; text-align: right; border-bottom: 1px solid var(--rule) }\n"
@@ -75,7 +76,7 @@ static void add_table(ls_text *out, const ls_words *cells, size_t columns) {
 
 static void add_line(ls_text *out, const char *label, const char *text) {
     if (!text) return;
-    add_element(out, "dt", label);
+    add_element(out, strcmp(label, "warning") == 0 ? "dt class=\"warning\"" : "dt", label);
     add_element(out, strcmp(label, "replay") == 0 ? "dd class=\"replay\"" : "dd", text);
     ls_text_add(out, "\n");
 }
@@ -125,7 +126,7 @@ static void add_headline(ls_text *out, const ls_result *result) {
 
 static void add_result(ls_text *out, const ls_result *result) {
     ls_text_printf(out, "<details class=\"%s\"%s>\n", ls_verdict_name(result->verdict),
-                   ls_is_failure(result->verdict) ? " open" : "");
+                   ls_is_failure(result->verdict) || result->warning_count ? " open" : "");
     add_headline(out, result);
     LS_AUTO_WORDS tensors = {0};
     const size_t left_out = ls_describe_tensors(&tensors, result, TENSOR_ROWS);

@@ -49,11 +49,20 @@ static void add_verdict(ls_text *out, const ls_result *result, const char *eleme
     ls_text_printf(out, "</%s>\n", element);
 }
 
-static void add_origin(ls_text *out, const char *side, const char *origin) {
-    if (!origin) return;
-    ls_text_printf(out, "%s: ", side);
-    ls_text_add_markup(out, origin);
+static void add_labelled(ls_text *out, const char *label, const char *text) {
+    if (!text) return;
+    ls_text_printf(out, "%s: ", label);
+    ls_text_add_markup(out, text);
     ls_text_add(out, "\n");
+}
+
+/* CI servers show a test's standard error apart from its other output. */
+static void add_warnings(ls_text *out, const ls_result *result) {
+    if (!result->warning_count) return;
+    ls_text_add(out, "      <system-err>");
+    for (size_t i = 0; i < result->warning_count; i++)
+        add_labelled(out, "warning", result->warnings[i].message);
+    ls_text_add(out, "</system-err>\n");
 }
 
 static void add_case(ls_text *out, const ls_result *result) {
@@ -70,9 +79,11 @@ static void add_case(ls_text *out, const ls_result *result) {
     if (element) add_verdict(out, result, element, report);
     ls_text_add(out, "      <system-out>");
     if (!element) ls_text_add_markup(out, report);
-    add_origin(out, "reference", result->reference);
-    add_origin(out, "candidate", result->candidate);
-    ls_text_printf(out, "seed: %" PRIu64 "\n</system-out>\n    </testcase>\n", result->seed);
+    add_labelled(out, "reference", result->reference);
+    add_labelled(out, "candidate", result->candidate);
+    ls_text_printf(out, "seed: %" PRIu64 "\n</system-out>\n", result->seed);
+    add_warnings(out, result);
+    ls_text_add(out, "    </testcase>\n");
 }
 
 /* A run that compared nothing gets one case in error, so that CI does not show it green. */

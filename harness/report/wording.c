@@ -11,8 +11,6 @@ enum { ARGUMENT_WIDTH = 160, INPUT_WIDTH = 2000 };
 #define NO_ULP UINT64_MAX               /* Between a number and a NaN or an infinity. */
 static const double small_error = 1e-3; /* Relative. */
 
-bool ls_is_failure(ls_verdict verdict) { return verdict == LS_MISMATCH || verdict == LS_UNDECIDED; }
-
 const char *ls_verdict_word(ls_verdict verdict) {
     switch (verdict) {
     case LS_PASS: return "PASS";
@@ -218,6 +216,25 @@ static void describe_notes(ls_words *cells, const ls_result *result, bool closin
             describe_line(cells, result->notes.items[i], result->notes.items[i + 1]);
 }
 
+static void describe_warnings(ls_words *cells, const ls_result *result) {
+    for (size_t i = 0; i < result->warning_count; i++) {
+        ls_words_add(cells, "warning");
+        add_formatted_cell(cells, "%s [%s]", result->warnings[i].message, result->warnings[i].kind);
+    }
+}
+
+static void describe_advice(ls_words *cells, const ls_words *advice) {
+    if (!advice->count) return;
+    LS_AUTO_TEXT text = {0};
+    ls_text_add(&text, "the whole search passes with");
+    for (size_t i = 0; i < advice->count; i++) {
+        ls_text_add(&text, " ");
+        ls_text_add_shell_word(&text, advice->items[i]);
+    }
+    ls_words_add(cells, "advice");
+    add_cell(cells, &text);
+}
+
 void ls_describe_result(ls_words *cells, const ls_result *result) {
     LS_AUTO_TEXT input = {0};
     ls_text_add_input(&input, result);
@@ -226,12 +243,14 @@ void ls_describe_result(ls_words *cells, const ls_result *result) {
     describe_mismatches(cells, result->diff, input.length > 0);
     if (result->verdict == LS_PASS) describe_pass(cells, result);
     describe_notes(cells, result, false);
+    describe_warnings(cells, result);
     if (ls_is_failure(result->verdict)) {
         describe_line(cells, "reference", result->reference);
         describe_line(cells, "candidate", result->candidate);
     }
     if (!ls_result_note(result, "replay")) describe_line(cells, "saved", result->saved);
     describe_notes(cells, result, true);
+    describe_advice(cells, &result->advice);
 }
 
 size_t ls_describe_tensors(ls_words *cells, const ls_result *result, size_t limit) {
@@ -295,6 +314,9 @@ void ls_text_add_totals(ls_text *text, const ls_report *report) {
         ls_text_printf(text, "%s%zu %s", separator, count, outcomes[verdict]);
         separator = ", ";
     }
+    size_t warnings = 0;
+    for (size_t i = 0; i < report->count; i++) warnings += report->results[i]->warning_count;
+    if (warnings) ls_text_printf(text, "; %zu warning%s", warnings, plural(warnings));
     if (ls_report_compared_nothing(report)) ls_text_add(text, "; nothing was compared");
 }
 

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "result/result.h"
 
-bool ls_is_failure(ls_verdict verdict);          /* Whether it turns a gate red. */
 const char *ls_verdict_word(ls_verdict verdict); /* "PASS", "FAIL", ... */
 const char *ls_node_state_name(ls_node_state state);
 

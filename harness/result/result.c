@@ -16,6 +16,8 @@ const char *ls_verdict_name(ls_verdict verdict) {
     }
 }
 
+bool ls_is_failure(ls_verdict verdict) { return verdict == LS_MISMATCH || verdict == LS_UNDECIDED; }
+
 ls_result *ls_result_new(const char *name, unsigned diff_flags) {
     LS_AUTO(ls_result) *result = calloc(1, sizeof *result);
     if (!result) return NULL;
@@ -31,6 +33,12 @@ ls_result *ls_result_new(const char *name, unsigned diff_flags) {
 void ls_result_free(ls_result *result) {
     if (!result) return;
     ls_words_clear(&result->notes);
+    for (size_t i = 0; i < result->warning_count; i++) {
+        free(result->warnings[i].kind);
+        free(result->warnings[i].message);
+    }
+    free(result->warnings);
+    ls_words_clear(&result->advice);
     for (size_t i = 0; i < result->graph.node_count; i++) free(result->graph.nodes[i].name);
     free(result->graph.nodes);
     free(result->graph.edges);
@@ -80,6 +88,12 @@ ls_status ls_result_take_note(ls_result *result, const char *label, ls_text *tex
     return *note ? ls_result_add_note(result, error, label, "%s", note) : LS_OK;
 }
 
+ls_status ls_result_set_advice(ls_result *result, const char *const *words, ls_error *error) {
+    ls_words_clear(&result->advice);
+    ls_words_add_all(&result->advice, words);
+    return result->advice.failed ? ls_fail_memory(error) : LS_OK;
+}
+
 ls_status ls_result_add_detail(ls_result *result, const char *name, ls_value *value,
                                ls_error *error) {
     return ls_put_field(result->details, name, value) == LS_OK ? LS_OK : ls_fail_memory(error);
@@ -106,6 +120,10 @@ const char *ls_result_note(const ls_result *result, const char *label) {
     for (size_t i = 0; i + 1 < result->notes.count; i += 2)
         if (strcmp(result->notes.items[i], label) == 0) return result->notes.items[i + 1];
     return NULL;
+}
+
+const char *const *ls_result_advice(const ls_result *result) {
+    return result && result->advice.count ? ls_words_list(&result->advice) : NULL;
 }
 
 const ls_value *ls_result_detail(const ls_result *result, const char *name) {

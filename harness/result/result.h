@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "compare/diff.h"
+#include "result/warning.h"
 #include <lockstep/result.h>
 
 /* What a verdict is due to, where the kind of its first mismatch does not say. */
@@ -63,11 +64,16 @@ struct ls_result {
     char *input_text; /* Set only in a result read from a report, whose input has lost its types. */
     ls_value *calls;  /* Not part of any report. */
     char *saved;
-    ls_words notes;    /* Labels, such as "sizes", and texts in turn. A text may span lines. */
+    ls_words notes; /* Labels, such as "sizes", and texts in turn. A text may span lines. */
+    ls_warning *warnings;
+    size_t warning_count, warning_capacity;
+    ls_words advice;
     ls_value *details; /* A dict of further fields for the JSON report. */
     ls_graph graph;
     size_t position; /* Among all the checks of a sharded run. */
 };
+
+bool ls_is_failure(ls_verdict verdict); /* Whether it turns a gate red. */
 
 /* LS_UNDECIDED, with an empty summary, diff and details; or NULL. `diff_flags` as ls_diff_new(). */
 ls_result *ls_result_new(const char *name, unsigned diff_flags);
@@ -79,6 +85,15 @@ ls_status ls_notes_add(ls_words *notes, ls_error *error, const char *label, cons
 #define ls_result_add_note(result, ...) ls_notes_add(&(result)->notes, __VA_ARGS__)
 /* Empties the text, and adds no note if it was empty. */
 ls_status ls_result_take_note(ls_result *result, const char *label, ls_text *text, ls_error *error);
+/* A warning that the result has already is not added again. */
+ls_status ls_result_add_warning(ls_result *result, ls_error *error, ls_warning_kind kind,
+                                const char *format, ...) LS_PRINTF(4, 5);
+/* Adds one that was read from a report. */
+ls_status ls_result_restore_warning(ls_result *result, const char *kind, const char *message,
+                                    ls_error *error);
+bool ls_result_has_warning(const ls_result *result, ls_warning_kind kind);
+/* `words` is NULL-terminated, and replaces any earlier advice. */
+ls_status ls_result_set_advice(ls_result *result, const char *const *words, ls_error *error);
 /* Consumes the value. */
 ls_status ls_result_add_detail(ls_result *result, const char *name, ls_value *value,
                                ls_error *error);

@@ -42,6 +42,7 @@ ls_status ls_job_diff(ls_report **out, const ls_job *job, const ls_run_options *
                               problem.message, error));
         LS_TRY(ls_report_add(report, result, error));
     }
+    if (ls_job_has(job, LS_OPT_STRICT)) ls_report_make_strict(report);
     for (size_t i = 0; run.finished && i < report->count; i++)
         run.finished(run.user, report->results[i]);
     *out = LS_TAKE(report);

@@ -168,11 +168,18 @@ static ls_status run_or_skip(ls_result **out, const ls_execution *execution, ls_
     return run_check(out, execution, error);
 }
 
+static bool is_strict(const ls_execution *execution) {
+    const ls_job *job = execution->check->job ? execution->check->job : execution->command_line;
+    return job && ls_job_has(job, LS_OPT_STRICT);
+}
+
 ls_status ls_execute(ls_result **out, const ls_execution *execution, ls_error *error) {
     *out = NULL;
     ls_error problem;
-    if (run_or_skip(out, execution, &problem) == LS_OK) return LS_OK;
-    return ls_execute_not(out, execution->check, LS_UNDECIDED, problem.message, error);
+    if (run_or_skip(out, execution, &problem) != LS_OK)
+        return ls_execute_not(out, execution->check, LS_UNDECIDED, problem.message, error);
+    if (is_strict(execution)) ls_result_make_strict(*out);
+    return LS_OK;
 }
 
 ls_status ls_job_run(ls_result **out, const ls_job *job, const ls_value *calls, ls_error *error) {

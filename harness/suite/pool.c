@@ -28,10 +28,7 @@ typedef struct pool {
     size_t complete; /* How many are done. */
 } pool;
 
-static bool has_failed(const ls_result *result) {
-    const ls_verdict verdict = ls_result_verdict(result);
-    return verdict == LS_MISMATCH || verdict == LS_UNDECIDED;
-}
+static bool has_failed(const ls_result *result) { return ls_is_failure(ls_result_verdict(result)); }
 
 static void note_progress(void *user, const char *what, uint64_t done, uint64_t total) {
     (void)what;

@@ -31,6 +31,18 @@ LS_API const ls_value *ls_result_calls(const ls_result *result);
 LS_API const char *ls_result_note(const ls_result *result, const char *label);
 /* A further field of the check's JSON report, such as "noise_cases"; or NULL. */
 LS_API const ls_value *ls_result_detail(const ls_result *result, const char *name);
+/* Of a mismatch, NULL-terminated words to add to the command, under which the whole search passed;
+ * or NULL. */
+LS_API const char *const *ls_result_advice(const ls_result *result);
+
+/* Warnings say why a pass may mean little. A kind is a fixed name, such as "constant-output". Past
+ * the last warning, these give NULL. */
+LS_API size_t ls_result_warning_count(const ls_result *result);
+LS_API const char *ls_result_warning_kind(const ls_result *result, size_t position);
+LS_API const char *ls_result_warning_message(const ls_result *result, size_t position);
+/* As --strict: a result with a warning becomes LS_UNDECIDED, unless it is LS_MISMATCH. */
+LS_API void ls_result_make_strict(ls_result *result);
+
 LS_API void ls_result_free(ls_result *result);
 
 typedef struct ls_report ls_report;
@@ -46,6 +58,7 @@ LS_API const ls_result *ls_report_at(const ls_report *report, size_t position); 
 /* LS_UNDECIDED wins over LS_MISMATCH. A report in which nothing was compared is LS_UNDECIDED,
  * unless it is one shard of several. */
 LS_API ls_verdict ls_report_verdict(const ls_report *report);
+LS_API void ls_report_make_strict(ls_report *report); /* Each of its results. */
 LS_API void ls_report_free(ls_report *report);
 
 LS_END_DECLS

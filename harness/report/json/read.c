@@ -151,6 +151,20 @@ static void read_note(reader *in, ls_result *result, const ls_value *json) {
     if (in->status == LS_OK) keep(in, ls_result_add_note(result, in->error, label, "%s", text));
 }
 
+static void read_warning(reader *in, ls_result *result, const ls_value *json) {
+    const char *kind = need_string(in, json, "kind"), *message = need_string(in, json, "message");
+    if (in->status == LS_OK) keep(in, ls_result_restore_warning(result, kind, message, in->error));
+}
+
+static void read_advice_word(reader *in, ls_result *result, const ls_value *json) {
+    if (ls_value_kind(json) != LS_STRING) {
+        refuse(in, "advice", "an array of strings");
+        return;
+    }
+    ls_words_add(&result->advice, ls_as_string(json));
+    if (result->advice.failed) keep(in, ls_fail_memory(in->error));
+}
+
 static void read_node(reader *in, ls_result *result, const ls_value *json) {
     const size_t position = result->graph.node_count++;
     ls_graph_node *node = &result->graph.nodes[position];
@@ -206,7 +220,9 @@ static ls_verdict read_verdict(reader *in, const ls_value *json) {
 static void read_details(reader *in, ls_result *result, const ls_value *json) {
     for (size_t i = 0; i < ls_length(json) && in->status == LS_OK; i++) {
         const char *name = ls_as_string(ls_key(json, i));
-        if (!ls_is_standard_check_field(name))
+        if (strcmp(name, "advice") == 0 && ls_value_kind(ls_item(json, i)) == LS_LIST)
+            read_each(in, result, json, name, read_advice_word);
+        else if (!ls_is_standard_check_field(name))
             keep(in, ls_result_add_detail(result, name, ls_value_ref(ls_item(json, i)), in->error));
     }
 }
@@ -233,6 +249,7 @@ static void read_check(reader *in, ls_result *result, const ls_value *json) {
     ls_diff_add_omitted(result->diff, read_count(in, json, "omitted"));
     read_each(in, result, json, "tensors", read_row);
     read_each(in, result, json, "notes", read_note);
+    read_each(in, result, json, "warnings", read_warning);
     read_graph(in, result, field_of(in, json, "graph", LS_DICT));
     read_details(in, result, json);
 }

@@ -16,7 +16,7 @@ bool ls_is_standard_check_field(const char *name) {
         "group",      "reference", "candidate",  "seed",    "seconds",    "cases",
         "skipped",    "input",     "input_text", "saved",   "mismatches", "omitted",
         "compared",   "count",     "max_abs",    "max_rel", "max_ulp",    "least_rtol",
-        "least_atol", "notes",     "tensors",    "graph",   NULL};
+        "least_atol", "notes",     "tensors",    "graph",   "warnings",   NULL};
     return ls_list_contains(fields, name);
 }
 
@@ -134,6 +134,23 @@ static cJSON *from_notes(const ls_result *result) {
     return array;
 }
 
+static cJSON *from_warnings(const ls_result *result) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < result->warning_count; i++) {
+        cJSON *json = cJSON_CreateObject();
+        add_string(&json, "kind", result->warnings[i].kind);
+        add_string(&json, "message", result->warnings[i].message);
+        json_add(&array, NULL, json);
+    }
+    return array;
+}
+
+static cJSON *from_words(const ls_words *words) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < words->count; i++) add_string(&array, NULL, words->items[i]);
+    return array;
+}
+
 static cJSON *from_graph(const ls_graph *graph) {
     cJSON *nodes = cJSON_CreateArray(), *edges = cJSON_CreateArray();
     for (size_t i = 0; i < graph->node_count; i++) {
@@ -196,6 +213,10 @@ static cJSON *from_result(const ls_result *result) {
     add_count(&json, "omitted", ls_diff_omitted(result->diff));
     add_distance(&json, ls_diff_distance(result->diff));
     json_add(&json, "notes", from_notes(result));
+    json_add(&json, "warnings", from_warnings(result));
+    /* A bisection has advice of its own, as one string. */
+    if (result->advice.count && !ls_field(result->details, "advice"))
+        json_add(&json, "advice", from_words(&result->advice));
     size_t row_count;
     const ls_row *rows = ls_diff_rows(result->diff, &row_count);
     if (row_count) json_add(&json, "tensors", from_rows(rows, row_count));

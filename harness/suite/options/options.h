@@ -63,6 +63,7 @@ typedef enum ls_option_id {
     LS_OPT_LIST,
     LS_OPT_FILTER,
     LS_OPT_FAIL_FAST,
+    LS_OPT_STRICT,
     LS_OPT_XFAIL,
     LS_OPT_REQUIRES,
 
