@@ -76,13 +76,17 @@ void ls_text_add_clean_json(ls_text *text, const char *json) {
 }
 
 size_t ls_visible_width(const char *string) {
-    LS_AUTO_TEXT visible = {0};
-    ls_text_add_visible(&visible, string, NULL);
     size_t width = 0;
-    for (const char *rest = ls_text_string(&visible); *rest;) {
+    while (*string) {
+        const bool has_letter = strchr("\n\r\t", *string) != NULL;
         utf8proc_int32_t character;
-        rest += next_character(&character, rest);
-        width += (size_t)utf8proc_charwidth(character);
+        string += next_character(&character, string);
+        if (has_letter)
+            width += strlen("\\n");
+        else if (character != NOT_UTF8 && !is_hidden(character))
+            width += (size_t)utf8proc_charwidth(character);
+        else
+            width += strlen(character >= FIRST_NON_ASCII ? "\\u0000" : "\\x00");
     }
     return width;
 }

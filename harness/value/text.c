@@ -10,19 +10,20 @@ enum { STEP_WIDTH = 80, LEAST_PLAIN_EXPONENT = -4, MOST_PLAIN_EXPONENT = 15, DEC
 /* Smaller whole numbers show every digit: a bf16 of 1024 should not read 1020. */
 static const double whole_limit = 1e10;
 
-static bool reads_back(ls_dtype dtype, double number, int digits) {
+static bool reads_back(bool *failed, ls_dtype dtype, double number, int digits) {
     LS_AUTO(char) *text = ls_format("%.*e", digits - 1, number);
+    *failed |= !text;
     if (!text) return false;
     double element;
     ls_element_store(dtype, &element, ls_parse_double(text, NULL));
     return ls_element_load(dtype, &element) == number;
 }
 
-static int fewest_digits(ls_dtype dtype, double number) {
+static int fewest_digits(bool *failed, ls_dtype dtype, double number) {
     int too_few = 0, enough = dtype == LS_F64 ? DBL_DECIMAL_DIG : FLT_DECIMAL_DIG;
     while (enough - too_few > 1) {
         const int middle = (too_few + enough) / 2;
-        *(reads_back(dtype, number, middle) ? &enough : &too_few) = middle;
+        *(reads_back(failed, dtype, number, middle) ? &enough : &too_few) = middle;
     }
     return enough;
 }
@@ -36,7 +37,7 @@ static void add_real(ls_text *text, ls_dtype dtype, double number) {
         ls_text_printf(text, "%.0f", number);
         return;
     }
-    const int decimals = fewest_digits(dtype, number) - 1;
+    const int decimals = fewest_digits(&text->failed, dtype, number) - 1;
     LS_AUTO(char) *scientific = ls_format("%.*e", decimals, number);
     if (!scientific) {
         text->failed = true;
