@@ -6,11 +6,12 @@ option(LOCKSTEP_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVE
 option(LOCKSTEP_INSTALL "Add rules to install lockstep" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_WERROR "Treat warnings as errors" OFF)
 option(LOCKSTEP_SANITIZE "Build with ASan and UBSan" OFF)
+option(LOCKSTEP_FUZZ "With LOCKSTEP_SANITIZE and clang, build the fuzzers too" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-# A project that asks for our sanitizers, as tests/fuzz does, means its flags for us too.
+# A project that asks for our sanitizers means its flags for us too.
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT LOCKSTEP_SANITIZE)
   include(cmake/Embedded.cmake)
 endif()

@@ -9,7 +9,8 @@ endfunction()
 
 function(lockstep_sanitizers target)
   if(LOCKSTEP_SANITIZE)
-    set(flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+    set(flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1
+        $<$<BOOL:${LOCKSTEP_FUZZ}>:-fsanitize=fuzzer-no-link>)
     target_compile_options(${target} PRIVATE ${flags})
     target_link_options(${target} PRIVATE ${flags})
   endif()

@@ -9,6 +9,17 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("LOCKSTEP_BUILD", ROOT / "build")).resolve()
+SANITIZED = os.environ.get("LOCKSTEP_SANITIZED") == "1"
+
+
+def pytest_configure(config):
+    meaning = "skipped under ASan, because it is slow and reaches no further code, or cannot link"
+    config.addinivalue_line("markers", f"no_sanitize: {meaning}")
+
+
+def pytest_runtest_setup(item):
+    if SANITIZED and item.get_closest_marker("no_sanitize"):
+        pytest.skip("runs only without the sanitizers")
 
 
 class Lockstep:
@@ -16,6 +27,7 @@ class Lockstep:
 
     root = ROOT
     build = BUILD
+    sanitized = SANITIZED
     command = BUILD / "lockstep"
 
     def __init__(self, folder):

@@ -32,7 +32,7 @@ def expected_kind(file):
 
 @pytest.mark.parametrize("file", pairs("faulty"))
 def test_a_faulty_pair_is_caught_and_replays(lockstep, file):
-    for seed in (1, 2):
+    for seed in (1,) if lockstep.sanitized else (1, 2):
         check = lockstep.check(file, "--seed", seed, status=1)
         assert check["mismatches"][0]["kind"] == expected_kind(file)
         replayed = lockstep.check(file, "--replay", check["saved"], status=1)
@@ -42,7 +42,7 @@ def test_a_faulty_pair_is_caught_and_replays(lockstep, file):
 
 @pytest.mark.parametrize("file", pairs("sound"))
 def test_a_sound_pair_passes(lockstep, file):
-    for seed in (1, 2):
+    for seed in (1,) if lockstep.sanitized else (1, 2):
         check = lockstep.check(file, "--seed", seed, status=0)
         assert check["cases"] - check["skipped"] >= 250
 

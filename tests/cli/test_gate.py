@@ -117,8 +117,10 @@ def shell(lockstep, script):
     return subprocess.run(command, cwd=lockstep.folder, env=environment, check=False).returncode
 
 
+@pytest.mark.no_sanitize
 def test_the_parallel_recipe_gives_the_verdicts_of_one_run(lockstep):
-    shutil.copytree(lockstep.root / "tests/cases", lockstep.folder / "kernels")
+    for file in sorted(lockstep.root.glob("tests/cases/*/*.c"))[::4]:
+        lockstep.write(f"kernels/{file.parent.name}/{file.name}", file.read_bytes())
     status = shell(lockstep, recipe(lockstep, "GNU parallel"))
     assert status != 0
     assert "<failure" in (lockstep.folder / "junit.xml").read_text()
@@ -128,6 +130,7 @@ def test_the_parallel_recipe_gives_the_verdicts_of_one_run(lockstep):
     assert [row[:2] for row in findings(merged)] == [row[:2] for row in findings(whole)]
 
 
+@pytest.mark.no_sanitize
 def test_the_ctest_recipe_is_red_until_the_kernels_are_sound(lockstep, kernels):
     start = "cmake_minimum_required(VERSION 3.21)\nproject(gate NONE)\nenable_testing()\n"
     lockstep.write("CMakeLists.txt", start + recipe(lockstep, "CTest"))

@@ -208,6 +208,7 @@ def test_torch_is_imported_only_if_it_is_used(lockstep):
     assert check(lockstep, "twice", model, status=0)["verdict"] == "pass"
 
 
+@pytest.mark.no_sanitize
 def test_a_recording_keeps_the_gradients_of_autograd(lockstep):
     model = "import torch\ndef f(x): return x.softmax(0)"
     options = (*BACKWARD, "--cases", 20)
@@ -218,6 +219,7 @@ def test_a_recording_keeps_the_gradients_of_autograd(lockstep):
     assert lockstep.check(*again, status=1)["mismatches"][0]["kind"] == "gradient"
 
 
+@pytest.mark.no_sanitize
 def test_autograd_follows_changes_in_place_and_passes_over_plain_numbers(lockstep):
     lockstep.write(
         "k.c",
@@ -236,6 +238,7 @@ def test_autograd_follows_changes_in_place_and_passes_over_plain_numbers(lockste
     assert SAME_GRADIENTS in lockstep.text("check", "k.c", *sides, *domains, status=0)
 
 
+@pytest.mark.no_sanitize
 def test_the_layer_norm_example_passes(lockstep):
     example = lockstep.root / "examples/layer_norm"
     report = lockstep.text("check", example, *PYTHON, "--cases", 200, status=0)

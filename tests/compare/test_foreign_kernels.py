@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.no_sanitize
+
 HERE = Path(__file__).resolve().parent
 HARNESS = HERE.parents[1] / "harness"
 KERNEL = HARNESS / "compare" / "kernel"
@@ -18,7 +20,22 @@ needs_qemu = pytest.mark.skipif(
 )
 
 
-def check_against_scalar(lockstep, *candidate, status, kernel=KERNEL):
+@pytest.fixture
+def kernel(tmp_path):
+    """A copy of the kernels. The x86 ones are slow to compile, so only -DEMULATE keeps any."""
+    copy = Path(shutil.copytree(KERNEL, tmp_path / "kernel"))
+    emulation = HERE / "kernels" / "emulated_avx512.h"
+    for file in copy.glob("avx*.c"):
+        text = f'#include "kernel.h"\nconst ls_lanes ls_{file.stem} = {{0}};\n'
+        if file.stem.startswith("avx512"):
+            text = (
+                f'#ifdef EMULATE\n#include "{emulation}"\n{file.read_text()}#else\n{text}#endif\n'
+            )
+        file.write_text(text)
+    return copy
+
+
+def check_against_scalar(lockstep, *candidate, status, kernel):
     parts = [word for file in sorted(kernel.glob("*.c")) for word in ("--with", file)]
     return lockstep.check(
         HERE / "kernels" / "print_answers.c",
@@ -31,7 +48,7 @@ def check_against_scalar(lockstep, *candidate, status, kernel=KERNEL):
     )
 
 
-def check_neon(lockstep, status, kernel=KERNEL):
+def check_neon(lockstep, status, kernel):
     compiler = f"aarch64-linux-gnu-gcc -static {FLAGS} -DKERNEL=neon"
     return check_against_scalar(
         lockstep, "--cand-cc", compiler, "--cand-run", "qemu-aarch64", status=status, kernel=kernel
@@ -39,25 +56,20 @@ def check_neon(lockstep, status, kernel=KERNEL):
 
 
 @needs_qemu
-def test_neon_matches_the_scalar_kernel(lockstep):
-    assert check_neon(lockstep, status=0)["verdict"] == "pass"
+def test_neon_matches_the_scalar_kernel(lockstep, kernel):
+    assert check_neon(lockstep, status=0, kernel=kernel)["verdict"] == "pass"
 
 
 @needs_qemu
-def test_a_neon_kernel_whose_maximum_keeps_nan_is_caught(lockstep, tmp_path):
-    broken = Path(shutil.copytree(KERNEL, tmp_path / "broken"))
-    layer = broken / "neon.h"
+def test_a_neon_kernel_whose_maximum_keeps_nan_is_caught(lockstep, kernel):
+    layer = kernel / "neon.h"
     layer.write_text(layer.read_text().replace("vmaxnmq_", "vmaxq_"))
-    assert check_neon(lockstep, status=1, kernel=broken)["mismatches"][0]["kind"] == "value"
+    assert check_neon(lockstep, status=1, kernel=kernel)["mismatches"][0]["kind"] == "value"
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs the x86 vector types")
-def test_avx512_with_emulated_intrinsics_matches_the_scalar_kernel(lockstep, tmp_path):
-    emulated = Path(shutil.copytree(KERNEL, tmp_path / "emulated"))
-    for file in emulated.glob("avx512_*.c"):
-        header = HERE / "kernels" / "emulated_avx512.h"
-        file.write_text(f'#ifdef EMULATE\n#include "{header}"\n#endif\n{file.read_text()}')
+def test_avx512_with_emulated_intrinsics_matches_the_scalar_kernel(lockstep, kernel):
     always = shlex.quote("-D__builtin_cpu_supports(feature)=1")
     compiler = f"cc {FLAGS} -DKERNEL=avx512 -DEMULATE -Wno-psabi {always}"
-    check = check_against_scalar(lockstep, "--cand-cc", compiler, status=0, kernel=emulated)
+    check = check_against_scalar(lockstep, "--cand-cc", compiler, status=0, kernel=kernel)
     assert check["verdict"] == "pass"

@@ -28,6 +28,7 @@ def write_chain(lockstep, count, faulty, body=None):
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.no_sanitize
 def test_the_example_is_traced_to_the_loss_of_kahans_compensation(lockstep, compiler):
     shutil.copytree(lockstep.root / "examples/bisect/kernels", lockstep.folder, dirs_exist_ok=True)
     command = f"{compiler} -O3 -ffast-math"
@@ -40,6 +41,7 @@ def test_the_example_is_traced_to_the_loss_of_kahans_compensation(lockstep, comp
     lockstep.run("check", "energy.c", "--cand-cc", f"{command} -fno-associative-math", status=0)
 
 
+@pytest.mark.no_sanitize
 def test_builds_grow_with_the_logarithm_of_the_number_of_files(lockstep):
     builds = {}
     for files in (4, 32):

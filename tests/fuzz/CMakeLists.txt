@@ -1,15 +1,8 @@
-# A project of its own, because libFuzzer needs clang and an instrumented library. See ci/fuzz.
-cmake_minimum_required(VERSION 3.21)
-project(lockstep_fuzz LANGUAGES C)
-
-set(LOCKSTEP_SANITIZE ON)
-add_compile_options(-O1 -fsanitize=fuzzer-no-link)
-add_subdirectory(../.. lockstep EXCLUDE_FROM_ALL)
-
-add_library(fuzz_support STATIC support.c $<TARGET_OBJECTS:lockstep_objects>)
+# One libFuzzer program for each fuzz_*.c, which ci/fuzz runs.
+add_library(fuzz_support STATIC support.c)
 lockstep_warnings(fuzz_support)
 lockstep_sanitizers(fuzz_support)
-target_link_libraries(fuzz_support PUBLIC lockstep_objects)
+target_link_libraries(fuzz_support PUBLIC lockstep_internal)
 
 file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
 foreach(source ${sources})
@@ -19,4 +12,5 @@ foreach(source ${sources})
   lockstep_sanitizers(${name})
   target_link_libraries(${name} PRIVATE fuzz_support)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer LINKER:--as-needed)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()

@@ -3,6 +3,10 @@
 import subprocess
 import sys
 
+import pytest
+
+pytestmark = pytest.mark.no_sanitize
+
 CASE = """\
 // lockstep: --ref clip --cand clip_again --arg 'out y[n]'
 #include <stddef.h>

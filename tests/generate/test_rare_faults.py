@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 KERNELS = Path(__file__).parent / "kernels" / "rare_faults.c"
+SEEDS = [1, *(pytest.param(seed, marks=pytest.mark.no_sanitize) for seed in (2, 3))]
 SMALLEST = {
     "quotient_unguarded": {"a": -(2**31), "b": -1},
     "multiply_q15_wrapping": {"a": [-32768], "b": [-32768], "n": 1},
@@ -18,7 +19,7 @@ SMALLEST = {
 }
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_rare_faults_are_found_and_shrunk(lockstep, seed):
     report = lockstep.report("check", KERNELS, "--seed", seed, "--shrink-time", 300, status=1)
     checks = {check["name"].split(":")[-1]: check for check in report["checks"]}
@@ -28,7 +29,7 @@ def test_rare_faults_are_found_and_shrunk(lockstep, seed):
         assert {key: checks[name]["input"][key] for key in smallest} == smallest, name
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_faults_that_need_structured_text_or_order_are_found(lockstep, seed):
     kernels = KERNELS.with_name("text_faults.c")
     report = lockstep.report("check", kernels, "--seed", seed, "--shrink-time", 0, status=1)

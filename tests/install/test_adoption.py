@@ -111,7 +111,13 @@ def fetched(tmp_path_factory):
     how = f"""include(FetchContent)
 FetchContent_Declare(lockstep GIT_REPOSITORY {repository.as_uri()} GIT_TAG main)
 FetchContent_MakeAvailable(lockstep)"""
-    return build_project(tmp_path_factory.mktemp("fetched"), how, "-DLOCKSTEP_INSTALL=ON")
+    # The library is built optimised elsewhere. Here a last -O0 saves most of the time, except in
+    # the vector kernels, which it would make huge.
+    launcher = tmp_path_factory.mktemp("launcher") / "unoptimised"
+    launcher.write_text('#!/bin/sh\ncase "$*" in */kernel/*) exec "$@" ;; esac\nexec "$@" -O0\n')
+    launcher.chmod(0o755)
+    options = ["-DLOCKSTEP_INSTALL=ON", f"-DCMAKE_C_COMPILER_LAUNCHER={launcher}"]
+    return build_project(tmp_path_factory.mktemp("fetched"), how, *options)
 
 
 @pytest.fixture
@@ -126,6 +132,13 @@ def prefix(fetched, tmp_path):
 def test_fetch_content_gates_a_kernel_without_our_tests(fetched):
     assert_gates(fetched)
     assert "criterion" not in (fetched / "build/CMakeCache.txt").read_text().lower()
+
+
+def test_the_projects_flags_stay_out_of_the_library(fetched):
+    commands = run("ninja", "-C", fetched / "build", "-t", "commands", "lockstep")
+    assert " -O2 " in commands
+    assert "-ffast-math" not in commands
+    assert "-Ofast" not in commands
 
 
 def test_a_moved_prefix_gates_a_kernel(prefix, tmp_path):
