@@ -17,7 +17,9 @@ target_link_libraries(test_support PUBLIC lockstep_internal PkgConfig::CRITERION
 
 # Criterion exits 0 after a leak unless the sanitizer aborts.
 set(environment ASAN_OPTIONS=abort_on_error=1 LOCKSTEP_BUILD=${PROJECT_BINARY_DIR}
-    PYTHONDONTWRITEBYTECODE=1)
+    LOCKSTEP_SANITIZED=$<BOOL:${LOCKSTEP_SANITIZE}> PYTHONDONTWRITEBYTECODE=1)
+# These start first, so that no core is left waiting for one of them at the end.
+set(longest "bisect|cases|adoption|foreign_kernels|docs|python|programs|goldens")
 
 file(GLOB entries RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
 foreach(folder ${entries})
@@ -42,8 +44,22 @@ foreach(folder ${entries})
     add_test(NAME ${folder}/${name}
              COMMAND ${LOCKSTEP_PYTHON} -m pytest -q -p no:cacheprovider ${python_test})
     set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+    if(name MATCHES "^test_(${longest})$")
+      set_tests_properties(${folder}/${name} PROPERTIES COST 60)
+    endif()
   endforeach()
 endforeach()
+
+# The linker sends this program's allocations through functions that can refuse them.
+target_sources(test_memory PRIVATE memory/failing.c)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS memory/failing.c)
+file(STRINGS memory/failing.c wrapped REGEX "^WRAP")
+list(TRANSFORM wrapped REPLACE "WRAP.([a-z_]+),.*" "LINKER:--wrap=\\1")
+target_link_options(test_memory PRIVATE ${wrapped})
+
+if(LOCKSTEP_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 
 # A test program whose failures are themselves under test.
 add_executable(criterion_child report/criterion_child.c)
