@@ -10,11 +10,6 @@ set_target_properties(lockstep_objects PROPERTIES
                       POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_compile_options(lockstep_objects PRIVATE
                        -Wmissing-prototypes -ffp-contract=off -fno-semantic-interposition)
-if(LOCKSTEP_SANITIZE)
-  # Unoptimised, every inlined intrinsic is instrumented, which is slow to compile and to run.
-  file(GLOB kernels compare/kernel/*.c)
-  set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O1)
-endif()
 set_source_files_properties(base/version.c PROPERTIES
                             COMPILE_DEFINITIONS LS_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(base/file.c PROPERTIES

@@ -7,6 +7,11 @@ add_library(lockstep_internal STATIC $<TARGET_OBJECTS:lockstep_objects>)
 target_link_libraries(lockstep_internal INTERFACE lockstep_objects)
 add_dependencies(lockstep_internal lockstep_helpers)
 
+# The tests' own code takes longer to optimise than to run, above all with sanitizers.
+if(LOCKSTEP_SANITIZE)
+  add_compile_options(-O0)
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 lockstep_warnings(test_support)

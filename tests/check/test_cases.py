@@ -42,7 +42,10 @@ def test_a_faulty_pair_is_caught_and_replays(lockstep, file):
 
 @pytest.mark.parametrize("file", pairs("sound"))
 def test_a_sound_pair_passes(lockstep, file):
-    for seed in (1,) if lockstep.sanitized else (1, 2):
+    if lockstep.sanitized:  # A short search reaches the same code of ours.
+        lockstep.check(file, "--cases", 200, status=0)
+        return
+    for seed in (1, 2):
         check = lockstep.check(file, "--seed", seed, status=0)
         assert check["cases"] - check["skipped"] >= 250
 
