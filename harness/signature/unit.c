@@ -205,6 +205,15 @@ static ls_status read_signature(ls_signature **out, const cJSON *json, ls_error 
     return LS_OK;
 }
 
+static ls_status read_assumptions(ls_words *out, const cJSON *owner, ls_error *error) {
+    const cJSON *assumptions = field(owner, "assumptions"), *json = NULL;
+    cJSON_ArrayForEach(json, assumptions) {
+        if (!json->string || !cJSON_IsString(json)) return fail_damaged(error);
+        ls_words_add_all(out, (const char *[]){json->string, json->valuestring, NULL});
+    }
+    return out->failed ? ls_fail_memory(error) : LS_OK;
+}
+
 static ls_status read_functions(ls_unit *unit, const cJSON *functions, ls_error *error) {
     unit->functions = calloc(count_of(functions) + 1, sizeof *unit->functions);
     if (!unit->functions) return ls_fail_memory(error);
@@ -217,6 +226,7 @@ static ls_status read_functions(ls_unit *unit, const cJSON *functions, ls_error 
         LS_TRY(read_string(&function->name, json, "name", error));
         LS_TRY(read_string(&function->symbol, json, "symbol", error));
         LS_TRY(read_signature(&function->signature, json, error));
+        LS_TRY(read_assumptions(&function->assumptions, json, error));
     }
     return LS_OK;
 }
@@ -228,10 +238,12 @@ static ls_status read_variables(ls_unit *unit, const cJSON *variables, ls_error 
     cJSON_ArrayForEach(json, variables) {
         ls_variable *variable = &unit->variables[unit->variable_count++];
         variable->is_static = flag_at(json, "static");
+        variable->is_defined = flag_at(json, "defined");
         variable->is_const = flag_at(json, "const");
         variable->is_thread_local = flag_at(json, "thread_local");
         LS_TRY(read_string(&variable->name, json, "name", error));
         LS_TRY(read_type(&variable->type, field(json, "type"), error));
+        LS_TRY(read_assumptions(&variable->assumptions, json, error));
     }
     return LS_OK;
 }
@@ -265,10 +277,12 @@ void ls_unit_free(ls_unit *unit) {
         free(unit->functions[i].name);
         free(unit->functions[i].symbol);
         ls_signature_free(unit->functions[i].signature);
+        ls_words_clear(&unit->functions[i].assumptions);
     }
     for (size_t i = 0; i < unit->variable_count; i++) {
         free(unit->variables[i].name);
         ls_type_free(unit->variables[i].type);
+        ls_words_clear(&unit->variables[i].assumptions);
     }
     free(unit->functions);
     free(unit->variables);

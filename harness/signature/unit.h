@@ -9,18 +9,21 @@ typedef struct ls_function {
     char *name, *symbol;
     bool is_static, is_defined, is_inline;
     ls_signature *signature; /* Its types may be unsupported; completing it says so. */
+    /* In pairs: the name of a type, and a C condition that holds if the parser read it well. */
+    ls_words assumptions;
 } ls_function;
 
 typedef struct ls_variable {
     char *name;
-    bool is_static, is_const, is_thread_local;
+    bool is_static, is_defined, is_const, is_thread_local;
     ls_type *type;
+    ls_words assumptions;
 } ls_variable;
 
 typedef struct ls_unit {
     size_t function_count, variable_count;
     ls_function *functions;
-    ls_variable *variables; /* Defined at file scope. */
+    ls_variable *variables; /* Declared at file scope. */
     ls_words includes;      /* Every file that was read. */
     ls_words other_names;   /* The system headers' functions, if the wanted one is missing. */
 } ls_unit;

@@ -79,12 +79,13 @@ Test(unit, tells_definitions_from_declarations) {
                  "no function mode; those that exist are made, ");
 }
 
-Test(unit, lists_the_variables_that_the_file_defines) {
+Test(unit, lists_the_variables_that_the_file_declares) {
     LS_AUTO(ls_unit) *unit = parsed("extern int elsewhere; int counter; static const float t[2][2];"
                                     "_Thread_local int own; int f(void) { static int local; }",
                                     NULL);
-    cr_assert_eq(unit->variable_count, 3);
-    const ls_variable *v = unit->variables;
+    cr_assert_eq(unit->variable_count, 4);
+    const ls_variable *v = unit->variables + 1;
+    cr_assert(!unit->variables->is_defined && v[0].is_defined);
     cr_assert(!v[0].is_static && !v[0].is_const && !v[0].is_thread_local);
     cr_assert(v[1].is_static && v[1].is_const && v[1].type->size == 16);
     cr_assert(v[2].is_thread_local);

@@ -90,6 +90,7 @@ static void clear_thunks(thunks *texts) {
 
 static void add_declared(ls_text *thunk, const ls_compiled_path *path,
                          const ls_function *function) {
+    ls_thunk_add_assumptions(thunk, &function->assumptions);
     /* Among further sources, one may hold the external definition of an inline function. */
     if (function->is_inline && !function->is_static && !path->toolchain->with.count)
         ls_thunk_add_definition(thunk, function->name);
@@ -122,6 +123,11 @@ const ls_variable *ls_compiled_path_variable(const ls_compiled_path *path, const
     return NULL;
 }
 
+static void add_defined_variable(ls_text *thunk, const ls_variable *variable) {
+    ls_thunk_add_assumptions(thunk, &variable->assumptions);
+    ls_thunk_add_variable(thunk, variable->name);
+}
+
 static void add_variables(ls_compiled_path *path, thunks *texts, const char *const *named) {
     for (size_t i = 0; path->unit && i < path->unit->variable_count; i++) {
         const ls_variable *variable = &path->unit->variables[i];
@@ -131,8 +137,9 @@ static void add_variables(ls_compiled_path *path, thunks *texts, const char *con
             ls_compiled_path_variable(path, variable->name) != variable)
             continue;
         ls_words_add(&path->variables, variable->name);
-        ls_thunk_add_variable(&texts->own, variable->name);
-        ls_thunk_add_variable(&texts->shared, variable->name);
+        if (!variable->is_defined) continue; /* The worker looks for its symbol. */
+        add_defined_variable(&texts->own, variable);
+        add_defined_variable(&texts->shared, variable);
     }
     for (; named && *named; named++)
         if (!ls_compiled_path_variable(path, *named) &&

@@ -3,8 +3,11 @@
 #include "base/error.h"
 #include "signature/type.h"
 #include "worker/host/protocol.h"
+#include <string.h>
 
 #define EXPORTED "__attribute__((__visibility__(\"default\"), __used__))"
+/* A bit-field of negative width stops any C compiler, which then shows the field's name. */
+#define MISREAD "lockstep_misread_the_type_"
 enum { AVX_SIZE = 32, AVX512_SIZE = 64 };
 
 static const char *number_name(ls_dtype dtype) {
@@ -13,10 +16,10 @@ static const char *number_name(ls_dtype dtype) {
     case LS_I8: return "signed char";
     case LS_I16: return "short";
     case LS_I32: return "int";
-    case LS_I64: return "__INT64_TYPE__";
+    case LS_I64: return "long long";
     case LS_U16: return "unsigned short";
     case LS_U32: return "unsigned";
-    case LS_U64: return "__UINT64_TYPE__";
+    case LS_U64: return "unsigned long long";
     case LS_F16: return "_Float16";
     case LS_BF16: return "__bf16";
     case LS_F32: return "float";
@@ -109,12 +112,11 @@ static unsigned declare(writer *out, const ls_type *type) {
     const unsigned number = out->types++;
     ls_text_printf(&out->text, "    __extension__ typedef %s lockstep_type%u%s;\n",
                    ls_text_string(&before), number, ls_text_string(&after));
-    /* Flags such as -fpack-struct change layouts without the parser's knowing. */
     if (type->kind == LS_TYPE_STRUCT)
         ls_text_printf(&out->text,
-                       "    __extension__ _Static_assert(sizeof(lockstep_type%u) == %zu, \"the "
-                       "compiler and libclang lay out a struct differently\");\n",
-                       number, type->size);
+                       "    struct lockstep_size%u { int " MISREAD
+                       "of_a_struct : sizeof(lockstep_type%u) == %zu ? 1 : -1; };\n",
+                       number, number, type->size);
     out->text.failed |= before.failed || after.failed;
     return number;
 }
@@ -155,8 +157,11 @@ static void add_body(writer *out, const char *name, const ls_signature *signatur
                        is_pointer ? " (void *)" : "");
     ls_text_printf(&out->text, "    lockstep_function(%s);\n", ls_text_string(&arguments));
     if (kind != LS_TYPE_VOID)
-        ls_text_add(&out->text, "    __builtin_memcpy(lockstep_result, &lockstep_value, sizeof "
-                                "lockstep_value);\n");
+        ls_text_add(
+            &out->text,
+            "    { typedef struct { char lockstep_all[sizeof lockstep_value]; }\n"
+            "          __attribute__((__may_alias__)) lockstep_bytes;\n"
+            "      *(lockstep_bytes *)lockstep_result = *(lockstep_bytes *)&lockstep_value; }\n");
     out->text.failed |= parameters.failed || arguments.failed;
 }
 
@@ -182,7 +187,20 @@ void ls_thunk_add_definition(ls_text *thunk, const char *name) {
 
 void ls_thunk_add_variable(ls_text *thunk, const char *name) {
     ls_text_printf(thunk,
-                   EXPORTED " void *" LS_HOST_VARIABLE_PREFIX "%s(__SIZE_TYPE__ *lockstep_size) {\n"
+                   EXPORTED " void *" LS_HOST_VARIABLE_PREFIX
+                            "%s(__typeof__(sizeof 0) *lockstep_size) {\n"
                             "    *lockstep_size = sizeof %s;\n    return (void *)&%s;\n}\n",
                    name, name, name);
+}
+
+void ls_thunk_add_assumptions(ls_text *thunk, const ls_words *assumptions) {
+    for (size_t i = 0; i + 1 < assumptions->count; i += 2) {
+        const char *name = assumptions->items[i], *condition = assumptions->items[i + 1];
+        if (strstr(ls_text_string(thunk), condition)) continue;
+        /* A macro that was defined after the type would hide it. */
+        ls_text_printf(thunk,
+                       "#ifndef %s\nstruct lockstep_assumption%zu { int " MISREAD
+                       "%s : %s ? 1 : -1; };\n#endif\n",
+                       name, thunk->length, name, condition);
+    }
 }

@@ -57,7 +57,7 @@ static void collect(CXClientData data, const CXIdxDeclInfo *info) {
     const CXCursor cursor = info->cursor;
     const char *name = info->entityInfo->name;
     const bool is_function = cursor.kind == CXCursor_FunctionDecl;
-    if (!name || (!is_function && (cursor.kind != CXCursor_VarDecl || !info->isDefinition))) return;
+    if (!name || (!is_function && cursor.kind != CXCursor_VarDecl)) return;
 
     entity *found = find_or_add(all, name);
     const bool is_wanted = is_function && strcmp(name, all->wanted) == 0;
@@ -100,7 +100,9 @@ static cJSON *describe_parameter(CXCursor parameter) {
     ls_add_clang_string(json, "name", clang_getCursorSpelling(parameter));
     /* From the cursor: in the function's type, arrays have decayed. */
     const CXType written = clang_getCursorType(parameter), type = clang_getCanonicalType(written);
-    if (type.kind == CXType_Pointer || ls_is_array(type)) {
+    if (ls_is_unread(parameter)) {
+        cJSON_AddItemToObject(json, "type", ls_describe_unread(written));
+    } else if (type.kind == CXType_Pointer || ls_is_array(type)) {
         add_pointer(json, type, parameter);
     } else if (type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto) {
         cJSON_AddItemToObject(json, "type", ls_describe_pointer(type, type));
@@ -116,6 +118,8 @@ static cJSON *describe_entity(const entity *described) {
     cJSON_AddStringToObject(json, "name", described->name);
     cJSON_AddBoolToObject(json, "static",
                           clang_getCursorLinkage(described->cursor) == CXLinkage_Internal);
+    cJSON_AddBoolToObject(json, "defined", described->known == DEFINITION);
+    ls_add_assumptions(json, described->cursor);
     return json;
 }
 
@@ -124,13 +128,15 @@ static cJSON *describe_function(const entity *function) {
     const CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
     cJSON *json = describe_entity(function);
     ls_add_clang_string(json, "symbol", clang_Cursor_getMangling(cursor));
-    cJSON_AddBoolToObject(json, "defined", function->known == DEFINITION);
     cJSON_AddBoolToObject(json, "inline", (cJSON_bool)clang_Cursor_isFunctionInlined(cursor));
     if (function->known == BARE)
         cJSON_AddStringToObject(json, "obstacle", "is declared without its parameters");
     else if (type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type))
         cJSON_AddStringToObject(json, "obstacle", "takes a variable number of arguments");
-    cJSON_AddItemToObject(json, "result", ls_describe_type(clang_getResultType(type)));
+    cJSON_AddItemToObject(json, "result",
+                          ls_is_unread(cursor)
+                              ? ls_describe_unread(clang_getCursorResultType(cursor))
+                              : ls_describe_type(clang_getResultType(type)));
     cJSON *parameters = cJSON_AddArrayToObject(json, "parameters");
     for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++)
         cJSON_AddItemToArray(parameters,
@@ -144,7 +150,10 @@ static cJSON *describe_variable(const entity *variable) {
     cJSON_AddBoolToObject(json, "const", ls_is_constant(type));
     cJSON_AddBoolToObject(json, "thread_local",
                           clang_getCursorTLSKind(variable->cursor) != CXTLS_None);
-    cJSON_AddItemToObject(json, "type", ls_describe_type(type));
+    cJSON_AddItemToObject(json, "type",
+                          ls_is_unread(variable->cursor)
+                              ? ls_describe_unread(clang_getCursorType(variable->cursor))
+                              : ls_describe_type(type));
     return json;
 }
 

@@ -16,10 +16,18 @@ bool ls_is_array(CXType canonical);
 /* Whether it, or for an array its element, is const. */
 bool ls_is_constant(CXType canonical);
 cJSON *ls_describe_type(CXType type);
+cJSON *ls_describe_unread(CXType written);
 /* A pointer with the given spelling to `element`. */
 cJSON *ls_describe_pointer(CXType spelled, CXType element);
 /* An array's first bound as text, or null if it has none. */
 cJSON *ls_describe_bound(CXType canonical_array, CXCursor parameter);
 void ls_add_declarations(cJSON *root, CXIndex index, CXTranslationUnit unit, const char *wanted);
+
+/* Whether libclang failed on the type of a declaration (of a function, on its result). */
+bool ls_is_unread(CXCursor declaration);
+bool ls_has_unread_member(CXType record);
+/* For each named type that the declaration leads to, a C condition that holds if we read it well.
+ */
+void ls_add_assumptions(cJSON *json, CXCursor declaration);
 
 #endif

@@ -64,6 +64,10 @@ static cJSON *unsupported(CXType type, const char *obstacle) {
     return json;
 }
 
+cJSON *ls_describe_unread(CXType written) {
+    return unsupported(written, "a type that libclang cannot read");
+}
+
 /* The letters before the width in the name of its dtype, or NULL. */
 static const char *dtype_family(CXType type) {
     switch (type.kind) {
@@ -161,6 +165,7 @@ static enum CXVisitorResult add_member(CXCursor field, CXClientData data) {
 
 static cJSON *describe_record(CXType type, budget *spent) {
     if (!is_struct(type)) return unsupported(type, "a union");
+    if (ls_has_unread_member(type)) return ls_describe_unread(type);
     if (clang_Type_getSizeOf(type) < 0) return unsupported(type, "an opaque struct");
     cJSON *json = start("struct", type);
     clang_Type_visitFields(type, add_member,
