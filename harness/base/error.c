@@ -43,11 +43,14 @@ void ls_error_prefix(ls_error *error, const char *format, ...) {
 void ls_error_set_errno(ls_error *error, const char *format, ...) {
     if (!error) return;
     char buffer[128];
-    const char *cause = strerror_r(errno, buffer, sizeof buffer);
+    const int number = errno;
+    const char *cause = strerror_r(number, buffer, sizeof buffer);
     va_list arguments;
     va_start(arguments, format);
     set(error, LS_E_IO, format, arguments);
     va_end(arguments);
     append(error, ": ");
     append(error, cause);
+    if (number == EMFILE)
+        append(error, "; lockstep has too few file descriptors: raise their limit with ulimit -n");
 }

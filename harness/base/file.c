@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/remove.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <link.h>
 #include <stdio.h>
@@ -15,6 +15,8 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define OWN_DESCRIPTORS "/proc/self/fd"
 
 static ls_status read_to_end(ls_text *out, int descriptor, const char *file, size_t limit,
                              ls_error *error) {
@@ -51,6 +53,25 @@ static ls_status name_temporary(char **out, const char *file, ls_error *error) {
     return *out ? LS_OK : ls_fail_memory(error);
 }
 
+/* A file that has no name yet is gone when the process is killed. Not every file system has them.
+ */
+static int open_nameless(const char *neighbour) {
+    LS_AUTO(char) *folder = ls_file_folder(neighbour);
+    if (!folder || access(OWN_DESCRIPTORS, X_OK) != 0) return -1;
+    return open(folder, O_WRONLY | O_CLOEXEC | O_TMPFILE, 0666);
+}
+
+/* A link cannot replace a file, so that takes the temporary name, for an instant. */
+static ls_status give_name(ls_staged_file *staged, ls_error *error) {
+    LS_AUTO(char) *handle = ls_format(OWN_DESCRIPTORS "/%d", staged->descriptor);
+    if (!handle) return ls_fail_memory(error);
+    if (linkat(AT_FDCWD, handle, AT_FDCWD, staged->file, AT_SYMLINK_FOLLOW) == 0)
+        free(LS_TAKE(staged->temporary));
+    else if (linkat(AT_FDCWD, handle, AT_FDCWD, staged->temporary, AT_SYMLINK_FOLLOW) != 0)
+        return ls_fail_errno(error, "cannot write %s", staged->file);
+    return LS_OK;
+}
+
 ls_status ls_staged_open(ls_staged_file *out, const char *file, ls_error *error) {
     *out = (ls_staged_file){.descriptor = -1};
     struct stat existing;
@@ -61,11 +82,13 @@ ls_status ls_staged_open(ls_staged_file *out, const char *file, ls_error *error)
     if (!name) return ls_fail_memory(error);
     LS_AUTO(char) *temporary = NULL;
     if (!in_place) LS_TRY(name_temporary(&temporary, name, error));
-    const int descriptor = temporary
+    const int nameless = temporary ? open_nameless(temporary) : -1;
+    const int descriptor = nameless >= 0 ? nameless
+                           : temporary
                                ? open(temporary, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666)
                                : open(name, O_WRONLY | O_CLOEXEC);
     if (descriptor < 0) return ls_fail_errno(error, "cannot write %s", file);
-    *out = (ls_staged_file){descriptor, LS_TAKE(temporary), LS_TAKE(name)};
+    *out = (ls_staged_file){descriptor, LS_TAKE(temporary), LS_TAKE(name), nameless >= 0};
     return LS_OK;
 }
 
@@ -81,6 +104,7 @@ ls_status ls_staged_write(ls_staged_file *staged, const void *data, size_t lengt
 }
 
 ls_status ls_staged_close(ls_staged_file *staged, ls_status status, ls_error *error) {
+    if (staged->is_nameless && status == LS_OK) status = give_name(staged, error);
     if (close(staged->descriptor) != 0 && status == LS_OK)
         status = ls_fail_errno(error, "cannot write %s", staged->file);
     if (staged->temporary) {
@@ -127,14 +151,24 @@ ls_status ls_folder_make_unique(char **out, const char *parent, ls_error *error)
     return LS_OK;
 }
 
-static int remove_entry(const char *name, const struct stat *found, int type, struct FTW *walk) {
-    (void)found, (void)type, (void)walk;
-    return remove(name) != 0 && errno != ENOENT;
+ls_status ls_folder_remove(const char *folder, ls_error *error) {
+    errno = ls_remove_tree(folder);
+    return errno ? ls_fail_errno(error, "cannot remove %s", folder) : LS_OK;
 }
 
-ls_status ls_folder_remove(const char *folder, ls_error *error) {
-    if (nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT) return LS_OK;
-    return ls_fail_errno(error, "cannot remove %s", folder);
+ls_status ls_folder_check_room(const char *folder, ls_error *error) {
+    static const char block[1 << 12];
+    LS_AUTO(char) *file = ls_file_join(folder, ".lockstep-room");
+    if (!file) return ls_fail_memory(error);
+    const int descriptor = open(file, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0600);
+    int problem = descriptor < 0 || write(descriptor, block, sizeof block) < 0 ? errno : 0;
+    if (descriptor >= 0) {
+        if (close(descriptor) != 0) problem = errno;
+        unlink(file);
+    }
+    errno = problem;
+    if (problem != ENOSPC && problem != EDQUOT) return LS_OK;
+    return ls_fail_errno(error, "cannot write in %s", folder);
 }
 
 static int by_name(const FTSENT **left, const FTSENT **right) {

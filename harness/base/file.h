@@ -14,6 +14,7 @@ ls_status ls_file_write(const char *file, const void *data, size_t length, ls_er
 typedef struct ls_staged_file {
     int descriptor;
     char *temporary, *file;
+    bool is_nameless; /* So far. */
 } ls_staged_file;
 
 ls_status ls_staged_open(ls_staged_file *out, const char *file, ls_error *error);
@@ -26,6 +27,8 @@ ls_status ls_folder_make(const char *folder, ls_error *error); /* With its paren
 /* A new empty folder in `parent`, or in $TMPDIR if that is NULL. */
 ls_status ls_folder_make_unique(char **out, const char *parent, ls_error *error);
 ls_status ls_folder_remove(const char *folder, ls_error *error); /* With all that it holds. */
+/* Fails if the disk or the quota is full. */
+ls_status ls_folder_check_room(const char *folder, ls_error *error);
 /* Adds the files at any depth, relative to the folder and sorted. Links to folders are not
  * followed; names that start with a dot are left out unless `hidden`. */
 ls_status ls_folder_list(ls_words *out, const char *folder, bool hidden, ls_error *error);

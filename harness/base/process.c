@@ -1,13 +1,12 @@
 #include "base/process.h"
 
+#include "base/allowance.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "base/system.h"
 #include "worker/warden/protocol.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -30,22 +29,33 @@ static ls_status warden_arguments(ls_words *out, const ls_command *command, ls_e
     return out->failed ? ls_fail_memory(error) : LS_OK;
 }
 
-/* Descriptors go by way of numbers above all of them, so that none overwrites another. */
+static bool is_among(int descriptor, const int *descriptors, int count) {
+    for (int i = 0; i < count; i++)
+        if (descriptors[i] == descriptor) return true;
+    return false;
+}
+
+/* Descriptors go by way of spare numbers, so that none overwrites another. Returns an errno value.
+ */
 static int arrange_descriptors(posix_spawn_file_actions_t *actions, const int *descriptors,
                                int count, int lifeline) {
-    int spare = lifeline > LS_WARDEN_LIFELINE ? lifeline : LS_WARDEN_LIFELINE;
-    for (int i = 0; i < count; i++) spare = descriptors[i] > spare ? descriptors[i] : spare;
-    spare++;
-    int failed = posix_spawn_file_actions_adddup2(actions, lifeline, spare + count);
-    for (int i = 0; i < count; i++)
-        failed |= descriptors[i] < 0
-                      ? posix_spawn_file_actions_addopen(actions, spare + i, "/dev/null", O_RDWR, 0)
-                      : posix_spawn_file_actions_adddup2(actions, descriptors[i], spare + i);
-    for (int i = 0; i < LS_WARDEN_LIFELINE; i++)
-        failed |= i < count ? posix_spawn_file_actions_adddup2(actions, spare + i, i)
+    int spares[LS_WARDEN_LIFELINE + 1], problem = 0;
+    for (int i = 0, spare = LS_WARDEN_LIFELINE + 1; i <= count && !problem; i++) {
+        while (spare == lifeline || is_among(spare, descriptors, count)) spare++;
+        const int source = i < count ? descriptors[i] : lifeline;
+        spares[i] = spare++;
+        problem = source < 0
+                      ? posix_spawn_file_actions_addopen(actions, spares[i], "/dev/null", O_RDWR, 0)
+                      : posix_spawn_file_actions_adddup2(actions, source, spares[i]);
+    }
+    for (int i = 0; i < LS_WARDEN_LIFELINE && !problem; i++)
+        problem = i < count ? posix_spawn_file_actions_adddup2(actions, spares[i], i)
                             : posix_spawn_file_actions_addclose(actions, i);
-    failed |= posix_spawn_file_actions_adddup2(actions, spare + count, LS_WARDEN_LIFELINE);
-    return failed | posix_spawn_file_actions_addclosefrom_np(actions, LS_WARDEN_LIFELINE + 1);
+    if (!problem)
+        problem = posix_spawn_file_actions_adddup2(actions, spares[count], LS_WARDEN_LIFELINE);
+    if (!problem)
+        problem = posix_spawn_file_actions_addclosefrom_np(actions, LS_WARDEN_LIFELINE + 1);
+    return problem == EBADF ? EMFILE : problem; /* A spare number lay past the limit. */
 }
 
 /* Returns an errno value. */
@@ -94,13 +104,26 @@ ls_status ls_process_start(ls_process *out, const ls_command *command, const int
     return ls_fail_errno(error, "cannot run %s", command->argv[0]);
 }
 
-int ls_process_stop(ls_process *process) {
-    if (!process->warden) return SIGKILL;
-    shutdown(process->lifeline, SHUT_WR);
-    const int wait_status = receive(process->lifeline, SIGKILL);
+static void send_order(const ls_process *process, char order) {
+    TEMP_FAILURE_RETRY(send(process->lifeline, &order, 1, MSG_NOSIGNAL));
+}
+
+static int end_program(const ls_process *process) {
+    send_order(process, LS_WARDEN_STOP);
+    return receive(process->lifeline, SIGKILL);
+}
+
+static void dismiss_warden(ls_process *process) {
+    if (!process->warden) return;
+    send_order(process, LS_WARDEN_LEAVE);
     TEMP_FAILURE_RETRY(waitpid(process->warden, NULL, 0));
     close(process->lifeline);
     *process = (ls_process){.lifeline = -1};
+}
+
+int ls_process_stop(ls_process *process) {
+    const int wait_status = process->warden ? end_program(process) : SIGKILL;
+    dismiss_warden(process);
     return wait_status;
 }
 
@@ -117,19 +140,20 @@ static size_t read_stream(ls_text *text, struct pollfd *stream, size_t limit) {
     return (size_t)length;
 }
 
-static void collect(ls_capture *capture, ls_process *process, int out, int err) {
-    const double deadline = capture->timeout > 0 ? ls_now() + capture->timeout : INFINITY;
+static void collect(ls_capture *capture, int out, int err) {
+    const ls_process *process = &capture->process;
+    ls_allowance allowance = ls_allowance_start(process->warden, capture->timeout);
     const size_t limit = capture->limit ? capture->limit : SIZE_MAX;
     struct pollfd watched[] = {{out, POLLIN, 0}, {err, POLLIN, 0}, {process->lifeline, POLLIN, 0}};
     for (size_t written = 0; !capture->overflowed && !capture->timed_out;) {
-        if (poll(watched, LS_LENGTH_OF(watched), ls_milliseconds_until(deadline)) < 0) continue;
+        if (poll(watched, LS_LENGTH_OF(watched), ls_allowance_pause(&allowance)) < 0) continue;
         if (watched[0].revents) written += read_stream(&capture->out, &watched[0], limit);
         if (watched[1].revents) read_stream(&capture->err, &watched[1], limit);
         if (watched[2].revents && !watched[0].revents && !watched[1].revents) break;
         capture->overflowed = written > limit;
-        capture->timed_out = !watched[2].revents && ls_now() >= deadline;
+        capture->timed_out = !watched[2].revents && ls_allowance_is_spent(&allowance);
     }
-    capture->wait_status = ls_process_stop(process);
+    capture->wait_status = end_program(process);
 }
 
 ls_status ls_process_run(ls_capture *capture, const ls_command *command, ls_error *error) {
@@ -137,12 +161,12 @@ ls_status ls_process_run(ls_capture *capture, const ls_command *command, ls_erro
     const int input = capture->input ? open(capture->input, O_RDONLY | O_CLOEXEC) : -1;
     if (capture->input && input < 0) return ls_fail_errno(error, "cannot read %s", capture->input);
     int out[2] = {-1, -1}, err[2] = {-1, -1};
-    ls_process process;
-    const ls_status status =
-        pipe2(out, O_CLOEXEC) != 0 || pipe2(err, O_CLOEXEC) != 0
-            ? ls_fail_errno(error, "cannot run %s", command->argv[0])
-            : ls_process_start(&process, command, (int[]){input, out[1], err[1]}, 3, error);
-    if (status == LS_OK) collect(capture, &process, out[0], err[0]);
+    const ls_status status = pipe2(out, O_CLOEXEC) != 0 || pipe2(err, O_CLOEXEC) != 0
+                                 ? ls_fail_errno(error, "cannot run %s", command->argv[0])
+                                 : ls_process_start(&capture->process, command,
+                                                    (int[]){input, out[1], err[1]}, 3, error);
+    if (status == LS_OK) collect(capture, out[0], err[0]);
+    if (!command->scratch) dismiss_warden(&capture->process);
     const int opened[] = {input, out[0], out[1], err[0], err[1]};
     for (size_t i = 0; i < LS_LENGTH_OF(opened); i++)
         if (opened[i] >= 0) close(opened[i]);
@@ -154,6 +178,7 @@ bool ls_capture_succeeded(const ls_capture *capture) {
 }
 
 void ls_capture_clear(ls_capture *capture) {
+    dismiss_warden(&capture->process);
     ls_text_clear(&capture->out);
     ls_text_clear(&capture->err);
     capture->wait_status = 0;

@@ -1,5 +1,5 @@
-/* Starting programs. Each runs in a process group of its own under a warden, which ends the group
- * when the program ends, when it is stopped, and when this process dies, however it dies. */
+/* Starting programs. Each runs under a warden, which ends it and all that it started when the
+ * program ends, when it is stopped, and when this process dies, however it dies. */
 #ifndef LS_BASE_PROCESS_H
 #define LS_BASE_PROCESS_H
 
@@ -24,18 +24,19 @@ typedef struct ls_process {
  * `count` is from 3 to 8. A program that cannot be started is LS_E_IO. */
 ls_status ls_process_start(ls_process *out, const ls_command *command, const int *descriptors,
                            size_t count, ls_error *error);
-/* Ends the group, and returns the program's wait status, which is SIGKILL's if it still ran. */
+/* Ends the program, and returns the program's wait status, which is SIGKILL's if it still ran. */
 int ls_process_stop(ls_process *process);
 
 typedef struct ls_capture {
     /* Set by the caller; zero means none. */
     const char *input; /* A file for standard input. */
-    double timeout;
-    size_t limit; /* Bytes of each stream. A program that writes more to `out` is stopped. */
+    double timeout;    /* Waiting for a core does not count. */
+    size_t limit;      /* Bytes of each stream. A program that writes more to `out` is stopped. */
     /* Results */
     ls_text out, err;
     int wait_status;
     bool timed_out, overflowed;
+    ls_process process; /* Its warden guards the scratch folder until the capture is cleared. */
 } ls_capture;
 
 /* Runs a program to its end. Its failure is LS_OK here, and shows in `capture`. */

@@ -1,7 +1,6 @@
 #include "base/system.h"
 
 #include <limits.h>
-#include <math.h>
 #include <sched.h>
 #include <time.h>
 
@@ -12,7 +11,8 @@ double ls_now(void) {
 }
 
 int ls_milliseconds_until(double deadline) {
-    return (int)fmin(fmax(ceil(1e3 * (deadline - ls_now())), 0), INT_MAX);
+    const double left = 1e3 * (deadline - ls_now());
+    return left <= 0 ? 0 : left < INT_MAX - 1 ? (int)left + 1 : INT_MAX;
 }
 
 size_t ls_core_count(void) {

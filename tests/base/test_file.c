@@ -1,5 +1,8 @@
 #include "base/file.h"
 #include "support/support.h"
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 TestSuite(file, .init = enter_scratch, .fini = leave_scratch);
 
@@ -33,4 +36,33 @@ Test(file, listing_is_sorted_and_leaves_hidden_files_out) {
     cr_assert_eq(files.count, 2);
     cr_assert_str_eq(files.items[0], "a/c");
     cr_assert_str_eq(files.items[1], "b");
+}
+
+Test(file, one_that_is_half_written_has_no_name_to_leave_behind) {
+    const int probe = open(".", O_WRONLY | O_TMPFILE, 0600);
+    if (probe < 0) cr_skip_test("this file system has no nameless files");
+    close(probe);
+    ls_staged_file staged;
+    assert_ok(ls_staged_open(&staged, "data", &error));
+    LS_AUTO_WORDS files = {0};
+    assert_ok(ls_folder_list(&files, ".", true, &error));
+    cr_assert_eq(files.count, 0);
+    assert_ok(ls_staged_close(&staged, LS_OK, &error));
+    write_text("data", "again");
+    assert_ok(ls_folder_list(&files, ".", true, &error));
+    cr_assert_eq(files.count, 1);
+}
+
+Test(file, removal_opens_locked_folders_and_follows_no_link) {
+    enum { NOBODY = 65534 };
+    cr_assert_eq(chmod(".", 0777), 0);
+    if (geteuid() == 0 && seteuid(NOBODY) != 0) cr_skip_test("no folder is locked to root");
+    write_text("kept/data", "");
+    write_text("gone/locked/read-only/data", "");
+    cr_assert_eq(symlink("../kept", "gone/link"), 0);
+    cr_assert_eq(chmod("gone/locked/read-only", 0555) | chmod("gone/locked", 0), 0);
+    assert_ok(ls_folder_remove("gone", &error));
+    cr_assert(!ls_is_folder("gone"));
+    cr_assert_eq(access("kept/data", F_OK), 0);
+    cr_assert_eq(seteuid(getuid()), 0);
 }

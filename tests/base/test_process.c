@@ -45,3 +45,18 @@ Test(process, a_missing_program_is_named) {
     const ls_command command = {.argv = (const char *[]){"no-such-program", NULL}};
     assert_fails(ls_process_run(&capture, &command, &error), LS_E_IO, "no-such-program");
 }
+
+Test(process, what_leaves_the_session_ends_too) {
+    LS_AUTO_CAPTURE capture = {0};
+    run_script(&capture,
+               "mkfifo pid; setsid sh -c 'setsid sleep 60 & echo $! >pid; wait' & cat pid");
+    const pid_t stray = (pid_t)strtol(ls_text_string(&capture.out), NULL, 10);
+    cr_assert_gt(stray, 0);
+    cr_assert_neq(kill(stray, 0), 0);
+}
+
+Test(process, the_work_of_children_counts_against_the_timeout) {
+    LS_AUTO_CAPTURE capture = {.timeout = 0.05};
+    run_script(&capture, "while :; do sh -c :; done");
+    cr_assert(capture.timed_out);
+}

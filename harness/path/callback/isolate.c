@@ -1,7 +1,7 @@
 /* Runs a callback in a forked child, which leaves its answer in a file in memory. */
+#include "base/allowance.h"
 #include "base/error.h"
 #include "base/process.h"
-#include "base/system.h"
 #include "format/wire/wire.h"
 #include "path/callback/frame.h"
 #include "value/value.h"
@@ -48,10 +48,12 @@ static _Noreturn void answer(int file, const ls_callback_target *callee,
 }
 
 /* Waits for the child's end of the pipe to close. False if the time ran out first. */
-static bool ends_in_time(int pipe_end, double timeout) {
-    const double deadline = ls_now() + timeout;
+static bool ends_in_time(pid_t child, int pipe_end, double timeout) {
+    ls_allowance allowance = ls_allowance_start(child, timeout);
     struct pollfd watched = {pipe_end, POLLIN, 0};
-    return TEMP_FAILURE_RETRY(poll(&watched, 1, ls_milliseconds_until(deadline))) > 0;
+    while (poll(&watched, 1, ls_allowance_pause(&allowance)) <= 0)
+        if (ls_allowance_is_spent(&allowance)) return false;
+    return true;
 }
 
 static ls_status find_custom_values(ls_value *found, const ls_value *value) {
@@ -119,7 +121,7 @@ static ls_status run_child(ls_outcome **out, int file, const ls_callback_target 
     const ls_status status =
         child < 0 ? ls_fail_errno(error, "cannot run %s", callee->name) : LS_OK;
     close(alive[1]);
-    const bool in_time = ends_in_time(alive[0], request->timeout);
+    const bool in_time = ends_in_time(child, alive[0], request->timeout);
     close(alive[0]);
     LS_TRY(status);
     if (!in_time) kill(child, SIGKILL);

@@ -83,6 +83,15 @@ static ls_status execute(running *state, ls_error *error) {
     return fail_to_start(state, cause.message, error);
 }
 
+/* On a full disk both sides lose their files alike, and would seem to agree. */
+static ls_status check_room(const running *state, ls_error *error) {
+    ls_error cause;
+    if (ls_folder_check_room(state->scratch, &cause) == LS_OK) return LS_OK;
+    return ls_fail(error, cause.status,
+                   "what %s wrote may be cut short: %s; make room, or set TMPDIR", state->run->name,
+                   cause.message);
+}
+
 /* Whether the exit status is that of a runner, shell or loader that never reached the program. */
 static bool never_started(const running *state) {
     const ls_capture *capture = &state->capture;
@@ -217,6 +226,7 @@ ls_status ls_program_launch_run(ls_outcome **out, const ls_program_launch *launc
     __attribute__((cleanup(clear_running))) running state = {.launch = launch, .run = run};
     LS_TRY(prepare_folder(&state, error));
     LS_TRY(execute(&state, error));
+    LS_TRY(check_room(&state, error));
     LS_AUTO(ls_outcome) *outcome = ls_outcome_new(LS_RETURNED);
     if (!outcome) return ls_fail_memory(error);
     if (state.capture.err.length && !(outcome->printed = copy_tail(&state.capture.err)))

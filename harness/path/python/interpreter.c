@@ -1,9 +1,9 @@
 #include "path/python/interpreter.h"
 
+#include "base/allowance.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/process.h"
-#include "base/system.h"
 #include "format/wire/wire.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -76,7 +76,8 @@ ls_status ls_interpreter_start(ls_interpreter **out, const char *const *command,
     ls_error cause;
     const ls_status status = spawn(interpreter, ls_words_list(&argv), folder, &cause);
     if (status != LS_OK)
-        return ls_fail(error, status, "%s; name an interpreter with --python", cause.message);
+        return ls_fail(error, status, "%s%s", cause.message,
+                       errno == EMFILE ? "" : "; name an interpreter with --python");
     *out = LS_TAKE(interpreter);
     return LS_OK;
 }
@@ -121,16 +122,16 @@ static bool receive_some(ls_interpreter *interpreter) {
     return true;
 }
 
-/* Moves bytes either way. False if the process has ended, or the deadline has passed. */
-static bool exchange(ls_interpreter *interpreter, double deadline) {
+/* Moves bytes either way. False if the process has ended, or its time is up. */
+static bool exchange(ls_interpreter *interpreter, ls_allowance *allowance) {
     const bool has_more = interpreter->sent < interpreter->outbox.length;
     struct pollfd watched[] = {{interpreter->channel, has_more ? POLLIN | POLLOUT : POLLIN, 0},
                                {interpreter->process.lifeline, POLLIN, 0}};
-    if (poll(watched, LS_LENGTH_OF(watched), ls_milliseconds_until(deadline)) < 0)
+    if (poll(watched, LS_LENGTH_OF(watched), ls_allowance_pause(allowance)) < 0)
         return errno == EINTR;
     if (watched[0].revents & POLLOUT) send_some(interpreter);
     if (watched[0].revents & ~POLLOUT) return receive_some(interpreter);
-    return !watched[1].revents && ls_now() < deadline;
+    return !watched[1].revents && !ls_allowance_is_spent(allowance);
 }
 
 static void add_printed(ls_text *text, int output) {
@@ -146,8 +147,8 @@ static void add_printed(ls_text *text, int output) {
     if (length > 0) ls_text_add_bytes(text, tail + first, (size_t)(length - first));
 }
 
-static void give_up(ls_reply *out, ls_interpreter *interpreter, double deadline) {
-    out->is_late = ls_now() >= deadline;
+static void give_up(ls_reply *out, ls_interpreter *interpreter, ls_allowance *allowance) {
+    out->is_late = ls_allowance_is_spent(allowance);
     /* One that is on its way out may leave with its own wait status. */
     struct pollfd lifeline = {interpreter->process.lifeline, POLLIN, 0};
     if (!out->is_late) TEMP_FAILURE_RETRY(poll(&lifeline, 1, LEAVING_MILLISECONDS));
@@ -157,7 +158,7 @@ static void give_up(ls_reply *out, ls_interpreter *interpreter, double deadline)
 
 ls_status ls_interpreter_await(ls_reply *out, ls_interpreter *interpreter, double timeout,
                                const ls_value *const *types, ls_error *error) {
-    const double deadline = ls_now() + timeout;
+    ls_allowance allowance = ls_allowance_start(interpreter->process.warden, timeout);
     const ls_text *inbox = &interpreter->inbox;
     do {
         if (inbox->failed) return ls_fail_memory(error);
@@ -171,8 +172,8 @@ ls_status ls_interpreter_await(ls_reply *out, ls_interpreter *interpreter, doubl
         if (unread - sizeof length < length) continue;
         interpreter->read += sizeof length + length;
         return ls_wire_decode(&out->message, start + sizeof length, length, types, error);
-    } while (exchange(interpreter, deadline));
-    give_up(out, interpreter, deadline);
+    } while (exchange(interpreter, &allowance));
+    give_up(out, interpreter, &allowance);
     return LS_OK;
 }
 

@@ -1,5 +1,6 @@
 file(GLOB host_sources CONFIGURE_DEPENDS *.c)
-lockstep_helper(lockstep-worker ${host_sources})
+lockstep_helper(lockstep-worker ${host_sources}
+                ../../base/allowance.c ../../base/family.c ../../base/system.c)
 target_link_libraries(lockstep-worker PRIVATE ${CMAKE_DL_LIBS} m)
 # A PIE keeps the heap above 4 GiB, where state.c looks for addresses.
 target_compile_options(lockstep-worker PRIVATE -fPIE)

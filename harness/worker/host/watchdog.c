@@ -1,52 +1,24 @@
 #include "worker/host/watchdog.h"
 
+#include "base/allowance.h"
 #include "worker/host/host.h"
-#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { TICK_NANOSECONDS = 20000000 };
-/* A job that neither computes nor sleeps, as when it is stopped, is charged at this rate. */
-#define LEAST_RATE 0.02
 
-/* A job is charged for the time in which it computes or sleeps, but not for that in which it waits
- * for a core, so that a busy machine makes no false timeouts. */
 typedef struct account {
-    uint64_t serial;
-    double wall, cpu; /* At the last tick. */
-    double charged;
+    uint64_t serial; /* Of the job that is being charged. */
+    ls_allowance allowance;
 } account;
-
-static bool is_asleep(pid_t runner) {
-    char text[128];
-    snprintf(text, sizeof text, "/proc/%d/stat", runner);
-    const int descriptor = open(text, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return true;
-    const ssize_t length = read(descriptor, text, sizeof text - 1);
-    close(descriptor);
-    text[length > 0 ? length : 0] = '\0';
-    const char *name_end = strrchr(text, ')');
-    return !name_end || strncmp(name_end, ") S", strlen(") S")) == 0;
-}
 
 static bool is_overdue(account *job, pid_t runner) {
     const uint64_t serial = ls_board->serial;
-    clockid_t cpu_clock;
-    if (serial % 2 == 0 || clock_getcpuclockid(runner, &cpu_clock) != 0) return false;
-    const account earlier = *job;
-    *job = (account){serial, ls_host_seconds_on(CLOCK_MONOTONIC), ls_host_seconds_on(cpu_clock), 0};
-    if (serial != earlier.serial) return false;
-    const double elapsed = job->wall - earlier.wall;
-    double charge = is_asleep(runner) ? elapsed : job->cpu - earlier.cpu;
-    if (charge > elapsed) charge = elapsed; /* Several threads. */
-    if (charge < LEAST_RATE * elapsed) charge = LEAST_RATE * elapsed;
-    job->charged = earlier.charged + charge;
-    const double timeout = ls_board->timeout;
-    return timeout > 0 && job->charged >= timeout && ls_board->serial == serial;
+    if (serial % 2 == 0) return false;
+    if (serial != job->serial)
+        *job = (account){serial, ls_allowance_start(runner, ls_board->timeout)};
+    return ls_allowance_is_spent(&job->allowance) && ls_board->serial == serial;
 }
 
 int ls_watchdog_wait(pid_t runner, bool *timed_out) {

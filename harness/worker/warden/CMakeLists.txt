@@ -1,1 +1,1 @@
-lockstep_helper(lockstep-warden warden.c)
+lockstep_helper(lockstep-warden warden.c ../../base/family.c ../../base/remove.c)

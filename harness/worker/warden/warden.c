@@ -1,9 +1,10 @@
-/* Runs one program and sees to it that neither the program nor its group outlives lockstep. */
+/* Runs one program and sees to it that neither it nor what it starts outlives lockstep. */
 #include "worker/warden/protocol.h"
 
+#include "base/family.h"
+#include "base/remove.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -18,9 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static bool tell(int word) {
-    return send(LS_WARDEN_LIFELINE, &word, sizeof word, MSG_NOSIGNAL) == sizeof word;
-}
+static void tell(int word) { send(LS_WARDEN_LIFELINE, &word, sizeof word, MSG_NOSIGNAL); }
 
 /* Returns an errno value. */
 static int start(pid_t *out, const char *folder, char **words) {
@@ -58,10 +57,25 @@ static void wait_for_end_or_stop(pid_t program, int signals) {
     }
 }
 
-static int remove_entry(const char *name, const struct stat *found, int type, struct FTW *walk) {
-    (void)found, (void)type, (void)walk;
-    remove(name);
-    return 0;
+static void end_child(pid_t child, void *count) {
+    if (kill(child, SIGKILL) == 0) ++*(size_t *)count;
+}
+
+/* What left the program's group becomes our child once its parent has ended. */
+static void end_strays(void) {
+    for (size_t ended = 1; ended && waitpid(-1, NULL, WNOHANG) >= 0;) {
+        ended = 0;
+        ls_family_visit_children(getpid(), end_child, &ended);
+        for (size_t i = 0; i < ended; i++) wait(NULL);
+    }
+}
+
+/* False if the library died first. */
+static bool await_dismissal(void) {
+    char order = 0;
+    while (order != LS_WARDEN_LEAVE)
+        if (TEMP_FAILURE_RETRY(recv(LS_WARDEN_LIFELINE, &order, 1, 0)) != 1) return false;
+    return true;
 }
 
 int main(int count, char **words) {
@@ -95,6 +109,8 @@ int main(int count, char **words) {
     int wait_status = SIGKILL;
     waitpid(program, &wait_status, 0);
     while (waitpid(-program, NULL, 0) > 0) continue;
-    if (!tell(wait_status) && *words[2]) nftw(words[2], remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    end_strays();
+    tell(wait_status);
+    if (!await_dismissal() && *words[2]) ls_remove_tree(words[2]);
     return 0;
 }

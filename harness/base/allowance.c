@@ -1,0 +1,47 @@
+#include "base/allowance.h"
+
+#include "base/system.h"
+#include <sys/param.h>
+
+enum { SAMPLES = 64 };
+static const double clock_tick = 0.01; /* The unit in which Linux counts CPU time. */
+/* What is busy without computing, as on a dead file server, is charged at this rate. */
+static const double least_rate = 0.02;
+
+ls_allowance ls_allowance_start(pid_t root, double seconds) {
+    const double now = ls_now();
+    return (ls_allowance){.root = root, .seconds = seconds, .started = now, .sampled = now};
+}
+
+static double next_sample(const ls_allowance *allowance) {
+    return allowance->sampled + MAX(clock_tick, allowance->seconds / SAMPLES);
+}
+
+int ls_allowance_pause(const ls_allowance *allowance) {
+    return allowance->seconds > 0 ? ls_milliseconds_until(next_sample(allowance)) : -1;
+}
+
+/* One sample that finds all asleep may have come just after a long wait for a core, so it takes
+ * two.
+ */
+static double charge_between(ls_activity before, ls_activity after, double elapsed) {
+    const size_t busy = MAX(before.busy_threads, after.busy_threads), cores = ls_core_count();
+    if (!busy) return elapsed;
+    const double computed = (after.cpu - before.cpu) / (double)MIN(busy, cores);
+    return MAX(least_rate * elapsed, MIN(computed, elapsed + clock_tick));
+}
+
+bool ls_allowance_is_spent(ls_allowance *allowance) {
+    if (!(allowance->seconds > 0)) return false;
+    const double now = ls_now();
+    if (now >= next_sample(allowance)) {
+        const ls_activity activity = ls_family_activity(allowance->root);
+        if (allowance->has_sample)
+            allowance->charged +=
+                charge_between(allowance->activity, activity, now - allowance->sampled);
+        allowance->activity = activity;
+        allowance->sampled = now;
+        allowance->has_sample = true;
+    }
+    return MIN(allowance->charged, now - allowance->started) >= allowance->seconds;
+}
