@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from lockstep_checkout import prefer_checkout_of
 from lockstep_wire import Unusable
 
 Parameter = inspect.Parameter
@@ -24,18 +25,24 @@ def describe_failure(problem: BaseException, file: Path) -> str:
 
 
 def load_module(name: str) -> ModuleType:
-    file = Path(name).absolute()
+    file = Path(name).absolute().parent.resolve() / Path(name).name
     if not file.is_file():
         raise Unusable(f"there is no file {file}")
     sys.path.insert(0, str(file.parent))
     sys.argv = [str(file)]
-    module_name = f"lockstep_{file.stem}_file" if file.stem in sys.modules else file.stem
+    package = prefer_checkout_of(file)
+    own_name = f"lockstep_{file.stem}_file"
+    plain_name = own_name if file.stem in sys.modules else file.stem
+    # Within its package, so that relative imports work, but not in the place of the package's copy.
+    module_name = f"{package}.{own_name}" if package else plain_name
     loader = importlib.machinery.SourceFileLoader(module_name, str(file))
     spec = importlib.machinery.ModuleSpec(module_name, loader, origin=str(file))
     spec.has_location = True
-    module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[module_name] = sys.modules[plain_name] = module
     try:
-        loader.exec_module(module)
+        # Cached bytecode misses an edit that keeps the size and falls in the same second.
+        exec(loader.source_to_code(file.read_bytes(), str(file)), vars(module))  # noqa: S102
     except BaseException as problem:
         raise Unusable(f"the import failed:\n{describe_failure(problem, file)}") from problem
     return module
