@@ -162,6 +162,37 @@ static ls_status note_gradients(ls_run *run, ls_error *error) {
         inputs, 100 * finest.error, finest.elements);
 }
 
+static bool is_nearly_all(const ls_run *run, uint64_t cases) {
+    enum { ONE_IN = 10 };
+    return run->pair.searching && run->result->cases - cases <= run->result->cases / ONE_IN;
+}
+
+static ls_status remark_on_skipped(ls_run *run, bool gradients, ls_error *error) {
+    ls_result *result = run->result;
+    if (is_nearly_all(run, result->skipped))
+        return ls_result_add_warning(
+            result, error, LS_WARN_MOSTLY_SKIPPED,
+            "%" PRIu64 " of %" PRIu64 " cases %s; narrow the inputs with --arg", result->skipped,
+            result->cases,
+            gradients ? "had no gradient that could be judged" : "gave only NaN or overflow");
+    if (result->skipped <= (gradients ? 0 : result->cases / 2)) return LS_OK;
+    return ls_result_add_note(
+        result, error, "skipped", "%s",
+        gradients ? "cases at a kink or tie, not finite, or too ill-conditioned to judge"
+                  : "most cases gave only NaN or overflow; narrow the inputs with --arg");
+}
+
+static ls_status remark_on_raised(ls_run *run, ls_error *error) {
+    LS_AUTO(char) *share =
+        ls_format("both sides raised the same error in %" PRIu64 " of %" PRIu64 " cases",
+                  run->raising_cases, run->result->cases);
+    if (!share) return ls_fail_memory(error);
+    if (!is_nearly_all(run, run->raising_cases + run->result->skipped))
+        return ls_result_add_note(run->result, error, "errors", "%s", share);
+    return ls_result_add_warning(run->result, error, LS_WARN_MOSTLY_RAISED,
+                                 "%s; narrow the inputs with --arg", share);
+}
+
 static ls_status conclude_pass(ls_run *run, ls_error *error) {
     ls_result *result = run->result;
     const ls_pair *pair = &run->pair;
@@ -177,18 +208,15 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
                                   "such as %s",
                                   ls_text_string(&run->finding->reason));
     if (run->unread_pointer)
-        LS_TRY(ls_result_add_note(result, error, "result",
+        LS_TRY(
+            ls_result_add_warning(result, error, LS_WARN_NOT_COMPARED,
                                   "what the returned pointer points to was not compared; if it is "
                                   "numbers, give their count, as in --arg 'result[n]'"));
     if (!run->proofs && !compared_as_asked)
         return ls_result_conclude(result, error, LS_UNDECIDED, "nothing was compared: %s",
                                   why_nothing_was_compared(run));
     if (gradients) LS_TRY(note_gradients(run, error));
-    if (gradients ? result->skipped > 0 : result->skipped > result->cases / 2)
-        LS_TRY(ls_result_add_note(
-            result, error, "skipped", "%s",
-            gradients ? "cases at a kink or tie, not finite, or too ill-conditioned to judge"
-                      : "most cases gave only NaN or overflow; narrow the inputs with --arg"));
+    LS_TRY(remark_on_skipped(run, gradients, error));
     LS_TRY(ls_result_conclude(result, error, LS_PASS, "%s matches %s", pair->names[LS_CANDIDATE],
                               pair->names[LS_REFERENCE]));
     if (pair->searching && !ls_side_takes_any_call(pair, LS_REFERENCE))
@@ -199,12 +227,9 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
                                   "%" PRIu64 " of %" PRIu64
                                   " cases differ by no more than rounding noise",
                                   run->noisy_cases, result->cases));
-    if (run->raising_cases)
-        LS_TRY(ls_result_add_note(result, error, "errors",
-                                  "both sides raised the same error in %" PRIu64 " of %" PRIu64
-                                  " cases",
-                                  run->raising_cases, result->cases));
-    return LS_OK;
+    /* To raise on some inputs is to vary. */
+    if (run->raising_cases) return remark_on_raised(run, error);
+    return ls_variety_warn(result, run->variety, pair, error);
 }
 
 ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, ls_error *error) {

@@ -12,7 +12,8 @@ ls_status ls_run_start(ls_run *run, const ls_path *reference, const ls_path *can
     run->result = ls_result_new(run->pair.criteria.options.name, 0);
     /* A search looks at details once, when it has the failure that it will show. */
     run->finding = ls_finding_new(run->pair.searching ? 0 : LS_DIFF_DETAILS);
-    if (!run->result || !run->finding ||
+    run->variety = ls_variety_new();
+    if (!run->result || !run->finding || !run->variety ||
         !ls_copy_string(&run->result->reference, reference->origin) ||
         !ls_copy_string(&run->result->candidate, candidate->origin))
         return ls_fail_memory(error);
@@ -21,6 +22,7 @@ ls_status ls_run_start(ls_run *run, const ls_path *reference, const ls_path *can
 
 void ls_run_clear(ls_run *run) {
     free(run->differentiated);
+    ls_variety_free(run->variety);
     ls_finding_free(run->finding);
     ls_result_free(run->result);
     ls_pair_close(&run->pair);
@@ -30,6 +32,17 @@ static void keep_resolution(ls_resolution *kept, ls_resolution found) {
     if (found.elements > 2 * kept->elements ||
         (found.elements >= kept->elements && found.error < kept->error))
         *kept = found;
+}
+
+static ls_status gather_doubts(ls_run *run, const ls_attempt *attempt, ls_error *error) {
+    const ls_pair *pair = &run->pair;
+    if (ls_side_has(pair, LS_REFERENCE, LS_IS_PROGRAM))
+        return ls_program_warn(run->result, pair, attempt, error);
+    /* Gradients and errno are outputs that lie in no place of the forward call. */
+    if (!pair->searching || run->finding->raised ||
+        pair->criteria.options.aspects & (LS_CHECK_GRADIENTS | LS_CHECK_ERRNO))
+        return LS_OK;
+    return ls_variety_add(run->variety, pair, attempt->call, &run->finding->places, error);
 }
 
 ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error *error) {
@@ -50,6 +63,7 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
     ls_diff_add_distance(run->result->diff, &finding->distance);
     if (!run->pair.searching) ls_words_add_all(&run->result->notes, ls_words_list(&finding->notes));
     if (run->result->notes.failed) return ls_fail_memory(error);
+    LS_TRY(gather_doubts(run, attempt, error));
     if (run->observer.passed) LS_TRY(run->observer.passed(run->observer.user, attempt, error));
     return ls_attempt_commit(changed, attempt, &run->pair, error);
 }
@@ -69,5 +83,6 @@ ls_status ls_run_calls(ls_value **made, ls_run *run, const ls_value *calls, ls_e
 ls_result *ls_run_take_result(ls_run *run) {
     run->result->seed = run->pair.criteria.options.seed;
     run->result->seconds = ls_now() - run->started;
+    if (run->pair.criteria.options.strict) ls_result_make_strict(run->result);
     return LS_TAKE(run->result);
 }

@@ -2,6 +2,7 @@
 #ifndef LS_CHECK_RUN_H
 #define LS_CHECK_RUN_H
 
+#include "check/variety.h"
 #include "judge/judge.h"
 #include "result/result.h"
 
@@ -17,6 +18,7 @@ typedef struct ls_run {
     ls_observer observer;
     ls_result *result;
     ls_finding *finding; /* That of the latest case. */
+    ls_variety *variety;
     double started;
     double slowest_case;
     ls_resolution resolution; /* The finest, among the largest cases. */

@@ -118,6 +118,8 @@ static void pace(search *state, bool changed, double seconds) {
 static ls_status run_stream(search *state, ls_error *error) {
     const ls_check_options *options = &state->run->pair.criteria.options;
     for (double now = ls_now(); !state->judged || now < state->deadline;) {
+        if (options->time > 0)
+            ls_stream_set_time_used(state->stream, 1 - (state->deadline - now) / options->time);
         LS_TRY(fill_queue(state, error));
         if (state->queued == 0) break;
         LS_TRY(fetch_ahead(state, error));
@@ -170,7 +172,8 @@ static ls_status run_saved_failure(ls_run *run, const char *file, ls_error *erro
     LS_AUTO_SAVED saved = {0};
     ls_error problem;
     if (ls_saved_read(&saved, file, &problem) != LS_OK)
-        return ls_result_add_note(run->result, error, "not run", "%s", problem.message);
+        return ls_result_add_warning(run->result, error, LS_WARN_LEFT_OUT,
+                                     "a saved failure was not run: %s", problem.message);
     if (strcmp(saved.check, options->name) != 0) return LS_OK;
     if (check_fit(&run->pair, &saved, &problem) != LS_OK)
         return ls_result_add_note(run->result, error, "not run", "%s: %s", file, problem.message);
@@ -190,6 +193,14 @@ static ls_status run_saved_failures(ls_run *run, ls_error *error) {
     for (size_t i = 0; i < files.count && !ls_run_has_failed(run); i++)
         LS_TRY(run_saved_failure(run, files.items[i], error));
     return LS_OK;
+}
+
+static ls_status warn_of_omissions(ls_result *result, const ls_stream *stream, ls_error *error) {
+    LS_AUTO_TEXT text = {0};
+    ls_text_add_stream_omissions(&text, stream);
+    if (text.failed) return ls_fail_memory(error);
+    return text.length ? ls_result_add_warning(result, error, LS_WARN_LEFT_OUT, "%s", text.data)
+                       : LS_OK;
 }
 
 static ls_status plan(search *state, ls_error *error) {
@@ -245,6 +256,7 @@ ls_status ls_run_search(ls_run *run, ls_error *error) {
         LS_TRY(ls_run_has_failed(run) ? minimise_stream_failure(&state, error)
                                       : ls_run_conclude(run, NULL, NULL, error));
     }
+    LS_TRY(warn_of_omissions(run->result, state.stream, error));
     ls_text text = {0};
     ls_text_add_stream_remarks(&text, state.stream);
     if (!ls_run_has_failed(run)) ls_text_add_stream_coverage(&text, state.stream);

@@ -1,4 +1,5 @@
 /* What comparing the results of two programs as values does not say. */
+#include "judge/judge.h"
 #include "judge/pass.h"
 
 #include "base/error.h"
@@ -19,6 +20,10 @@ static char *ending_of(const ls_outcome *outcome) {
     return ls_format("exit status %" PRId64, ls_as_int(status_of(outcome)));
 }
 
+static bool has_failed(const ls_outcome *outcome) {
+    return signal_of(outcome) || ls_as_int(status_of(outcome)) != 0;
+}
+
 static bool is_silent(const ls_outcome *outcome) {
     LS_AUTO(ls_value) *name_and_bytes = NULL;
     const ls_value *printed = ls_field(outcome->result, LS_PROGRAM_STDOUT);
@@ -37,7 +42,7 @@ static ls_status review_pass(ls_finding *finding, const ls_pair *pair, const ls_
     LS_AUTO(char) *ending = ending_of(reference);
     if (!ending) return ls_fail_memory(error);
     const bool silent = is_silent(reference);
-    const bool failed = signal_of(reference) || ls_as_int(status_of(reference)) != 0;
+    const bool failed = has_failed(reference);
     const bool has_status = !ls_rules_ignore(pair->criteria.rules, LS_PROGRAM_STATUS);
     const ls_outcome *complainer = reference->printed ? reference : candidate;
     if (silent && signal_of(reference)) {
@@ -56,10 +61,11 @@ static ls_status review_pass(ls_finding *finding, const ls_pair *pair, const ls_
         finding->verdict = LS_UNDECIDED;
         ls_text_add(&finding->reason, "nothing was compared: there is no output, and the "
                                       "status is ignored");
-    } else if (has_status && (silent || failed)) {
-        LS_TRY(ls_finding_add_note(
-            finding, error, "status", "both sides ended with %s%s", ending,
-            silent ? ", and only that was compared: nothing was printed or written" : ""));
+    } else if (silent) {
+        LS_TRY(ls_notes_add(&finding->notes, error, "status",
+                            "both sides ended with %s, and only that was compared: nothing was "
+                            "printed or written",
+                            ending));
     }
     return failed ? note_stderr(finding, complainer, error) : LS_OK;
 }
@@ -108,4 +114,21 @@ ls_status ls_program_review(ls_finding *finding, const ls_pair *pair, const ls_a
         if (has_too_much_output(reference)) finding->cause = LS_CAUSE_NONE;
         return LS_OK;
     }
+}
+
+ls_status ls_program_warn(ls_result *result, const ls_pair *pair, const ls_attempt *attempt,
+                          ls_error *error) {
+    const ls_outcome *reference = attempt->outcomes[LS_REFERENCE][LS_PLAIN];
+    const ls_outcome *candidate = attempt->outcomes[LS_CANDIDATE][LS_PLAIN];
+    if (!has_failed(reference) || !has_failed(candidate)) return LS_OK;
+    /* To ignore the status is to say that it is no sign of failure. */
+    if (ls_rules_ignore(pair->criteria.rules, LS_PROGRAM_STATUS) && !signal_of(reference) &&
+        !reference->printed)
+        return LS_OK;
+    LS_AUTO(char) *ending = ending_of(reference);
+    if (!ending) return ls_fail_memory(error);
+    return ls_result_add_warning(result, error, LS_WARN_BOTH_FAILED,
+                                 "both sides failed, the reference with %s, so they may have "
+                                 "stopped before the code that matters",
+                                 ending);
 }

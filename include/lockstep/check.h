@@ -51,6 +51,8 @@ typedef struct ls_check_options {
     const char *failures; /* A folder where failures are saved, to run first next time; or NULL. */
     ls_progress progress;
     void *progress_user;
+
+    bool strict; /* As ls_result_make_strict(): a pass with a warning is LS_UNDECIDED. */
 } ls_check_options;
 
 static inline ls_check_options ls_check_defaults(void) {

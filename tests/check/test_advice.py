@@ -20,13 +20,13 @@ def test_a_pointer_that_was_not_followed_proves_nothing(lockstep):
     lockstep.write("k.c", ALLOCATORS)
     check = lockstep.check("k.c", "--ref", "boxed", "--cand", "flipped", status=2)
     assert "nothing was compared" in check["summary"]
-    assert "was not compared" in notes(check, "result")[0]
+    assert "was not compared" in check["warnings"][0]["message"]
 
 
 def test_a_pass_on_other_evidence_says_that_the_pointer_was_not_followed(lockstep):
     lockstep.write("k.c", ALLOCATORS)
     check = lockstep.check("k.c", "--fn", "counted", "--arg", "count[1]", status=0)
-    assert "was not compared" in notes(check, "result")[0]
+    assert "was not compared" in check["warnings"][0]["message"]
 
 
 def test_a_check_names_the_patterns_that_match_nothing(lockstep):

@@ -141,3 +141,12 @@ Test(search, a_recording_stands_in_for_the_reference_and_its_noise) {
     assert_verdict(against_recording(sum_reordered), LS_PASS, "rounding noise");
     assert_finds(against_recording(sum_without_tail), LS_MISMATCH_VALUE, "result");
 }
+
+Test(search, a_strict_one_does_not_pass_on_outputs_that_never_vary) {
+    const char *const *zeros = WORDS("f32 x[n]=0..0");
+    assert_verdict(search(sum, sum_reordered, zeros, NULL), LS_PASS, "[constant-output]");
+    ls_check_options options = ls_check_defaults();
+    options.strict = true;
+    assert_verdict(search(sum, sum_reordered, zeros, &options), LS_UNDECIDED, "[constant-output]");
+    assert_passes(search(sum, sum_reordered, FLOATS, &options));
+}

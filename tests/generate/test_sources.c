@@ -168,6 +168,7 @@ static void assert_reads(ls_source *taken, const char *const *parameters, const 
         ls_text_add(&text, "\n");
     }
     ls_text_add_stream_remarks(&text, stream);
+    ls_text_add_stream_omissions(&text, stream);
     assert_contains(text.data, expected);
 }
 

@@ -26,7 +26,8 @@ struct ls_stream {
     void *strategy_state;
     bool strategy_started;
     uint64_t seed, turns, cases;
-    double warmup_turns;
+    double warmup, warmup_turns;
+    double warmth_by_time;
     ls_case_origin latest;
     size_t count;
     lane lanes[];
@@ -98,6 +99,7 @@ ls_status ls_stream_open(ls_stream **out, const ls_stream_plan *plan, ls_error *
     LS_TRY(start_strategy(stream, plan, error));
     if (own && (stream->lanes[EDGE_CASES].is_drawn_on || stream->lanes[RANDOM_CASES].is_drawn_on))
         LS_TRY(ls_sizer_new(&stream->sizer, plan->signature, error));
+    stream->warmup = plan->warmup;
     stream->warmup_turns = plan->warmup * expected_turns(stream);
     *out = LS_TAKE(stream);
     return LS_OK;
@@ -139,10 +141,16 @@ static ls_status choose_lane(lane **out, ls_stream *stream, ls_error *error) {
     return LS_OK;
 }
 
+/* In steps, so that a search with time to spare draws the same cases on every run. */
+void ls_stream_set_time_used(ls_stream *stream, double share) {
+    enum { STEPS = 8 };
+    if (stream->warmup > 0) stream->warmth_by_time = floor(STEPS * share / stream->warmup) / STEPS;
+}
+
 ls_status ls_stream_next(ls_value **out, ls_stream *stream, ls_error *error) {
     *out = NULL;
-    ls_draw_set_warmth(stream->draw,
-                       fmin(1, (double)(stream->turns + 1) / fmax(1, stream->warmup_turns)));
+    const double warmth_by_turns = (double)(stream->turns + 1) / fmax(1, stream->warmup_turns);
+    ls_draw_set_warmth(stream->draw, fmin(1, fmax(warmth_by_turns, stream->warmth_by_time)));
     lane *item;
     LS_TRY(choose_lane(&item, stream, error));
     const uint64_t index = item->next++;
@@ -201,16 +209,23 @@ void ls_text_add_stream_remarks(ls_text *text, const ls_stream *stream) {
         if (!item->is_drawn_on)
             ls_text_printf(on_new_line(text), "--mix %s takes no case from %s",
                            stream->strategy.name, source->name);
-        else if (source->dropped)
+        add_names(text, source, "left out members that name no parameter", &item->unused.unknown);
+        add_names(text, source, "the sides are compared with each other, not with recorded outputs",
+                  &item->unused.outputs);
+    }
+}
+
+void ls_text_add_stream_omissions(ls_text *text, const ls_stream *stream) {
+    for (const lane *item = stream->lanes; item < stream->lanes + stream->count; item++) {
+        const ls_source *source = item->source;
+        if (!source || !item->is_drawn_on) continue;
+        if (source->dropped)
             ls_text_printf(
                 on_new_line(text),
                 "dropped the short last batch of %s (%ju of %zu cases); --keep-last keeps it",
                 source->name, (uintmax_t)source->dropped, source->batch);
         add_names(text, source, "left out files that are not named as data",
                   &(source->inner ? source->inner : source)->left_out);
-        add_names(text, source, "left out members that name no parameter", &item->unused.unknown);
-        add_names(text, source, "the sides are compared with each other, not with recorded outputs",
-                  &item->unused.outputs);
     }
 }
 

@@ -22,6 +22,8 @@ typedef struct ls_stream_plan {
 typedef struct ls_stream ls_stream;
 
 ls_status ls_stream_open(ls_stream **out, const ls_stream_plan *plan, ls_error *error);
+/* Tells of the share of a time limit that is gone, so that sizes rise before it ends. */
+void ls_stream_set_time_used(ls_stream *stream, double share);
 /* The next case, bound to the signature, with `out` buffers zeroed. A stream never ends. */
 ls_status ls_stream_next(ls_value **out, ls_stream *stream, ls_error *error);
 /* Where a case came from. */
@@ -36,8 +38,10 @@ void ls_text_add_origin(ls_text *text, ls_case_origin origin); /* Nothing withou
 bool ls_stream_has_unseen(const ls_stream *stream);
 /* Whether it can only repeat itself from here on. */
 bool ls_stream_is_spent(const ls_stream *stream);
-/* What users should know, such as a dropped last batch; nothing if there is nothing. */
+/* What users should know, such as a source that is never used; nothing if there is nothing. */
 void ls_text_add_stream_remarks(ls_text *text, const ls_stream *stream);
+/* The cases and files that were left out, though the user did not ask for that. */
+void ls_text_add_stream_omissions(ls_text *text, const ls_stream *stream);
 /* One more remark for each recorded source that the stream has not been through. */
 void ls_text_add_stream_coverage(ls_text *text, const ls_stream *stream);
 void ls_stream_free(ls_stream *stream);
