@@ -64,6 +64,7 @@ static int run_command(const char *name, const char *const *words, ls_job *job) 
     }
     if (!chosen || ls_job_get(job, "--help")) return print_help(name);
     if (!output_open(&out, job)) return LS_UNDECIDED;
+    output_withdraw_earlier(&out, name);
     ls_report *report = NULL;
     int status = LS_PASS;
     if (chosen->run(&report, job, &out, &error) != LS_OK) {

@@ -148,15 +148,29 @@ static bool may_be_operand(const char *file, const ls_job *job, const char *comm
     return !is_whole || !ls_job_file(job, 0);
 }
 
+static bool has_content(const char *file) {
+    struct stat found;
+    return !is_standard_output(file) && stat(file, &found) == 0 && S_ISREG(found.st_mode) &&
+           found.st_size;
+}
+
 /* The command line may be what is wrong, so only an earlier report is given up. */
 static bool is_expendable(const char *file, size_t position, const ls_job *job,
                           const char *command) {
-    struct stat found;
-    if (is_standard_output(file) || stat(file, &found) != 0 || !S_ISREG(found.st_mode) ||
-        !found.st_size)
-        return true;
+    if (!has_content(file)) return true;
     return starts_with_mark(file, REPORTS[position].mark) &&
            !(REPORTS[position].format == LS_REPORT_JSON && may_be_operand(file, job, command));
+}
+
+static ls_status write_problem(output *out, size_t position, const char *command,
+                               const char *problem, ls_error *error) {
+    ls_report *report;
+    ls_status status = ls_report_of_problem(&report, command, problem, error);
+    if (status == LS_OK)
+        status = write_report(out, report, REPORTS[position].format,
+                              ls_job_get(out->job, REPORTS[position].option), error);
+    ls_report_free(report);
+    return status;
 }
 
 void output_problem(output *out, const char *command, const char *problem) {
@@ -169,12 +183,20 @@ void output_problem(output *out, const char *command, const char *problem) {
                               REPORTS[i].option, file);
             continue;
         }
-        ls_report *report;
         ls_error error;
-        if (ls_report_of_problem(&report, command, problem, &error) != LS_OK ||
-            write_report(out, report, REPORTS[i].format, file, &error) != LS_OK)
+        if (write_problem(out, i, command, problem, &error) != LS_OK)
             terminal_complain("%s", error.message);
-        ls_report_free(report);
+    }
+}
+
+void output_withdraw_earlier(output *out, const char *command) {
+    static const char problem[] = "the run that was to write this report has not finished";
+    for (size_t i = 0; i < REPORT_COUNT && !ls_job_get(out->job, "--list"); i++) {
+        const char *file = ls_job_get(out->job, REPORTS[i].option);
+        if (!file || !has_content(file) || !is_expendable(file, i, out->job, command)) continue;
+        /* On a full disk, the earlier report can still be emptied. */
+        if (write_problem(out, i, command, problem, NULL) != LS_OK && truncate(file, 0) != 0)
+            terminal_complain("cannot replace the earlier report %s: %s", file, strerror(errno));
     }
 }
 

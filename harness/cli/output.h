@@ -21,6 +21,8 @@ int output_report(output *out, const ls_report *report);
 /* For a command that ends without a report: writes reports that hold the problem, so that those of
  * an earlier run do not stand. A file that may be an input is left alone. */
 void output_problem(output *out, const char *command, const char *problem);
+/* Before a command runs: replaces earlier reports, so that none stands should it be killed. */
+void output_withdraw_earlier(output *out, const char *command);
 /* Gives the job the reports and files of a command line that could not be parsed as a whole. */
 void output_salvage(ls_job *job, const char *const *words);
 /* Gives `status`, or 2 if standard output lost anything. */

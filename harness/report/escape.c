@@ -33,6 +33,10 @@ static bool is_hidden(utf8proc_int32_t character) {
     }
 }
 
+static bool is_shown_as_is(utf8proc_int32_t character) {
+    return character != NOT_UTF8 && !is_hidden(character);
+}
+
 static void add_escaped(ls_text *text, const char *string, const dialect *style) {
     while (*string) {
         utf8proc_int32_t character;
@@ -40,7 +44,7 @@ static void add_escaped(ls_text *text, const char *string, const dialect *style)
         const char *special = strchr(style->special, *string);
         if (special)
             ls_text_add(text, style->replacements[special - style->special]);
-        else if (character != NOT_UTF8 && !is_hidden(character))
+        else if (is_shown_as_is(character))
             ls_text_add_bytes(text, string, length);
         else if (character != NOT_UTF8 && style->unicode_escapes)
             ls_text_printf(text, "\\u%04x", (unsigned)character);
@@ -73,6 +77,29 @@ void ls_text_add_clean_json(ls_text *text, const char *json) {
     /* Within strings these are escaped already, so here they are layout. */
     static const char *const replacements[] = {"\n", " "};
     add_escaped(text, json, &(dialect){"\\\\", "\n\t", replacements, true});
+}
+
+void ls_text_add_pasteable_word(ls_text *text, const char *word) {
+    LS_AUTO_TEXT quoted = {0};
+    bool needs_escapes = false;
+    for (const char *rest = word; *rest;) {
+        utf8proc_int32_t character;
+        const char *end = rest + next_character(&character, rest);
+        needs_escapes |= !is_shown_as_is(character);
+        for (; rest < end; rest++) {
+            if (*rest == '\n')
+                ls_text_add(&quoted, "\\n");
+            else if (is_shown_as_is(character) && !strchr("\\'", *rest))
+                ls_text_add_bytes(&quoted, rest, 1);
+            else
+                ls_text_printf(&quoted, "\\%03o", (unsigned char)*rest);
+        }
+    }
+    text->failed |= quoted.failed;
+    if (needs_escapes)
+        ls_text_printf(text, "$'%s'", ls_text_string(&quoted));
+    else
+        ls_text_add_shell_word(text, word);
 }
 
 size_t ls_visible_width(const char *string) {

@@ -15,5 +15,7 @@ void ls_text_add_dot(ls_text *text, const char *string);
 void ls_text_add_clean_json(ls_text *text, const char *json);
 
 size_t ls_visible_width(const char *string); /* Terminal columns of one escaped line. */
+/* One word of a command that a report shows. What a report would escape is written as $'...'. */
+void ls_text_add_pasteable_word(ls_text *text, const char *word);
 
 #endif

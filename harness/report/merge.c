@@ -41,6 +41,10 @@ static ls_status check_one_run(const shard_set *set, ls_error *error) {
     const ls_report *first = set->shards[0].report;
     for (size_t i = 0; i < set->count && set->count > 1; i++) {
         const ls_report *report = set->shards[i].report;
+        if (report->shard_count == 1 && report->count == 1 &&
+            report->results[0]->verdict == LS_UNDECIDED && !report->results[0]->cases)
+            return ls_fail(error, LS_E_FORMAT, "%s holds no shard, but an error: %s",
+                           set->shards[i].file, report->results[0]->summary);
         if (report->shard_count == 1)
             return ls_fail(error, LS_E_FORMAT,
                            "%s is the report of a whole run: merge only those of one run's shards",

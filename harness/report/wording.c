@@ -1,6 +1,7 @@
 #include "report/wording.h"
 
 #include "compare/diff.h"
+#include "report/escape.h"
 #include "value/value.h"
 #include <float.h>
 #include <inttypes.h>
@@ -229,7 +230,7 @@ static void describe_advice(ls_words *cells, const ls_words *advice) {
     ls_text_add(&text, "the whole search passes with");
     for (size_t i = 0; i < advice->count; i++) {
         ls_text_add(&text, " ");
-        ls_text_add_shell_word(&text, advice->items[i]);
+        ls_text_add_pasteable_word(&text, advice->items[i]);
     }
     ls_words_add(cells, "advice");
     add_cell(cells, &text);

@@ -167,12 +167,27 @@ static ls_status add_directive(ls_plan *plan, const ls_origin *origin,
     return ls_plan_add(plan, origin, job, cache, error);
 }
 
+/* Whether what a link leads to is checked under another name. */
+static bool is_in_named_folder(const char *link, const ls_job *command_line) {
+    LS_AUTO(char) *target = realpath(link, NULL);
+    LS_EACH_SETTING(setting, command_line, LS_OPT_FILE) {
+        LS_AUTO(char) *name = ls_file_join(setting->folder, setting->value);
+        LS_AUTO(char) *folder = name ? realpath(name, NULL) : NULL;
+        if (!target || !folder || strncmp(target, folder, strlen(folder)) != 0) continue;
+        const char *rest = target + strlen(folder);
+        if (!*rest || (*rest == '/' && !strstr(rest, "/."))) return true;
+    }
+    return false;
+}
+
 static ls_status add_file(ls_plan *plan, const found_file *found, const char *label,
                           const ls_job *command_line, ls_cache *cache, ls_error *error) {
     ls_origin origin = {.file = found->file, .label = label, .file_hash = found->hash};
     if (found->problem) {
         LS_TRY(ls_plan_add_problem(plan, &origin, NULL, found->problem, error));
         plan->checks[plan->count - 1].is_skipped = found->is_folder_link;
+        plan->checks[plan->count - 1].is_left_out =
+            found->is_folder_link && !is_in_named_folder(found->file, command_line);
         return LS_OK;
     }
     if (found->directives.count > 0 && !ls_job_names_function(command_line)) {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "path/session.h"
+#include "report/escape.h"
 #include "suite/cpu.h"
 #include "suite/emit/emit.h"
 #include "suite/judging.h"
@@ -69,12 +70,12 @@ static ls_status record_and_judge(ls_result **out, const ls_execution *execution
 
 static void add_word(ls_text *command, const char *word) {
     ls_text_add(command, " ");
-    ls_text_add_shell_word(command, word);
+    ls_text_add_pasteable_word(command, word);
 }
 
 static void add_file(ls_text *command, const char *file) {
     ls_text_add(command, file[0] == '-' ? " ./" : " ");
-    ls_text_add_shell_word(command, file);
+    ls_text_add_pasteable_word(command, file);
 }
 
 /* The directive is read again and the saved case names its check, so the command needs only the
@@ -168,6 +169,17 @@ static ls_status run_or_skip(ls_result **out, const ls_execution *execution, ls_
     return run_check(out, execution, error);
 }
 
+static ls_status warn_of_omissions(ls_result *result, const ls_planned *check, ls_error *error) {
+    if (check->is_left_out)
+        LS_TRY(ls_result_add_warning(result, error, LS_WARN_LEFT_OUT,
+                                     "any checks in %s were left out", check->file));
+    for (size_t i = 0; i < check->unused_filters.count; i++)
+        LS_TRY(ls_result_add_warning(result, error, LS_WARN_UNUSED_PATTERN,
+                                     "--filter %s matches no check; --list names them",
+                                     check->unused_filters.items[i]));
+    return LS_OK;
+}
+
 static bool is_strict(const ls_execution *execution) {
     const ls_job *job = execution->check->job ? execution->check->job : execution->command_line;
     return job && ls_job_has(job, LS_OPT_STRICT);
@@ -176,9 +188,12 @@ static bool is_strict(const ls_execution *execution) {
 ls_status ls_execute(ls_result **out, const ls_execution *execution, ls_error *error) {
     *out = NULL;
     ls_error problem;
-    if (run_or_skip(out, execution, &problem) != LS_OK)
-        return ls_execute_not(out, execution->check, LS_UNDECIDED, problem.message, error);
-    if (is_strict(execution)) ls_result_make_strict(*out);
+    LS_AUTO(ls_result) *result = NULL;
+    if (run_or_skip(&result, execution, &problem) != LS_OK)
+        LS_TRY(ls_execute_not(&result, execution->check, LS_UNDECIDED, problem.message, error));
+    LS_TRY(warn_of_omissions(result, execution->check, error));
+    if (is_strict(execution)) ls_result_make_strict(result);
+    *out = LS_TAKE(result);
     return LS_OK;
 }
 

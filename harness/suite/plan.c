@@ -12,6 +12,7 @@ static void clear_check(ls_planned *check) {
     free(check->group);
     free(check->file);
     free(check->problem);
+    ls_words_clear(&check->unused_filters);
     ls_job_free(check->job);
 }
 

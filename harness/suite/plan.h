@@ -6,12 +6,14 @@
 
 typedef struct ls_planned {
     char *name;
-    char *group;     /* Shared by checks that differ only in their compiler; or NULL. */
-    char *file;      /* Where it was written, or NULL, */
-    size_t line;     /* and on which line, or 0. */
-    ls_job *job;     /* With one candidate and one compiler. NULL if it could not be read. */
-    char *problem;   /* Why it cannot run; or NULL. */
-    bool is_skipped; /* The problem is a reason to skip it, and no error. */
+    char *group;      /* Shared by checks that differ only in their compiler; or NULL. */
+    char *file;       /* Where it was written, or NULL, */
+    size_t line;      /* and on which line, or 0. */
+    ls_job *job;      /* With one candidate and one compiler. NULL if it could not be read. */
+    char *problem;    /* Why it cannot run; or NULL. */
+    bool is_skipped;  /* The problem is a reason to skip it, and no error. */
+    bool is_left_out; /* And nothing else in the run makes up for that. */
+    ls_words unused_filters; /* The run's, which its first check reports. */
     uint64_t file_hash;
     size_t position; /* Among the checks of all shards. */
 } ls_planned;

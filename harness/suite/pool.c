@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "suite/execute.h"
+#include "suite/limits.h"
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/param.h>
@@ -141,7 +142,7 @@ ls_status ls_pool_run(const ls_pool_task *task, ls_error *error) {
     /* Checks that run at once would disturb one another's timings. */
     const size_t usual_jobs = ls_job_has(task->command_line, LS_OPT_BENCH) ? 1 : ls_core_count();
     const size_t jobs = ls_job_whole(task->command_line, LS_OPT_JOBS, usual_jobs);
-    const size_t thread_count = MIN(jobs, count);
+    const size_t thread_count = MIN(MIN(jobs, count), ls_affordable_jobs());
     pool p = {.task = task,
               .fails_fast = ls_job_has(task->command_line, LS_OPT_FAIL_FAST),
               .slots = calloc(count, sizeof *p.slots),

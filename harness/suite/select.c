@@ -39,6 +39,16 @@ static bool passes_filters(const ls_planned *check, const void *context) {
     return ls_list_contains(ls_words_list(&given->names), check->name);
 }
 
+static ls_status note_unused_filters(ls_plan *plan, const ls_words *patterns, ls_error *error) {
+    ls_words *unused = &plan->checks[0].unused_filters;
+    for (size_t i = 0; i < patterns->count; i++) {
+        size_t check = 0;
+        while (check < plan->count && !matches(&plan->checks[check], patterns->items[i])) check++;
+        if (check == plan->count) ls_words_add(unused, patterns->items[i]);
+    }
+    return unused->failed ? ls_fail_memory(error) : LS_OK;
+}
+
 static ls_status apply_filters(ls_plan *plan, const ls_job *command_line, ls_error *error) {
     LS_AUTO_WORDS names = {0};
     LS_AUTO_WORDS patterns = {0};
@@ -48,7 +58,7 @@ static ls_status apply_filters(ls_plan *plan, const ls_job *command_line, ls_err
     if (names.failed || patterns.failed) return ls_fail_memory(error);
     const size_t count = plan->count;
     ls_plan_keep(plan, passes_filters, &(filters){names, patterns});
-    if (plan->count) return LS_OK;
+    if (plan->count) return note_unused_filters(plan, &patterns, error);
     return ls_fail(error, LS_E_EMPTY,
                    "--filter %s matches none of the %zu checks; --list names them",
                    ls_job_text(command_line, LS_OPT_FILTER), count);

@@ -54,10 +54,10 @@ def start(lockstep, *words, variables=None, **options):
     )
 
 
-def start_hanging(lockstep, **options):
+def start_hanging(lockstep, *words, **options):
     started = lockstep.folder / "started"
     lockstep.write("k.c", HANGS)
-    process = start(lockstep, "k.c", f'-DSTARTED="{started}"', **options)
+    process = start(lockstep, "k.c", f'-DSTARTED="{started}"', *words, **options)
     wait_until(started.exists)
     return process
 
@@ -145,3 +145,51 @@ def test_a_suite_survives_kill_9_and_leaks_nothing(lockstep):
     assert [check["verdict"] for check in checks] == (["pass"] * 8 + ["mismatch"] * 8) * 4
     assert processes_of(lockstep) == []
     assert list((lockstep.folder / "tmp").iterdir()) == []
+
+
+def test_a_killed_run_leaves_no_earlier_report_standing(lockstep):
+    lockstep.write("sound.c", SOUND)
+    reports = ["--json", "r.json", "--junit", "r.xml"]
+    lockstep.run("check", "sound.c", *reports, status=0)
+    process = start_hanging(lockstep, *reports)
+    process.kill()
+    process.wait()
+    assert "has not finished" in lockstep.text("merge", "r.json", status=2)
+    assert "has not finished" in lockstep.text("merge", "r.json", "r.json", status=2)
+    assert 'errors="1"' in (lockstep.folder / "r.xml").read_text()
+
+
+def test_a_killed_run_leaves_no_scratch_folder(lockstep):
+    started = lockstep.folder / "started"
+    side = f"exec:sh -c 'mkdir d; touch d/f; chmod 555 d; touch {started}; setsid sleep 600'"
+    process = start(lockstep, "--ref", side, "--cand", side, "--timeout", "600")
+    wait_until(started.exists)
+    process.kill()
+    process.wait()
+    wait_until(lambda: not processes_of(lockstep))
+    assert list((lockstep.folder / "tmp").iterdir()) == []
+
+
+def descriptors(count):
+    return lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (count, count))
+
+
+def test_jobs_back_off_under_a_low_limit_and_too_low_a_one_is_named(lockstep):
+    lockstep.write("k.c", "// lockstep: --fn f --cases 20\n" * 11 + SOUND)
+    lockstep.run("check", "k.c", "-j12", status=0, preexec_fn=descriptors(32))
+    for count in 6, 12:
+        assert "ulimit -n" in lockstep.text("check", "k.c", status=2, preexec_fn=descriptors(count))
+
+
+def test_a_full_temporary_folder_is_no_pass(lockstep):
+    (lockstep.folder / "tmp").mkdir()
+    mount = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=64k x tmp && exec "$@"', "sh"]
+    if subprocess.run([*mount, "true"], cwd=lockstep.folder, check=False).returncode:
+        pytest.skip("needs the right to mount")
+
+    def status(bytes_written):
+        side = f"exec:sh -c 'head -c {bytes_written} /dev/zero >data; echo done'"
+        check = ["env", "TMPDIR=tmp", lockstep.command, "check", "--ref", side, "--cand", side]
+        return subprocess.run(mount + check, cwd=lockstep.folder, check=False).returncode
+
+    assert (status(100), status(100_000)) == (0, 2)

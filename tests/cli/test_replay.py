@@ -107,3 +107,18 @@ def test_a_replay_emits_a_test_only_if_it_fails(lockstep, fault):
     words = ["k.c", f"-DFAULT={fault}", "--replay", saved, "--emit-test", "regression.c"]
     lockstep.run("check", *words, status=fault)
     assert (lockstep.folder / "regression.c").exists() == bool(fault)
+
+
+def test_the_replay_line_keeps_any_argument(lockstep):
+    words = ["two\nlines\n", "it's\t\\", "\x1b[0m\u202eé", os.fsdecode(b"\xff1"), "!#:+", "", "--"]
+    log = lockstep.folder / "log"
+    lockstep.write("keep.sh", f'printf "<%s>" "$@" >{log}; echo b\n')
+    sides = ["--ref", "exec:echo a", "--cand", "exec:sh keep.sh"]
+    text = lockstep.text("check", *sides, "--", *words, status=1)
+    log.unlink()
+    line = re.search("^  replay +lockstep (.*)", text, re.MULTILINE)[1]
+    again = subprocess.run(
+        ["bash", "-c", f'"$0" {line}', lockstep.command], cwd=lockstep.folder, check=False
+    )
+    assert again.returncode == 1
+    assert log.read_bytes() == os.fsencode("".join(f"<{word}>" for word in words))

@@ -43,7 +43,8 @@ Test(directive, is_not_found_in_strings_block_comments_or_prose) {
                       "// lockstep check sum.c --ulp 2 runs this\n"
                       "// lockstep - a tool\n"
                       "#error it's fine\n"
-                      "// lockstep: --fn e\n",
+                      "int n = 1'000; // lockstep: --fn e\n"
+                      "/* lockstep: a tool. Try\n * lockstep --help\n * // lockstep: --fn g */",
                       false),
                  1);
     assert_directive(0, 10, " --fn e");
@@ -51,9 +52,22 @@ Test(directive, is_not_found_in_strings_block_comments_or_prose) {
 
 Test(directive, near_misses_are_mistakes) {
     static const char *const misses[] = {
-        "// lockstep --fn f",   "// Lockstep: --fn f",    "/// lockstep: --fn f",
-        "// lockstep : --fn f", "// lokstep: --fn f",     "# lockstep: --fn f",
-        "// lock-step: -DN=1",  "/* lockstep: --fn f */", "\xFF\xFE/",
+        "// lockstep --fn f",
+        "// Lockstep: --fn f",
+        "/// lockstep: --fn f",
+        "// lockstep : --fn f",
+        "// lokstep: --fn f",
+        "# lockstep: --fn f",
+        "// lock-step: -DN=1",
+        "/* lockstep: --fn f */",
+        "\xFF\xFE/",
+        "/** lockstep: --fn f */",
+        "/*! lockstep: k.c */",
+        "/*\n * Sums.\n * lockstep: --fn f\n */",
+        "/** lockstep:\n * --fn f */",
+        "/// lockstep: k.c --fn f",
+        "// @lockstep: --fn f",
+        "//< lockstep: --fn f",
     };
     for (size_t i = 0; i < LS_LENGTH_OF(misses); i++) {
         cr_assert_eq(find(misses[i], false), 1, "%s", misses[i]);

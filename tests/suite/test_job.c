@@ -100,3 +100,15 @@ Test(job, public_functions_refuse_null) {
     assert_fails(ls_suite_run(&report, NULL, NULL, &error), LS_E_ARGUMENT, "NULL");
     cr_assert_null(ls_suite_name(NULL, 0));
 }
+
+Test(job, neither_the_environment_nor_a_value_changes_how_words_are_read) {
+    cr_assert_eq(setenv("POSIXLY_CORRECT", "1", 1), 0);
+    LS_AUTO(ls_job) *job = NULL;
+    assert_ok(ls_job_new(&job, &error));
+    assert_ok(ls_job_parse(job, "a.c --name x!#:+y b.c -DN=1 -j 2 --xfail=-a=b", &error));
+    cr_assert_str_eq(ls_job_get(job, "--name"), "x!#:+y");
+    cr_assert_str_eq(ls_job_file(job, 1), "b.c");
+    cr_assert_str_eq(ls_job_get(job, "-D"), "N=1");
+    cr_assert_str_eq(ls_job_get(job, "--jobs"), "2");
+    cr_assert_str_eq(ls_job_get(job, "--xfail"), "-a=b");
+}

@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "suite/options/spelling.h"
 #include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char KEYWORD[] = "lockstep", MARK[] = "lockstep:";
@@ -12,7 +14,8 @@ static const char UTF8_BOM[] = "\xEF\xBB\xBF";
 enum { MOST_SLIPS = 2, LONGEST_DIRECTIVE = 1 << 16 };
 
 bool ls_is_source_file(const char *file) {
-    static const char *const extensions[] = {".c", ".h", ".i", ".inc", ".cc", ".cpp", ".cxx"};
+    static const char *const extensions[] = {".c",   ".h",   ".i",  ".inc", ".inl", ".cc",
+                                             ".cpp", ".cxx", ".hh", ".hpp", ".hxx"};
     for (size_t i = 0; i < LS_LENGTH_OF(extensions); i++)
         if (ls_file_has_extension(file, extensions[i])) return true;
     return false;
@@ -59,14 +62,27 @@ static void add(scanner *s, size_t line, const char *options, const char *mistak
     }
 }
 
-/* Something like the keyword, and then an option. Prose about lockstep has no option there. */
-static bool is_near_miss(const char *comment) {
-    const char *word = comment + strspn(comment, "/*!# \t");
+static bool starts_with_option(const char *text) {
+    const size_t dashes = strspn(text, "-");
+    return dashes && isalpha((unsigned char)text[dashes]);
+}
+
+static bool starts_with_source_file(const char *text) {
+    char word[NAME_MAX + 1];
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(text, " \t\r\n*"), text);
+    return ls_is_source_file(word);
+}
+
+/* Something like the keyword, and then an option, or a colon and a file. Prose about lockstep has
+ * neither there. A line deep in a comment may well show a command, so it needs the colon. */
+static bool is_near_miss(const char *comment, bool needs_colon) {
+    const char *word = comment + strspn(comment, "/*!#<>@\\-=+ \t");
     const size_t length = strcspn(word, ":; \t\r\n");
     if (ls_edit_distance(word, length, KEYWORD) > MOST_SLIPS) return false;
-    const char *rest = word + length + strspn(word + length, ":; \t");
-    const size_t dashes = strspn(rest, "-");
-    return dashes && isalpha((unsigned char)rest[dashes]);
+    const bool has_colon = *after_blanks(word + length) == ':';
+    const char *rest = word + length + strspn(word + length, has_colon ? ": \t\r\n*\\" : "; \t");
+    if (!has_colon) return !needs_colon && starts_with_option(rest);
+    return starts_with_option(rest) || starts_with_source_file(rest);
 }
 
 static void add_near_miss(scanner *s, size_t line) {
@@ -98,14 +114,19 @@ static void read_line_comment(scanner *s) {
         s->failed = true;
     else if (ls_starts_with(start, MARK))
         add(s, line, start + strlen(MARK), NULL);
-    else if (!is_commented_out(comment, mark) && is_near_miss(comment))
+    else if (!is_commented_out(comment, mark) && is_near_miss(comment, false))
         add_near_miss(s, line);
 }
 
+/* A line comment within it has been turned off, as part of the code around it. */
 static void skip_block_comment(scanner *s) {
     s->at += strlen("/*");
-    if (ls_starts_with(after_blanks(s->at), MARK) && is_near_miss(s->at)) add_near_miss(s, s->line);
-    while (s->at < s->end && !ls_starts_with(s->at, "*/")) advance(s);
+    for (const size_t first = s->line; s->at < s->end && !ls_starts_with(s->at, "*/");) {
+        const char *text = s->at + strspn(s->at, "* \t");
+        if (*text != '/' && is_near_miss(text, s->line != first)) add_near_miss(s, s->line);
+        const size_t line = s->line;
+        while (s->at < s->end && s->line == line && !ls_starts_with(s->at, "*/")) advance(s);
+    }
     if (s->at < s->end) s->at += strlen("*/");
 }
 
@@ -119,6 +140,13 @@ static void skip_literal(scanner *s) {
     advance(s);
 }
 
+/* The apostrophe in 1'000 opens no literal. */
+static void skip_word(scanner *s) {
+    const bool is_number = isdigit((unsigned char)*s->at);
+    while (isalnum((unsigned char)*s->at) || *s->at == '_' || (is_number && *s->at == '\''))
+        s->at++;
+}
+
 static void scan_source(scanner *s) {
     while (s->at < s->end) {
         if (ls_starts_with(s->at, "//")) {
@@ -127,6 +155,8 @@ static void scan_source(scanner *s) {
             skip_block_comment(s);
         } else if (*s->at == '"' || *s->at == '\'') {
             skip_literal(s);
+        } else if (isalnum((unsigned char)*s->at)) {
+            skip_word(s);
         } else {
             if (*s->at == '#' && ls_starts_with(after_blanks(s->at + 1), MARK))
                 add_near_miss(s, s->line);

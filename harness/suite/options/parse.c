@@ -1,69 +1,43 @@
-/* Command lines and directives into jobs, through popt. */
+/* Command lines and directives into jobs. Neither popt nor getopt_long() would do: both obey
+ * POSIXLY_CORRECT, the first rewrites "!#:+" in a value, and the second keeps global state. */
 #include "base/error.h"
 #include "suite/options/job.h"
-#include <limits.h>
-#include <popt.h>
 #include <string.h>
 
-/* popt gives 0 for a word that is no option, so an option's value is its id plus this. */
-enum { FIRST_OPTION_VALUE = 1 };
-
-/* `table` is zeroed, with room for every option and an end mark. */
-static void fill_table(struct poptOption *table, unsigned command) {
-    for (ls_option_id id = 0; id < LS_OPT_FILE; id++) {
-        const ls_option *option = ls_option_at(id);
-        if (!(option->traits & command)) continue;
-        const bool is_long = option->name[1] == '-';
-        const char *short_name = is_long ? option->short_name : option->name;
-        if (is_long) table->longName = option->name + 2;
-        if (short_name) table->shortName = short_name[1];
-        table->argInfo = option->argument ? POPT_ARG_STRING : POPT_ARG_NONE;
-        table->val = (int)id + FIRST_OPTION_VALUE;
-        table++;
-    }
+/* The length of the option's name in "--name=VALUE", or in "-IVALUE" if -I takes a value. */
+static size_t name_length(const char *word, unsigned command) {
+    const char short_name[] = {word[0], word[1], '\0'};
+    ls_option_id id;
+    const bool is_short = word[1] != '-' &&
+                          ls_option_find(&id, short_name, command, NULL) == LS_OK &&
+                          ls_option_at(id)->argument;
+    return is_short ? strlen(short_name) : strlen(short_name) + strcspn(word + 2, "=");
 }
 
-static ls_status explain(poptContext context, int problem, unsigned command, ls_error *error) {
-    const char *word = poptBadOption(context, POPT_BADOPTION_NOALIAS);
-    LS_AUTO(char) *name = strndup(word, strcspn(word, "="));
+/* Moves `*word` on if the next word is the option's argument. */
+static ls_status read_option(ls_job *job, const char *const **word, unsigned command,
+                             ls_error *error) {
+    const size_t length = name_length(**word, command);
+    LS_AUTO(char) *name = strndup(**word, length);
     if (!name) return ls_fail_memory(error);
     ls_option_id id;
     LS_TRY(ls_option_find(&id, name, command, error));
-    if (problem == POPT_ERROR_NOARG) LS_TRY(ls_argument_check(ls_option_at(id), NULL, error));
-    return ls_fail(error, LS_E_ARGUMENT, "%s: %s", word, poptStrerror(problem));
+    const char *rest = **word + length;
+    if (*rest) return ls_job_set(job, name, rest + (*rest == '='), error);
+    const char *next = (*word)[1];
+    const bool takes_next = ls_option_at(id)->argument && next && strcmp(next, "--") != 0;
+    *word += takes_next;
+    return ls_job_set(job, name, takes_next ? next : NULL, error);
 }
 
-static ls_status read_options(ls_job *job, poptContext context, unsigned command, ls_error *error) {
-    for (int value; (value = poptGetNextOpt(context)) != -1;) {
-        if (value < 0) return explain(context, value, command, error);
-        LS_AUTO(char) *argument = poptGetOptArg(context);
-        if (value < FIRST_OPTION_VALUE) {
-            LS_TRY(ls_job_add_file(job, argument, error));
-        } else {
-            const ls_option *option = ls_option_at((ls_option_id)(value - FIRST_OPTION_VALUE));
-            LS_TRY(ls_job_set(job, option->name, option->argument ? argument : NULL, error));
-        }
-    }
-    return LS_OK;
-}
-
-static ls_status read_words(ls_job *job, unsigned command, const char *const *words,
+static ls_status read_words(ls_job *job, unsigned command, const char *const *word,
                             ls_error *error) {
-    int count = 0;
-    while (words[count] && strcmp(words[count], "--") != 0 && count < INT_MAX) count++;
-    struct poptOption table[LS_OPT_COUNT] = {0};
-    fill_table(table, command);
-    poptContext context =
-        poptGetContext(NULL, count, (const char **)words, table,
-                       POPT_CONTEXT_KEEP_FIRST | POPT_CONTEXT_NO_EXEC | POPT_CONTEXT_ARG_OPTS);
-    if (!context) return ls_fail_memory(error);
-    const ls_status status = read_options(job, context, command, error);
-    poptFreeContext(context);
-    if (status != LS_OK || !words[count]) return status;
-
+    for (; *word && strcmp(*word, "--") != 0; word++)
+        LS_TRY(**word == '-' && (*word)[1] ? read_option(job, &word, command, error)
+                                           : ls_job_add_file(job, *word, error));
     /* In a command that runs no programs, "--" has its usual meaning: the rest are files. */
     const bool runs_programs = ls_option_at(LS_OPT_PROGRAM_ARG)->traits & command;
-    for (const char *const *word = words + count + 1; *word; word++)
+    while (*word && *++word)
         LS_TRY(runs_programs ? ls_job_set(job, "--", *word, error)
                              : ls_job_add_file(job, *word, error));
     return LS_OK;
@@ -81,7 +55,7 @@ ls_status ls_job_parse_words(ls_job *job, const char *command, const char *const
     return status;
 }
 
-/* popt closes an open quote in silence, which would swallow the options after it. */
+/* ls_words_split() closes an open quote in silence, which would swallow the options after it. */
 static bool has_open_quote(const char *line) {
     char quote = 0;
     for (; *line; line++) {
