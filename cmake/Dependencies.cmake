@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LOCKSTEP_LIBS REQUIRED IMPORTED_TARGET
-                  gsl libcjson json-c libzip zlib popt libxxhash libutf8proc)
+                  gsl libcjson yajl libzip zlib popt libxxhash libutf8proc)
 find_library(LOCKSTEP_CSV_LIBRARY csv REQUIRED)
 find_path(LOCKSTEP_DLPACK_INCLUDE dlpack/dlpack.h REQUIRED)
 

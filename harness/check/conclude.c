@@ -238,7 +238,8 @@ ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, 
                                   : conclude_pass(run, error));
     LS_TRY(ls_explain_by_trace(run->result, &run->pair, calls, error));
     if (!ls_diff_distance(run->result->diff)->compared) return LS_OK;
-    LS_TRY(ls_advise_on_atol(run->result, run->pair.criteria.rules, error));
+    LS_TRY(ls_advise_on_atol(run->result, run->pair.criteria.rules,
+                             ls_side_has(&run->pair, LS_REFERENCE, LS_IS_PROGRAM), error));
     return ls_advise_on_patterns(run->result, run->pair.criteria.rules,
                                  run->pair.criteria.exact_rules, error);
 }

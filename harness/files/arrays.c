@@ -3,6 +3,7 @@
 
 #include "compare/tally.h"
 #include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -115,8 +116,25 @@ static ls_status compare_either_way(ls_file_pair *pair, const char *place,
     return ls_diff_compare(pair->diff, pair->rules, place, left, right, pair->error);
 }
 
+static const char *type_of(const ls_array *array) {
+    if (!array) return "text";
+    return *array->foreign_type ? array->foreign_type : ls_dtype_name(array->dtype);
+}
+
+ls_status ls_file_pair_report_foreign(const ls_file_pair *pair, const char *place,
+                                      const ls_array *reference, const ls_array *candidate) {
+    const char *left = type_of(reference), *right = type_of(candidate);
+    const bool same_dtype = strncmp(left, right, strcspn(left, "[") + 1) == 0;
+    return ls_diff_add(pair->diff, pair->error, same_dtype ? LS_MISMATCH_SHAPE : LS_MISMATCH_TYPE,
+                       place, "%s differ: reference %s, candidate %s%s",
+                       same_dtype ? "shapes" : "dtypes", left, right,
+                       same_dtype ? "" : "; this dtype is compared only with itself");
+}
+
 ls_status ls_file_pair_compare_arrays(ls_file_pair *pair, const char *place,
                                       const ls_array *reference, const ls_array *candidate) {
+    if (strcmp(reference->foreign_type, candidate->foreign_type) != 0)
+        return ls_file_pair_report_foreign(pair, place, reference, candidate);
     LS_TRY(compare_either_way(pair, place, reference, candidate));
     ls_array_drop(reference);
     ls_array_drop(candidate);

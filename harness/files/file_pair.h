@@ -14,7 +14,8 @@ typedef struct ls_file_pair {
     ls_diff *diff;
     const char *name;
     uint64_t bytes_done, bytes; /* Of the reference's tensors. */
-    bool has_table;
+    size_t differing_tensors;
+    ls_text first_differing; /* The place of the first of them, in the reference's order. */
     ls_error *error;
 } ls_file_pair;
 
@@ -23,27 +24,26 @@ ls_status ls_file_pair_judge(ls_result *result, ls_contents *reference, ls_conte
                              const ls_files_options *options, const ls_rules *rules,
                              ls_verdict if_blank, ls_error *error);
 
-/* Compares the values of two ls_contents. */
-ls_status ls_file_pair_compare_trees(ls_file_pair *pair, const ls_value *reference,
-                                     const ls_value *candidate);
+/* Compares two files that are neither logs nor of unknown format. Tables must be settled. */
+ls_status ls_file_pair_compare_trees(ls_file_pair *pair, const ls_contents *reference,
+                                     const ls_contents *candidate);
 /* Compares two tensors in files, in bounded memory. */
 ls_status ls_file_pair_compare_arrays(ls_file_pair *pair, const char *place,
                                       const ls_array *reference, const ls_array *candidate);
-/* Compares a tensor in a file, on either side, with numbers from text on the other. */
-ls_status ls_file_pair_compare_mixed(ls_file_pair *pair, const char *place,
-                                     const ls_value *reference, const ls_value *candidate);
+/* Compares a tensor in a file with numbers from text. */
+ls_status ls_file_pair_compare_mixed(ls_file_pair *pair, const char *place, const ls_array *array,
+                                     ls_packed text, bool text_is_reference);
+/* The mismatch for an array of a foreign type against anything else. NULL stands for text. */
+ls_status ls_file_pair_report_foreign(const ls_file_pair *pair, const char *place,
+                                      const ls_array *reference, const ls_array *candidate);
+bool ls_same_bytes(const ls_mapping *left, const ls_mapping *right);
 
-/* A table's value, laid out as the `other` file lays out the same cells: as rows, records or one
- * plain list. A new reference, or NULL if memory runs out. */
-ls_value *ls_table_like(const ls_value *table, const ls_value *other);
-/* Makes an empty cell NaN where the other side has NaN. False if memory runs out. */
-bool ls_table_adopt_nans(ls_value *cells, const ls_value *other);
-
-/* Reads empty rows as missing values, if the two sides are of one length only then. */
-ls_status ls_rows_settle(ls_result *result, ls_contents *reference, ls_contents *candidate,
-                         ls_error *error);
-/* Notes the rows of one side that were left out, or that may be the cause of a mismatch. */
-ls_status ls_rows_explain(ls_result *result, const ls_contents *side, const ls_contents *other,
-                          ls_error *error);
+/* Packs any table as the other side lays out the same cells. Its empty rows are missing values if
+ * the two are of one length only then. */
+ls_status ls_tables_settle(ls_result *result, ls_contents *reference, ls_contents *candidate,
+                           ls_error *error);
+/* Says what a table's reader left out or assumed, and what may be the cause of a mismatch. */
+ls_status ls_table_explain(ls_result *result, const ls_contents *side, const ls_contents *other,
+                           ls_error *error);
 
 #endif

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/system.h"
 #include "files/file_pair.h"
+#include "files/left_out.h"
 #include "result/result.h"
-#include <string.h>
 #include <unistd.h>
 
 typedef struct files_job {
@@ -34,7 +34,7 @@ static ls_status add_pair(const files_job *job, const char *name, const char *re
     if (judge(result, job, reference, candidate, &problem) != LS_OK)
         LS_TRY(ls_result_conclude(result, job->error, LS_UNDECIDED, "%s was not compared\n%s", name,
                                   problem.message));
-    LS_TRY(ls_advise_on_atol(result, job->rules, job->error));
+    LS_TRY(ls_advise_on_atol(result, job->rules, true, job->error));
     result->seconds = ls_now() - start;
     return ls_report_add(job->report, LS_TAKE(result), job->error);
 }
@@ -51,7 +51,6 @@ static ls_status add_lone_file(const files_job *job, const char *name, bool in_r
 
 static ls_status add_file(const files_job *job, const char *name, bool in_reference,
                           bool in_candidate) {
-    if (ls_rules_ignore(job->rules, name)) return LS_OK;
     if (!in_reference || !in_candidate) return add_lone_file(job, name, in_reference);
     LS_AUTO(char) *reference = ls_file_join(job->reference, name);
     LS_AUTO(char) *candidate = ls_file_join(job->candidate, name);
@@ -59,34 +58,24 @@ static ls_status add_file(const files_job *job, const char *name, bool in_refere
     return add_pair(job, name, reference, candidate);
 }
 
-static int by_name(const void *left, const void *right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
-static ls_status list_folder(ls_words *out, const char *folder, ls_error *error) {
-    LS_TRY(ls_folder_list(out, folder, false, error));
-    if (out->count) qsort(out->items, out->count, sizeof *out->items, by_name);
-    return LS_OK;
-}
-
 static ls_status add_folders(const files_job *job) {
-    LS_AUTO_WORDS references = {0};
-    LS_AUTO_WORDS candidates = {0};
-    LS_TRY(list_folder(&references, job->reference, job->error));
-    LS_TRY(list_folder(&candidates, job->candidate, job->error));
+    LS_AUTO_DATA_FOLDER reference = {0};
+    LS_AUTO_DATA_FOLDER candidate = {0};
+    LS_TRY(ls_data_folder_list(&reference, job->reference, job->error));
+    LS_TRY(ls_data_folder_list(&candidate, job->candidate, job->error));
     const size_t results = ls_report_count(job->report);
-    const char *const *left = ls_words_list(&references), *const *right =
-                                                              ls_words_list(&candidates);
-    while (*left || *right) {
-        const int order = !*left ? 1 : !*right ? -1 : strcmp(*left, *right);
-        LS_TRY(add_file(job, order <= 0 ? *left : *right, order <= 0, order >= 0));
-        left += order <= 0;
-        right += order >= 0;
-    }
-    if (ls_report_count(job->report) > results) return LS_OK;
-    return ls_fail(job->error, LS_E_EMPTY, "nothing was compared: %s and %s hold %s",
-                   job->reference, job->candidate,
-                   references.count || candidates.count ? "only ignored files" : "no files");
+    LS_AUTO_LEFT_OUT left_out = {.folders = {job->reference, job->candidate}};
+    for (ls_name_merge each = ls_name_merge_of(&reference.files, &candidate.files);
+         ls_name_merge_next(&each);)
+        if (!ls_left_out_by_pattern(&left_out, job->rules, each.name))
+            LS_TRY(add_file(job, each.name, each.in_left, each.in_right));
+    if (ls_report_count(job->report) == results)
+        return ls_fail(job->error, LS_E_EMPTY, "nothing was compared: %s and %s hold %s",
+                       job->reference, job->candidate,
+                       reference.files.count || candidate.files.count ? "only ignored files"
+                                                                      : "no files");
+    ls_left_out_add_unlisted(&left_out, job->rules, &reference, &candidate);
+    return ls_left_out_warn(job->report->results[job->report->count - 1], &left_out, job->error);
 }
 
 ls_status ls_compare_files(ls_report *report, const char *reference, const char *candidate,

@@ -1,6 +1,6 @@
 #include "files/log.h"
 
-#include "compare/diff.h"
+#include "files/ignored.h"
 #include "format/log.h"
 #include "format/number.h"
 #include "value/value.h"
@@ -10,19 +10,21 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { STEP_SIZE = 160, QUOTE_WIDTH = 72, CONTEXT = 24 };
+enum { QUOTE_WIDTH = 72, CONTEXT = 24 };
 
 typedef struct log_text {
     ls_slice text;
     bool nested;
+    ls_text *doubt; /* Told of the first word that is ignored; or NULL. */
 } log_text;
 
 typedef struct log_pair {
     ls_comparer *comparer;
-    const char *joint;
+    const log_text *log; /* The reference. */
     ls_lines reference, candidate;
     const ls_value *same; /* Compared with itself, to count what is equal unless it is ignored. */
     bool words_differ;
+    ls_value *figure_labels; /* A set, made when it is first needed. */
 } log_pair;
 
 /* A token of each side, and the word before them or nothing. */
@@ -31,10 +33,14 @@ typedef struct token_pair {
     ls_slice label;
 } token_pair;
 
-static const char *name_step(char step[STEP_SIZE], const log_pair *pair, ls_slice label) {
-    snprintf(step, STEP_SIZE, "%sline %zu%s%.*s", pair->joint, pair->reference.number,
+const char *ls_log_step(char step[LS_LOG_STEP_SIZE], bool nested, size_t line, ls_slice label) {
+    snprintf(step, LS_LOG_STEP_SIZE, "%sline %zu%s%.*s", nested ? "." : "", line,
              label.length ? "." : "", LS_EXCERPT(label));
     return step;
+}
+
+static const char *name_step(char step[LS_LOG_STEP_SIZE], const log_pair *pair, ls_slice label) {
+    return ls_log_step(step, pair->log->nested, pair->reference.number, label);
 }
 
 /* The line from a little before a point in it. */
@@ -59,13 +65,54 @@ static ls_status report_words(log_pair *pair, const token_pair *tokens) {
         ls_text_printf(&message, " on its line %zu", pair->candidate.number);
     if (message.failed) return LS_E_MEMORY;
     pair->words_differ = true;
-    char step[STEP_SIZE];
+    char step[LS_LOG_STEP_SIZE];
     return ls_comparer_mismatch(pair->comparer, name_step(step, pair, tokens->label),
                                 LS_MISMATCH_VALUE, "%s", message.data);
 }
 
-static bool is_number(ls_token token) {
-    return token.kind == LS_TOKEN_INTEGER || token.kind == LS_TOKEN_REAL;
+/* The words that stand before a figure somewhere in a log, or NULL. */
+static ls_value *find_figure_labels(ls_slice text) {
+    LS_AUTO(ls_value) *labels = ls_container(LS_SET, 0, NULL);
+    for (ls_lines lines = {.rest = text}; ls_lines_next(&lines);)
+        for (ls_tokens each = {.line = lines.line}; ls_tokens_next(&each);)
+            if (each.label.length && ls_token_is_figure(each.token) &&
+                ls_append(labels, ls_string_n(each.label.data, each.label.length)) != LS_OK)
+                return NULL;
+    return LS_TAKE(labels);
+}
+
+/* --ignore time is meant for the figure after "time", and must not hide "time FAILED". Only a label
+ * that no figure ever follows, as in "host alpha", can be meant for a word. */
+static ls_status compare_words(log_pair *pair, token_pair tokens) {
+    const bool left_figure = ls_token_is_figure(tokens.reference);
+    const bool right_figure = ls_token_is_figure(tokens.candidate);
+    const ls_slice no_label = {"", 0};
+    char step[LS_LOG_STEP_SIZE];
+    bool ignored, line_ignored;
+    LS_TRY(ls_comparer_ignores(&line_ignored, pair->comparer, name_step(step, pair, no_label)));
+    LS_TRY(ls_comparer_ignores(&ignored, pair->comparer, name_step(step, pair, tokens.label)));
+    if (!ignored || line_ignored || (left_figure && right_figure))
+        return report_words(pair, &tokens);
+    if (!pair->figure_labels) pair->figure_labels = find_figure_labels(pair->log->text);
+    LS_AUTO(ls_value) *label = ls_string_n(tokens.label.data, tokens.label.length);
+    if (!pair->figure_labels || !label) return LS_E_MEMORY;
+    if (right_figure || ls_lookup(pair->figure_labels, label))
+        tokens.label = no_label;
+    else if (pair->log->doubt && !pair->log->doubt->length)
+        ls_text_printf(pair->log->doubt,
+                       "--ignore left out words, not numbers: on line %zu, \"%.*s\" is followed by "
+                       "\"%.*s\" and by \"%.*s\"; if they may differ, cut them out of both logs",
+                       pair->reference.number, LS_EXCERPT(tokens.label),
+                       LS_EXCERPT(tokens.reference.text), LS_EXCERPT(tokens.candidate.text));
+    return report_words(pair, &tokens);
+}
+
+/* In a+1 the sign is an operator, which a 1 lacks. Only columns of floats run into each other at a
+ * minus, or change the sign of an imaginary part near zero. */
+static bool has_lost_operator(ls_token term, ls_token other) {
+    const char sign = term.text.data[0], other_sign = other.text.data[0];
+    if (!term.is_term || sign == other_sign) return false;
+    return term.kind == LS_TOKEN_INTEGER || (sign == '+' && other_sign != '-');
 }
 
 /* *out is NULL for a number that is too large to have a value. */
@@ -94,11 +141,14 @@ static bool are_one_number(const ls_value *reference, const ls_value *candidate)
 /* For tokens that are spelt differently. */
 static ls_status compare_tokens(log_pair *pair, const token_pair *tokens) {
     const ls_token left = tokens->reference, right = tokens->candidate;
-    if (!is_number(left) || !is_number(right)) return report_words(pair, tokens);
+    if (!ls_token_is_number(left) || !ls_token_is_number(right))
+        return compare_words(pair, *tokens);
+    if (has_lost_operator(left, right) || has_lost_operator(right, left))
+        return report_words(pair, tokens);
     const bool integers = left.kind == LS_TOKEN_INTEGER && right.kind == LS_TOKEN_INTEGER;
     if (!integers && is_hexadecimal(left.text) && is_hexadecimal(right.text))
         return report_words(pair, tokens);
-    char step[STEP_SIZE];
+    char step[LS_LOG_STEP_SIZE];
     bool exact;
     LS_TRY(ls_comparer_is_exact(&exact, pair->comparer, name_step(step, pair, tokens->label)));
     if (integers && ls_integers_equal(left.text, right.text))
@@ -130,7 +180,7 @@ static ls_status report_spacing(log_pair *pair) {
 
 static ls_status compare_line(log_pair *pair) {
     const ls_slice left = pair->reference.line, right = pair->candidate.line, no_label = {"", 0};
-    char step[STEP_SIZE];
+    char step[LS_LOG_STEP_SIZE];
     LS_TRY(ls_comparer_values(pair->comparer, name_step(step, pair, no_label), pair->same,
                               pair->same));
     if (ls_slices_equal(left, right)) return LS_OK;
@@ -141,7 +191,8 @@ static ls_status compare_line(log_pair *pair) {
         tokens.reference = ls_token_next(left, &left_at);
         tokens.candidate = ls_token_next(right, &right_at);
         const bool equal = ls_slices_equal(tokens.reference.text, tokens.candidate.text);
-        const bool numbers = is_number(tokens.reference) && is_number(tokens.candidate);
+        const bool numbers =
+            ls_token_is_number(tokens.reference) && ls_token_is_number(tokens.candidate);
         if (!equal && !aligned && !numbers) {
             tokens.label = no_label;
             return report_words(pair, &tokens);
@@ -178,27 +229,33 @@ static bool ends_line(ls_slice text) {
     return last == '\n' || last == '\r';
 }
 
+static ls_status compare_lines(log_pair *pair, ls_slice reference, ls_slice candidate) {
+    const size_t lines = count_lines(pair->reference), other_lines = count_lines(pair->candidate);
+    if (lines != other_lines) LS_TRY(report_lengths(pair, lines, other_lines));
+    /* After a line that one side lacks, all the others would differ too. */
+    while (!(lines != other_lines && pair->words_differ) && ls_lines_next(&pair->reference) &&
+           ls_lines_next(&pair->candidate))
+        LS_TRY(compare_line(pair));
+    if (!pair->reference.verbatim || lines != other_lines ||
+        ends_line(reference) == ends_line(candidate))
+        return LS_OK;
+    return ls_comparer_mismatch(pair->comparer, "", LS_MISMATCH_LENGTH,
+                                "only the %s ends its last line",
+                                ends_line(reference) ? "reference" : "candidate");
+}
+
 static ls_status compare_logs(ls_comparer *comparer, const void *reference, const void *candidate) {
     const log_text *left = reference, *right = candidate;
-    LS_AUTO(ls_value) *same = ls_null();
-    if (!same) return LS_E_MEMORY;
     bool exact;
     LS_TRY(ls_comparer_is_exact(&exact, comparer, ""));
     log_pair pair = {.comparer = comparer,
-                     .joint = left->nested ? "." : "",
+                     .log = left,
                      .reference = {.rest = left->text, .verbatim = exact},
                      .candidate = {.rest = right->text, .verbatim = exact},
-                     .same = same};
-    const size_t lines = count_lines(pair.reference), other_lines = count_lines(pair.candidate);
-    if (lines != other_lines) LS_TRY(report_lengths(&pair, lines, other_lines));
-    /* After a line that one side lacks, all the others would differ too. */
-    while (!(lines != other_lines && pair.words_differ) && ls_lines_next(&pair.reference) &&
-           ls_lines_next(&pair.candidate))
-        LS_TRY(compare_line(&pair));
-    if (!exact || lines != other_lines || ends_line(left->text) == ends_line(right->text))
-        return LS_OK;
-    return ls_comparer_mismatch(comparer, "", LS_MISMATCH_LENGTH, "only the %s ends its last line",
-                                ends_line(left->text) ? "reference" : "candidate");
+                     .same = ls_null()};
+    const ls_status status = compare_lines(&pair, left->text, right->text);
+    ls_value_free(pair.figure_labels);
+    return status;
 }
 
 static void *copy_log(const void *log) {
@@ -212,9 +269,24 @@ static const ls_custom_type log_type = {.size = sizeof log_type,
                                         .release = free,
                                         .compare = compare_logs};
 
+static ls_value *log_value(log_text log) {
+    void *copy = copy_log(&log);
+    return copy ? ls_custom(&log_type, copy) : NULL;
+}
+
 ls_value *ls_log_value(ls_slice text, bool nested) {
-    void *log = copy_log(&(log_text){text, nested});
-    return log ? ls_custom(&log_type, log) : NULL;
+    return log_value((log_text){text, nested, NULL});
+}
+
+ls_status ls_text_add_log_doubt(ls_text *text, const ls_rules *rules, const char *place,
+                                ls_slice reference, ls_slice candidate, ls_error *error) {
+    if (!rules->ignored.count) return LS_OK;
+    LS_AUTO(ls_value) *left = log_value((log_text){reference, *place, text});
+    LS_AUTO(ls_value) *right = ls_log_value(candidate, *place);
+    LS_AUTO(ls_diff) *unused = ls_diff_new(LS_DIFF_FILES);
+    if (!left || !right || !unused) return ls_fail_memory(error);
+    LS_TRY(ls_diff_compare(unused, rules, place, left, right, error));
+    return text->failed ? ls_fail_memory(error) : LS_OK;
 }
 
 static void add_line(ls_text *text, const char *lead, ls_slice line) {

@@ -3,24 +3,26 @@
 
 #include "compare/rules.h"
 #include "compare/tally.h"
+#include "files/text_tree.h"
 #include "value/tensor.h"
 #include <math.h>
 #include <string.h>
 
 typedef struct numbers {
-    const ls_value *lists;
+    ls_packed lists;
     size_t rank;
     int64_t shape[LS_MAX_FILE_RANK];
-    bool empty_is_nan; /* As pandas writes it. */
-    bool exact;        /* Whether an integer must be held as it is, not rounded. */
+    bool is_reference;
+    bool exact; /* Whether an integer must be held as it is, not rounded. */
     size_t stored;
+    bool failed; /* For want of memory. */
 } numbers;
 
-static bool has_shape(const ls_value *lists, size_t rank, const int64_t *shape) {
-    if (rank == 0) return !ls_is_container(lists);
-    if (ls_value_kind(lists) != LS_LIST || ls_length(lists) != (size_t)shape[0]) return false;
-    for (size_t i = 0; i < ls_length(lists); i++)
-        if (!has_shape(ls_item(lists, i), rank - 1, shape + 1)) return false;
+static bool has_shape(ls_packed lists, size_t rank, const int64_t *shape) {
+    if (rank == 0) return !ls_packed_is_container(lists);
+    if (!ls_packed_is_list(lists) || lists.length != (size_t)shape[0]) return false;
+    for (ls_packed_items each = ls_packed_items_of(lists); ls_packed_next(&each);)
+        if (!has_shape(each.item, rank - 1, shape + 1)) return false;
     return true;
 }
 
@@ -30,9 +32,9 @@ static bool find_shape(numbers *text, const ls_array *like) {
     memcpy(text->shape, like->shape, sizeof text->shape);
     if (has_shape(text->lists, text->rank, text->shape)) return true;
     text->rank = 0;
-    for (const ls_value *list = text->lists;
-         ls_value_kind(list) == LS_LIST && text->rank < LS_MAX_FILE_RANK; list = ls_item(list, 0))
-        text->shape[text->rank++] = (int64_t)ls_length(list);
+    for (ls_packed list = text->lists; ls_packed_is_list(list) && text->rank < LS_MAX_FILE_RANK;
+         list = ls_packed_first(list))
+        text->shape[text->rank++] = (int64_t)list.length;
     return has_shape(text->lists, text->rank, text->shape);
 }
 
@@ -62,17 +64,20 @@ static bool is_unrounded(double stored, const ls_value *integer) {
 }
 
 /* False if the dtype cannot hold an item, such as 1.5 or 300 for i8. */
-static bool store_all(ls_value *tensor, numbers *text, const ls_value *item) {
-    const ls_kind kind = ls_value_kind(item);
-    if (kind == LS_LIST) {
-        for (size_t i = 0; i < ls_length(item); i++)
-            if (!store_all(tensor, text, ls_item(item, i))) return false;
+static bool store_all(ls_value *tensor, numbers *text, ls_packed part) {
+    if (ls_packed_is_list(part)) {
+        for (ls_packed_items each = ls_packed_items_of(part); ls_packed_next(&each);)
+            if (!store_all(tensor, text, each.item)) return false;
         return true;
     }
     const ls_dtype dtype = ls_tensor_dtype(tensor);
     void *element = ls_tensor_element(tensor, text->stored++);
-    if (kind == LS_NULL && text->empty_is_nan && ls_dtype_is_float(dtype))
+    /* As pandas writes it. */
+    if (part.kind == LS_PACKED_BLANK && ls_dtype_is_float(dtype))
         return store_real(dtype, element, NAN);
+    LS_AUTO(ls_value) *item = ls_unpack(part);
+    text->failed |= !item;
+    const ls_kind kind = ls_value_kind(item);
     if (kind != LS_INT && kind != LS_FLOAT && !(kind == LS_BOOL && dtype == LS_B8)) return false;
     if (!ls_dtype_is_float(dtype)) return store_integer(dtype, element, item);
     return store_real(dtype, element, ls_as_float(item)) &&
@@ -89,74 +94,77 @@ static ls_value *element_value(const ls_value *tensor, size_t position) {
     return ls_dtype_is_signed(dtype) ? ls_int((int64_t)bits) : ls_uint(bits);
 }
 
-static ls_value *tensor_lists(const ls_value *tensor, size_t axis, size_t *position) {
-    if (axis == ls_tensor_rank(tensor)) return element_value(tensor, (*position)++);
-    LS_AUTO(ls_value) *list = ls_container(LS_LIST, 0, NULL);
-    for (int64_t i = 0; i < ls_tensor_shape(tensor)[axis]; i++)
-        if (ls_append(list, tensor_lists(tensor, axis + 1, position)) != LS_OK) return NULL;
-    return LS_TAKE(list);
+static ls_status compare_sides(const ls_file_pair *pair, const char *place, const numbers *text,
+                               const ls_value *binary, const ls_value *textual) {
+    if (!binary || !textual || text->failed) return ls_fail_memory(pair->error);
+    return ls_diff_compare(pair->diff, pair->rules, place, text->is_reference ? textual : binary,
+                           text->is_reference ? binary : textual, pair->error);
 }
 
-/* The lists with each number as the tensor holds it, if it can. */
-static ls_value *held_lists(ls_value *tensor, numbers *text, const ls_value *item) {
-    if (ls_value_kind(item) != LS_LIST)
-        return store_all(tensor, text, item) ? element_value(tensor, text->stored - 1)
-                                             : ls_value_ref(item);
-    LS_AUTO(ls_value) *list = ls_container(LS_LIST, 0, NULL);
-    for (size_t i = 0; i < ls_length(item); i++)
-        if (ls_append(list, held_lists(tensor, text, ls_item(item, i))) != LS_OK) return NULL;
-    return LS_TAKE(list);
+/* Each number as the tensor holds it, if it can, and otherwise as it is. */
+static ls_status compare_one_by_one(const ls_file_pair *pair, ls_text *place, numbers *text,
+                                    ls_packed part, const ls_value *binary, ls_value *scratch) {
+    if (place->failed) return ls_fail_memory(pair->error);
+    if (!ls_packed_is_list(part)) {
+        const size_t position = text->stored;
+        LS_AUTO(ls_value) *element = element_value(binary, position);
+        LS_AUTO(ls_value) *number =
+            store_all(scratch, text, part) ? element_value(scratch, position) : ls_unpack(part);
+        return compare_sides(pair, place->data, text, element, number);
+    }
+    const size_t length = place->length;
+    ls_packed_items each = ls_packed_items_of(part);
+    for (size_t i = 0; ls_packed_next(&each); i++) {
+        ls_text_add_packed_step(place, &each, i);
+        LS_TRY(compare_one_by_one(pair, place, text, each.item, binary, scratch));
+        ls_text_truncate(place, length);
+    }
+    return LS_OK;
 }
 
-/* Both sides as tensors; or, where that would hide a difference, both as lists of numbers. */
-static ls_status make_alike(ls_value **binary, ls_value **textual, const ls_array *array,
-                            numbers *text, bool same_shape, ls_error *error) {
-    LS_TRY(ls_array_load(binary, array, error));
-    *textual = ls_tensor(array->dtype, text->rank, text->shape, NULL);
-    if (!*textual) return ls_fail_memory(error);
-    if (store_all(*textual, text, text->lists) || !same_shape) return LS_OK;
-    LS_AUTO(ls_value) *tensor = *binary;
-    *binary = tensor_lists(tensor, 0, &(size_t){0});
-    LS_AUTO(ls_value) *scratch = *textual;
+/* As two tensors, unless that would hide a difference. */
+static ls_status compare_elements(const ls_file_pair *pair, const char *place,
+                                  const ls_array *array, numbers *text) {
+    LS_AUTO(ls_value) *binary = NULL;
+    LS_TRY(ls_array_load(&binary, array, pair->error));
+    LS_AUTO(ls_value) *textual = ls_tensor(array->dtype, text->rank, text->shape, NULL);
+    if (!textual) return ls_fail_memory(pair->error);
+    if (store_all(textual, text, text->lists) || !has_shape(text->lists, array->rank, array->shape))
+        return compare_sides(pair, place, text, binary, textual);
+    LS_AUTO_TEXT element_place = {0};
+    ls_text_add(&element_place, place);
     text->stored = 0;
-    *textual = held_lists(scratch, text, text->lists);
-    return *binary && *textual ? LS_OK : ls_fail_memory(error);
+    return compare_one_by_one(pair, &element_place, text, text->lists, binary, textual);
 }
 
-static ls_status report_unlike(const ls_file_pair *pair, const char *place, const ls_value *text,
-                               bool text_is_reference) {
-    const bool list = ls_value_kind(text) == LS_LIST;
+static ls_status report_unlike(const ls_file_pair *pair, const char *place, const numbers *text) {
+    const bool list = ls_packed_is_list(text->lists);
     return ls_diff_add(pair->diff, pair->error, list ? LS_MISMATCH_SHAPE : LS_MISMATCH_TYPE, place,
                        "the %s is one tensor, but the %s is %s",
-                       text_is_reference ? "candidate" : "reference",
-                       text_is_reference ? "reference" : "candidate",
+                       text->is_reference ? "candidate" : "reference",
+                       text->is_reference ? "reference" : "candidate",
                        list ? "a list that is not rectangular" : "a dict of named members");
 }
 
-ls_status ls_file_pair_compare_mixed(ls_file_pair *pair, const char *place,
-                                     const ls_value *reference, const ls_value *candidate) {
-    const bool text_first = !ls_as_array(reference);
-    const ls_array *array = ls_as_array(text_first ? candidate : reference);
+ls_status ls_file_pair_compare_mixed(ls_file_pair *pair, const char *place, const ls_array *array,
+                                     ls_packed text, bool text_is_reference) {
+    if (*array->foreign_type)
+        return ls_file_pair_report_foreign(pair, place, text_is_reference ? NULL : array,
+                                           text_is_reference ? array : NULL);
     const ls_tolerance tolerance = ls_rules_tolerance(pair->rules, place, array->dtype, false);
-    numbers text = {.lists = text_first ? reference : candidate,
-                    .empty_is_nan = pair->has_table,
-                    .exact = tolerance.test == LS_TEST_EXACT ||
-                             (tolerance.rtol == 0 && tolerance.atol == 0)};
-    if (!find_shape(&text, array)) return report_unlike(pair, place, text.lists, text_first);
+    numbers found = {.lists = text,
+                     .is_reference = text_is_reference,
+                     .exact = tolerance.test == LS_TEST_EXACT ||
+                              (tolerance.rtol == 0 && tolerance.atol == 0)};
+    if (!find_shape(&found, array)) return report_unlike(pair, place, &found);
 
     size_t count = 0;
-    if (!ls_shape_count(&count, array->dtype, text.rank, text.shape) || count != array->count) {
-        /* The shapes alone decide, so a large array is not read. */
-        const ls_tensor_form forms[] = {{array->dtype, array->rank, array->shape},
-                                        {array->dtype, text.rank, text.shape}};
-        LS_AUTO(ls_tally) *unused = NULL;
-        return ls_tally_begin(&unused, pair->diff, pair->rules, place, &forms[text_first],
-                              &forms[!text_first], pair->error);
-    }
-    LS_AUTO(ls_value) *binary = NULL;
-    LS_AUTO(ls_value) *textual = NULL;
-    const bool same_shape = has_shape(text.lists, array->rank, array->shape);
-    LS_TRY(make_alike(&binary, &textual, array, &text, same_shape, pair->error));
-    return ls_diff_compare(pair->diff, pair->rules, place, text_first ? textual : binary,
-                           text_first ? binary : textual, pair->error);
+    if (ls_shape_count(&count, array->dtype, found.rank, found.shape) && count == array->count)
+        return compare_elements(pair, place, array, &found);
+    /* The shapes alone decide, so a large array is not read. */
+    const ls_tensor_form forms[] = {{array->dtype, array->rank, array->shape},
+                                    {array->dtype, found.rank, found.shape}};
+    LS_AUTO(ls_tally) *unused = NULL;
+    return ls_tally_begin(&unused, pair->diff, pair->rules, place, &forms[text_is_reference],
+                          &forms[!text_is_reference], pair->error);
 }

@@ -1,68 +1,101 @@
-/* The same table may be saved as columns, rows or records. */
+/* The same table may be saved as columns, rows or records, and its empty rows may or may not be
+ * data. Only the other file can tell. */
 #include "files/file_pair.h"
 
-#include <math.h>
+#include "format/table/cell.h"
+#include "result/result.h"
 
-/* A list of rows, each a list or a dict. */
-static ls_value *columns_to_rows(const ls_value *columns, ls_kind row_kind) {
-    LS_AUTO(ls_value) *rows = ls_container(LS_LIST, 0, NULL);
-    for (size_t i = 0; i < ls_length(ls_item(columns, 0)); i++) {
-        LS_AUTO(ls_value) *row = ls_container_for(row_kind, ls_length(columns));
-        for (size_t column = 0; column < ls_length(columns); column++) {
-            ls_value *key = row_kind == LS_DICT ? ls_value_ref(ls_key(columns, column)) : NULL;
-            ls_value *cell = ls_value_ref(ls_item(ls_item(columns, column), i));
-            if (ls_add_item(row, key, cell, NULL) != LS_OK) return NULL;
-        }
-        if (ls_append(rows, LS_TAKE(row)) != LS_OK) return NULL;
+static ls_table_layout layout_like_text(ls_packed other) {
+    if (other.kind == LS_PACKED_DICT) return LS_TABLE_COLUMNS;
+    if (!ls_packed_is_list(other)) return LS_TABLE_SCALAR;
+    const ls_packed first = ls_packed_first(other);
+    if (first.kind == LS_PACKED_DICT) return LS_TABLE_RECORDS;
+    return ls_packed_is_list(first) ? LS_TABLE_ROWS : LS_TABLE_VECTOR;
+}
+
+static ls_table_layout layout_like(const ls_contents *other) {
+    if (other->format == LS_FORMAT_TABLE || ls_value_kind(other->value) == LS_DICT)
+        return LS_TABLE_COLUMNS;
+    if (!other->value) return layout_like_text(other->packed);
+    const ls_array *array = ls_as_array(other->value);
+    size_t rank = array ? array->rank : 0;
+    for (const ls_value *list = other->value; ls_is_container(list); list = ls_item(list, 0))
+        rank++;
+    return rank == 0 ? LS_TABLE_SCALAR : rank == 1 ? LS_TABLE_VECTOR : LS_TABLE_ROWS;
+}
+
+/* Of a table, or of the same cells in any other format. */
+static size_t count_rows(const ls_contents *side) {
+    if (side->format == LS_FORMAT_TABLE) return side->table.rows;
+    if (!side->value) {
+        const ls_packed root = side->packed;
+        return ls_packed_items_of(root.kind == LS_PACKED_DICT ? ls_packed_first(root) : root).left;
     }
-    return LS_TAKE(rows);
+    const ls_value *value =
+        ls_value_kind(side->value) == LS_DICT ? ls_item(side->value, 0) : side->value;
+    const ls_array *array = ls_as_array(value);
+    if (array) return array->rank ? (size_t)array->shape[0] : 0;
+    return ls_is_container(value) ? ls_length(value) : 0;
 }
 
-/* One row, or one column, as a plain list; any other table as it is. */
-static ls_value *rows_to_vector(const ls_value *rows) {
-    if (ls_length(rows) == 1) return ls_value_ref(ls_item(rows, 0));
-    LS_AUTO(ls_value) *vector = ls_container(LS_LIST, 0, NULL);
-    for (size_t i = 0; i < ls_length(rows); i++) {
-        const ls_value *row = ls_item(rows, i);
-        if (ls_length(row) != 1) return ls_value_ref(rows);
-        if (ls_append(vector, ls_value_ref(ls_item(row, 0))) != LS_OK) return NULL;
+static ls_status fill_gaps(ls_result *result, ls_contents *side, ls_error *error) {
+    const ls_gaps gaps = side->table.gaps;
+    if (!gaps.inner) return LS_OK;
+    ls_table_fill_gaps(&side->table, gaps.inner);
+    return ls_result_add_note(result, error, "assumed",
+                              "%s: empty rows are missing values, as the other file's length "
+                              "suggests (%zu, from line %zu)",
+                              side->file, gaps.inner, gaps.first_line);
+}
+
+ls_status ls_tables_settle(ls_result *result, ls_contents *reference, ls_contents *candidate,
+                           ls_error *error) {
+    const size_t left = count_rows(reference), right = count_rows(candidate);
+    if (left != right &&
+        left + reference->table.gaps.inner == right + candidate->table.gaps.inner) {
+        LS_TRY(fill_gaps(result, reference, error));
+        LS_TRY(fill_gaps(result, candidate, error));
     }
-    return LS_TAKE(vector);
+    LS_TRY(ls_contents_pack(reference, layout_like(candidate), error));
+    return ls_contents_pack(candidate, layout_like(reference), error);
 }
 
-/* 0 for a scalar, 1 for a plain list, and more for anything deeper. */
-static size_t depth_of(const ls_value *value) {
-    if (ls_as_array(value)) return ls_as_array(value)->rank;
-    if (!ls_is_container(value)) return 0;
-    return ls_is_container(ls_item(value, 0)) ? 2 : 1;
+static bool starts_with_numbering(const ls_contents *side) {
+    if (side->table.has_header || !side->table.rows) return false;
+    const ls_packed first = ls_packed_first(side->packed);
+    if (!ls_packed_is_list(first)) return ls_cell_spells(ls_packed_text(first), 0);
+    ls_packed_items each = ls_packed_items_of(first);
+    for (size_t i = 0; ls_packed_next(&each); i++)
+        if (!ls_cell_spells(ls_packed_text(each.item), i)) return false;
+    return first.length > 0;
 }
 
-ls_value *ls_table_like(const ls_value *table, const ls_value *other) {
-    if (ls_value_kind(other) == LS_DICT) return ls_value_ref(table);
-    const bool named = ls_value_kind(table) == LS_DICT;
-    if (named && ls_value_kind(ls_item(other, 0)) == LS_DICT)
-        return columns_to_rows(table, LS_DICT);
-    LS_AUTO(ls_value) *rows = named ? columns_to_rows(table, LS_LIST) : ls_value_ref(table);
-    if (!rows || depth_of(other) > 1) return LS_TAKE(rows);
-    LS_AUTO(ls_value) *vector = rows_to_vector(rows);
-    if (depth_of(other) == 0 && ls_length(vector) == 1) return ls_value_ref(ls_item(vector, 0));
-    return LS_TAKE(vector);
-}
-
-bool ls_table_adopt_nans(ls_value *cells, const ls_value *other) {
-    if (!ls_is_container(cells) || ls_value_kind(cells) != ls_value_kind(other)) return true;
-    for (size_t i = 0; i < ls_length(cells); i++) {
-        const ls_value *key = ls_key(cells, i);
-        const ls_value *counterpart = key ? ls_lookup(other, key) : ls_item(other, i);
-        const bool adopts = ls_value_kind(ls_item(cells, i)) == LS_NULL &&
-                            ls_value_kind(counterpart) == LS_FLOAT &&
-                            isnan(ls_as_float(counterpart));
-        if (!adopts) {
-            if (!ls_table_adopt_nans(ls_item(cells, i), counterpart)) return false;
-        } else if ((key ? ls_put(cells, ls_value_ref(key), ls_float(NAN))
-                        : ls_replace(cells, i, ls_float(NAN))) != LS_OK) {
-            return false;
-        }
+ls_status ls_table_explain(ls_result *result, const ls_contents *side, const ls_contents *other,
+                           ls_error *error) {
+    const ls_table *table = &side->table;
+    if (side->format != LS_FORMAT_TABLE) return LS_OK;
+    if (table->title.length && !other->table.title.length) {
+        const ls_slice title = ls_slice_of_text(&table->title);
+        const ls_slice first = ls_slice_trim((ls_slice){title.data, ls_slice_line_length(title)});
+        LS_TRY(ls_result_add_warning(result, error, LS_WARN_LEFT_OUT,
+                                     "only %s has text above its table, which was taken for a "
+                                     "title and left out: %.*s",
+                                     side->file, LS_EXCERPT(first)));
     }
-    return true;
+    if (table->guess.length)
+        LS_TRY(
+            ls_result_add_note(result, error, "assumed", "%s: %s", side->file, table->guess.data));
+    if (table->gaps.inner && table->gaps.count != other->table.gaps.count)
+        LS_TRY(ls_result_add_warning(result, error, LS_WARN_LEFT_OUT,
+                                     "%s: empty rows are spacing, not missing values, and are left "
+                                     "out (%zu, from line %zu); remove them, or write nan in them",
+                                     side->file, table->gaps.inner, table->gaps.first_line));
+    /* It is not left out unasked: 0,1 may as well be a first step that the other side lacks. */
+    if (result->verdict != LS_MISMATCH || !starts_with_numbering(side) ||
+        count_rows(side) != count_rows(other) + 1)
+        return LS_OK;
+    return ls_result_add_note(result, error, "header",
+                              "%s: the first row counts from 0, and was read as data; if pandas "
+                              "wrote it, save with header=False",
+                              side->file);
 }

@@ -106,20 +106,29 @@ static ls_status read_raw(ls_contents *contents, const char *dtype, ls_error *er
     return contents->value ? LS_OK : ls_fail_memory(error);
 }
 
+static ls_status parse_text(ls_contents *contents, bool spaces, ls_error *error) {
+    const ls_status status = contents->format == LS_FORMAT_TABLE
+                                 ? ls_table_read(&contents->table, contents->text, spaces, error)
+                                 : ls_json_pack(&contents->packed, &contents->tree, contents->text,
+                                                contents->format == LS_FORMAT_JSON_LINES, error);
+    ls_mapping_drop(&contents->mapping, 0, contents->mapping.bytes.length);
+    return status;
+}
+
 static ls_status read_text(ls_contents *contents, ls_error *error) {
     const ls_status status =
         ls_slice_decode(&contents->text, &contents->decoded, contents->mapping.bytes, error);
+    /* Past the limit only a log goes on, and a refusal must be quick. */
+    if (status == LS_OK &&
+        (contents->format == LS_FORMAT_LOG || contents->text.length <= LS_MAX_HELD_BYTES))
+        contents->utf8_length = ls_slice_valid_utf8(contents->text);
     if (contents->format == LS_FORMAT_LOG && status != LS_E_MEMORY) {
         if (status != LS_OK || !looks_like_text(contents->text))
             contents->format = LS_FORMAT_UNKNOWN;
         return LS_OK;
     }
     LS_TRY(status);
-    switch (contents->format) {
-    case LS_FORMAT_JSON: return ls_json_parse(&contents->value, contents->text, error);
-    case LS_FORMAT_JSON_LINES: return ls_json_parse_lines(&contents->value, contents->text, error);
-    default: return ls_table_read(contents, error);
-    }
+    return parse_text(contents, false, error);
 }
 
 static ls_status read_any(ls_contents *contents, const char *raw, ls_error *error) {
@@ -180,11 +189,13 @@ ls_status ls_contents_parse(ls_contents **out, const char *file, ls_slice bytes,
 
 ls_status ls_contents_parse_log(ls_contents *log, ls_error *error) {
     const char first = ls_slice_at(ls_slice_trim(log->text), 0);
-    const bool json = first == '[' || first == '{';
-    const ls_status status =
-        json ? ls_json_parse(&log->value, log->text, error) : ls_table_read(log, error);
-    log->format = json ? LS_FORMAT_JSON : LS_FORMAT_TABLE;
-    return name_file(log, status, error);
+    log->format = first == '[' || first == '{' ? LS_FORMAT_JSON : LS_FORMAT_TABLE;
+    return name_file(log, parse_text(log, true, error), error);
+}
+
+ls_status ls_contents_pack(ls_contents *contents, ls_table_layout layout, ls_error *error) {
+    if (contents->format != LS_FORMAT_TABLE) return LS_OK;
+    return ls_table_pack(&contents->packed, &contents->tree, &contents->table, layout, error);
 }
 
 ls_status ls_contents_refuse_unknown(const ls_contents *contents, ls_error *error) {
@@ -201,12 +212,14 @@ static ls_status load_member(ls_value **out, const ls_value *member, ls_error *e
     return LS_OK;
 }
 
-ls_status ls_contents_load(ls_value **out, const ls_contents *contents, ls_error *error) {
+ls_status ls_contents_load(ls_value **out, ls_contents *contents, ls_error *error) {
     const ls_value *value = contents->value;
     *out = NULL;
     if (contents->format == LS_FORMAT_UNKNOWN) return ls_contents_refuse_unknown(contents, error);
-    if (contents->format == LS_FORMAT_LOG) {
-        *out = ls_string_n(contents->text.data, contents->text.length);
+    if (!value) {
+        LS_TRY(ls_contents_pack(contents, LS_TABLE_COLUMNS, error));
+        *out = contents->packed.tree ? ls_unpack(contents->packed)
+                                     : ls_string_n(contents->text.data, contents->text.length);
         return *out ? LS_OK : ls_fail_memory(error);
     }
     if (ls_value_kind(value) != LS_DICT) return load_member(out, value, error);
@@ -224,14 +237,30 @@ ls_status ls_contents_load(ls_value **out, const ls_contents *contents, ls_error
 void ls_contents_free(ls_contents *contents) {
     if (!contents) return;
     ls_value_free(contents->value);
+    ls_value_free(contents->metadata);
     if (contents->zip) zip_discard(contents->zip);
     ls_mapping_close(&contents->mapping);
     ls_text_clear(&contents->decoded);
-    ls_text_clear(&contents->title);
-    ls_text_clear(&contents->guess);
-    free(contents->gaps.items);
+    ls_text_clear(&contents->tree);
+    ls_table_clear(&contents->table);
     free(contents->file);
     free(contents);
+}
+
+ls_status ls_contents_read(ls_value **out, ls_text *left_out, const char *file, const char *raw,
+                           ls_error *error) {
+    LS_AUTO(ls_contents) *contents = NULL;
+    LS_TRY(open_file(&contents, file, raw, false, error));
+    const ls_table *table = &contents->table;
+    /* A report can say what was assumed, but a value cannot. */
+    if (table->guess.length)
+        return ls_fail(error, LS_E_FORMAT, "%s: %s: save it with commas between cells", file,
+                       table->guess.data);
+    if (left_out && table->gaps.inner)
+        ls_text_printf(left_out, "empty rows from line %zu of %s", table->gaps.first_line, file);
+    else if (left_out && table->title.length && table->title.data[0] != '#')
+        ls_text_printf(left_out, "the title of %s", file);
+    return ls_contents_load(out, contents, error);
 }
 
 ls_status ls_read_file(ls_value **out, const char *file, const ls_read_options *options,
@@ -240,11 +269,5 @@ ls_status ls_read_file(ls_value **out, const char *file, const ls_read_options *
     if (!out || !file) return ls_fail(error, LS_E_ARGUMENT, "ls_read_file was given NULL");
     ls_read_options adopted = ls_read_defaults();
     LS_TRY(ls_options_adopt(&adopted, options, error));
-    LS_AUTO(ls_contents) *contents = NULL;
-    LS_TRY(open_file(&contents, file, adopted.raw, false, error));
-    /* A report can say what was assumed, but a value cannot. */
-    if (contents->guess.length)
-        return ls_fail(error, LS_E_FORMAT, "%s: %s: save it with commas between cells", file,
-                       contents->guess.data);
-    return ls_contents_load(out, contents, error);
+    return ls_contents_read(out, NULL, file, adopted.raw, error);
 }

@@ -3,7 +3,7 @@
 #define LS_FORMAT_CONTENTS_H
 
 #include "format/array/array.h"
-#include "format/table/gaps.h"
+#include "format/table/table.h"
 
 typedef enum ls_file_format {
     LS_FORMAT_NPY,
@@ -20,19 +20,20 @@ typedef enum ls_file_format {
 typedef struct ls_contents {
     char *file;
     ls_file_format format;
-    /* NULL for a log or an unknown format. A binary format gives an array (see array.h), or a dict
-     * in which the tensors are arrays. */
+    /* Of a binary format alone: an array (see array.h), or a dict in which the tensors are arrays.
+     */
     ls_value *value;
-    ls_slice text; /* Of any text format, decoded. */
+    ls_value *metadata; /* Of safetensors, or NULL. */
+    ls_slice text;      /* Of any text format, decoded. */
+    size_t utf8_length; /* Of the text, as far as it is valid. */
+    ls_table table;
+    ls_packed packed; /* Of JSON, and of a table after ls_contents_pack(). */
 
-    ls_text title;            /* The rows above a table. */
-    ls_text guess;            /* Where a table left its decimal mark open: what was assumed. */
-    ls_gaps gaps;             /* Empty rows that a table's value leaves out. */
     bool may_be_text;         /* Even if a raw dtype is given, */
     bool is_text_despite_raw; /* and whether it was. */
 
     ls_mapping mapping;
-    ls_text decoded;
+    ls_text decoded, tree;
     zip_t *zip;
 } ls_contents;
 
@@ -42,8 +43,13 @@ ls_status ls_contents_open(ls_contents **out, const char *file, const char *raw,
 ls_status ls_contents_parse(ls_contents **out, const char *file, ls_slice bytes, ls_error *error);
 /* Turns a log into the JSON or the table that it may be. */
 ls_status ls_contents_parse_log(ls_contents *log, ls_error *error);
+/* Lays a table out, once; does nothing to any other format. */
+ls_status ls_contents_pack(ls_contents *contents, ls_table_layout layout, ls_error *error);
 /* The value with its arrays read into tensors; a log as a string. */
-ls_status ls_contents_load(ls_value **out, const ls_contents *contents, ls_error *error);
+ls_status ls_contents_load(ls_value **out, ls_contents *contents, ls_error *error);
+/* As ls_read_file(). Names in `left_out`, unless it is NULL, rows that the value lacks. */
+ls_status ls_contents_read(ls_value **out, ls_text *left_out, const char *file, const char *raw,
+                           ls_error *error);
 ls_status ls_contents_refuse_unknown(const ls_contents *contents, ls_error *error); /* Fails. */
 void ls_contents_free(ls_contents *contents);
 LS_DEFINE_AUTO(ls_contents, ls_contents_free)
@@ -51,12 +57,12 @@ LS_DEFINE_AUTO(ls_contents, ls_contents_free)
 bool ls_is_data_file_name(const char *file); /* Of a format with structure, so not of a log. */
 ls_status ls_raw_dtype(ls_dtype *out, const char *name, ls_error *error);
 
-/* The readers of each format, which set the value. */
+/* The readers of binary formats, which set the value. */
 ls_status ls_npy_read(ls_contents *contents, ls_error *error);
 ls_status ls_npz_read(ls_contents *contents, ls_error *error);
 ls_status ls_safetensors_read(ls_contents *contents, ls_error *error);
-ls_status ls_table_read(ls_contents *contents, ls_error *error);
 
+#define LS_METADATA "__metadata__"
 #define LS_PYTORCH_ADVICE                                                                          \
     "pickles are never loaded, because they can run code. Convert it in Python, as in "            \
     "safetensors.torch.save_file(torch.load(FILE), \"out.safetensors\") or "                       \

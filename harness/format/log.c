@@ -52,7 +52,7 @@ static bool is_unit(ls_slice number, ls_slice joined) {
 static ls_token number_token(ls_slice line, size_t at) {
     const ls_slice rest = ls_slice_from(line, at);
     ls_slice number = {rest.data, ls_number_length(rest)};
-    const ls_token none = {LS_TOKEN_END, number};
+    const ls_token none = {.kind = LS_TOKEN_END, .text = number};
     /* The last point of "loading...5" is not a decimal one. */
     if (!number.length || (rest.data[0] == '.' && at && line.data[at - 1] == '.')) return none;
     const ls_slice after = ls_slice_from(rest, number.length);
@@ -62,24 +62,44 @@ static ls_token number_token(ls_slice line, size_t at) {
     if (joined.length && !is_unit(number, joined)) return none;
     /* A final point may end a sentence, so it does not make an integer inexact. */
     if (number.data[number.length - 1] == '.') number.length--;
-    if (!ls_number_is_integer(number)) return (ls_token){LS_TOKEN_REAL, number};
+    const bool is_term = ls_is_sign(number.data[0]) && at &&
+                         (is_in_word(line.data[at - 1]) || strchr(")]}", line.data[at - 1]));
+    if (!ls_number_is_integer(number)) return (ls_token){LS_TOKEN_REAL, number, is_term};
     /* If the comma is a decimal one, 1,05 is not 1,5. */
     const bool fraction = at >= 2 && line.data[at - 1] == ',' && ls_is_digit(line.data[at - 2]) &&
                           number.length > 1 && number.data[0] == '0';
-    return (ls_token){fraction ? LS_TOKEN_WORD : LS_TOKEN_INTEGER, number};
+    return (ls_token){fraction ? LS_TOKEN_WORD : LS_TOKEN_INTEGER, number, is_term};
 }
 
 ls_token ls_token_next(ls_slice line, size_t *at) {
     while (*at < line.length && ls_is_space(line.data[*at])) ++*at;
     const ls_slice rest = ls_slice_from(line, *at);
-    if (!rest.length) return (ls_token){LS_TOKEN_END, rest};
+    if (!rest.length) return (ls_token){.kind = LS_TOKEN_END, .text = rest};
     ls_token token = number_token(line, *at);
     if (token.kind == LS_TOKEN_END) {
         const size_t length = word_length(rest);
-        token =
-            (ls_token){length ? LS_TOKEN_WORD : LS_TOKEN_MARK, {rest.data, length ? length : 1}};
+        token = (ls_token){.kind = length ? LS_TOKEN_WORD : LS_TOKEN_MARK,
+                           .text = {rest.data, length ? length : 1}};
     }
     *at += token.text.length;
     if (token.kind == LS_TOKEN_INTEGER && ls_slice_at(line, *at) == '.') ++*at;
     return token;
+}
+
+bool ls_token_is_number(ls_token token) {
+    return token.kind == LS_TOKEN_INTEGER || token.kind == LS_TOKEN_REAL;
+}
+
+bool ls_token_is_figure(ls_token token) {
+    for (size_t i = 0; i < token.text.length; i++)
+        if (ls_is_digit(token.text.data[i])) return true;
+    return ls_token_is_number(token);
+}
+
+bool ls_tokens_next(ls_tokens *tokens) {
+    if (tokens->token.kind != LS_TOKEN_MARK)
+        tokens->label =
+            tokens->token.kind == LS_TOKEN_WORD ? tokens->token.text : (ls_slice){"", 0};
+    tokens->token = ls_token_next(tokens->line, &tokens->at);
+    return tokens->token.kind != LS_TOKEN_END;
 }

@@ -25,9 +25,22 @@ typedef enum ls_token_kind {
 typedef struct ls_token {
     ls_token_kind kind;
     ls_slice text;
+    bool is_term; /* A number whose sign touches what precedes it, as in a+1. */
 } ls_token;
 
 /* The token at or after *at in a line. Moves *at past it. */
 ls_token ls_token_next(ls_slice line, size_t *at);
+bool ls_token_is_number(ls_token token);
+bool ls_token_is_figure(ls_token token); /* A number, or a word with a digit: 0x1f, 1.2.3. */
+
+/* The tokens of a line, each with the word before it. Start from {.line = line}. */
+typedef struct ls_tokens {
+    ls_slice line;
+    size_t at;
+    ls_token token;
+    ls_slice label; /* Empty after a number. Marks do not count. */
+} ls_tokens;
+
+bool ls_tokens_next(ls_tokens *tokens); /* False at the end. */
 
 #endif

@@ -64,19 +64,35 @@ bool ls_number_to_double(double *out, ls_slice number) {
     return !isinf(*out) || special_length(without_sign(number));
 }
 
-static ls_status integer_to_value(ls_value **out, ls_slice number) {
-    const ls_slice digits = without_sign(number);
-    uint64_t magnitude = 0;
+static bool read_magnitude(uint64_t *out, ls_slice integer) {
+    const ls_slice digits = without_sign(integer);
+    *out = 0;
     for (size_t i = 0; i < digits.length; i++)
-        if (__builtin_mul_overflow(magnitude, 10, &magnitude) ||
-            __builtin_add_overflow(magnitude, digits.data[i] - '0', &magnitude))
-            return LS_E_LIMIT;
-    const bool negative = number.data[0] == '-';
-    int64_t negated = 0;
-    if (negative && __builtin_sub_overflow(0, magnitude, &negated)) return LS_E_LIMIT;
-    *out = negative ? ls_int(negated) : ls_uint(magnitude);
+        if (__builtin_mul_overflow(*out, 10, out) ||
+            __builtin_add_overflow(*out, digits.data[i] - '0', out))
+            return false;
+    return integer.data[0] != '-' || *out <= (uint64_t)INT64_MAX + 1;
+}
+
+static ls_status integer_to_value(ls_value **out, ls_slice number) {
+    uint64_t magnitude;
+    if (!read_magnitude(&magnitude, number)) return LS_E_LIMIT;
+    *out = number.data[0] == '-' ? ls_int((int64_t)(0 - magnitude)) : ls_uint(magnitude);
     return *out ? LS_OK : LS_E_MEMORY;
 }
+
+bool ls_number_fits(ls_slice number) {
+    if (ls_number_is_integer(number)) return read_magnitude(&(uint64_t){0}, number);
+    /* Reading a float is slow, and it takes many digits or an exponent of three to overflow. */
+    enum { MANY_DIGITS = 200, LARGE_EXPONENT_DIGITS = 3 };
+    size_t start = number.length;
+    while (start && ls_is_digit(number.data[start - 1])) start--;
+    const bool large = number.length - start >= LARGE_EXPONENT_DIGITS && start &&
+                       number.data[start - 1] != '.' && number.data[start - 1] != '-';
+    return (!large && number.length < MANY_DIGITS) || ls_number_to_double(&(double){0}, number);
+}
+
+bool ls_number_is_nan(ls_slice number) { return ls_slice_is(without_sign(number), "nan"); }
 
 ls_status ls_number_to_value(ls_value **out, ls_slice number) {
     *out = NULL;

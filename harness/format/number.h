@@ -23,6 +23,8 @@ size_t ls_number_length(ls_slice text);
 
 /* The rest take a whole number, as measured above. */
 bool ls_number_is_integer(ls_slice number);
+bool ls_number_is_nan(ls_slice number);
+bool ls_number_fits(ls_slice number); /* In an int or a float. */
 /* False if it is too long, or finite but too large for a double. */
 bool ls_number_to_double(double *out, ls_slice number);
 /* An int or a float. LS_E_LIMIT if neither holds it; there is no message. */

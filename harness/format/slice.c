@@ -91,6 +91,10 @@ ls_status ls_slice_decode(ls_slice *out, ls_text *storage, ls_slice bytes, ls_er
 size_t ls_slice_valid_utf8(ls_slice text) {
     size_t done = 0;
     while (done < text.length) {
+        if (!(text.data[done] & 0x80)) {
+            done++;
+            continue;
+        }
         utf8proc_int32_t character;
         const utf8proc_ssize_t length =
             utf8proc_iterate((const utf8proc_uint8_t *)text.data + done,

@@ -3,6 +3,8 @@
 #include "judge/pass.h"
 
 #include "base/error.h"
+#include "compare/rules.h"
+#include "files/output.h"
 #include "path/program/launch.h"
 #include "value/value.h"
 #include <inttypes.h>
@@ -37,6 +39,17 @@ static ls_status note_stderr(ls_finding *finding, const ls_outcome *outcome, ls_
     return ls_finding_add_note(finding, error, "stderr", "%s", outcome->printed);
 }
 
+static ls_status review_outputs(ls_output_doubts *doubts, const ls_pair *pair,
+                                const ls_outcome *reference, const ls_outcome *candidate,
+                                ls_error *error) {
+    static const char *const places[] = {LS_PROGRAM_STDOUT, LS_PROGRAM_FILES};
+    for (size_t i = 0; i < LS_LENGTH_OF(places); i++)
+        LS_TRY(ls_outputs_review(doubts, pair->criteria.rules, places[i],
+                                 ls_field(reference->result, places[i]),
+                                 ls_field(candidate->result, places[i]), error));
+    return LS_OK;
+}
+
 static ls_status review_pass(ls_finding *finding, const ls_pair *pair, const ls_outcome *reference,
                              const ls_outcome *candidate, ls_error *error) {
     LS_AUTO(char) *ending = ending_of(reference);
@@ -45,7 +58,15 @@ static ls_status review_pass(ls_finding *finding, const ls_pair *pair, const ls_
     const bool failed = has_failed(reference);
     const bool has_status = !ls_rules_ignore(pair->criteria.rules, LS_PROGRAM_STATUS);
     const ls_outcome *complainer = reference->printed ? reference : candidate;
-    if (silent && signal_of(reference)) {
+    LS_AUTO_OUTPUT_DOUBTS doubts = {0};
+    if (pair->criteria.rules->ignored.count)
+        LS_TRY(review_outputs(&doubts, pair, reference, candidate, error));
+    if (doubts.ignored && !doubts.compared) {
+        finding->verdict = LS_UNDECIDED;
+        ls_text_add(&finding->reason,
+                    "nothing was compared: --ignore leaves out all the data in the output; to "
+                    "compare the status alone, ignore stdout and files by those names");
+    } else if (silent && signal_of(reference)) {
         finding->verdict = LS_UNDECIDED;
         finding->cause = LS_CAUSE_REFERENCE_CRASHED;
         ls_text_printf(&finding->reason,
@@ -120,6 +141,12 @@ ls_status ls_program_warn(ls_result *result, const ls_pair *pair, const ls_attem
                           ls_error *error) {
     const ls_outcome *reference = attempt->outcomes[LS_REFERENCE][LS_PLAIN];
     const ls_outcome *candidate = attempt->outcomes[LS_CANDIDATE][LS_PLAIN];
+    LS_AUTO_OUTPUT_DOUBTS doubts = {0};
+    LS_TRY(review_outputs(&doubts, pair, reference, candidate, error));
+    if (doubts.no_data.length)
+        LS_TRY(ls_result_add_warning(result, error, LS_WARN_NO_DATA, "%s", doubts.no_data.data));
+    if (doubts.left_out.length)
+        LS_TRY(ls_result_add_warning(result, error, LS_WARN_LEFT_OUT, "%s", doubts.left_out.data));
     if (!has_failed(reference) || !has_failed(candidate)) return LS_OK;
     /* To ignore the status is to say that it is no sign of failure. */
     if (ls_rules_ignore(pair->criteria.rules, LS_PROGRAM_STATUS) && !signal_of(reference) &&

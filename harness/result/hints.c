@@ -25,15 +25,19 @@ ls_status ls_advise_on_patterns(ls_result *result, const ls_rules *rules,
     return LS_OK;
 }
 
-ls_status ls_advise_on_atol(ls_result *result, const ls_rules *rules, ls_error *error) {
+ls_status ls_advise_on_atol(ls_result *result, const ls_rules *rules, bool for_files,
+                            ls_error *error) {
     static const double large = 1e-3;
     const ls_distance *distance = ls_diff_distance(result->diff);
     /* The least rtol counts only what atol does not cover. */
     const bool owes_to_atol = distance->max_rel > large && distance->least_rtol <= large;
-    if (result->verdict != LS_PASS || !owes_to_atol || !ls_rules_have_default_atol(rules))
+    if (result->verdict != LS_PASS || !owes_to_atol || !ls_rules_have_default_atol(rules) ||
+        ls_result_has_warning(result, LS_WARN_DEFAULT_ATOL))
         return LS_OK;
-    return ls_result_add_note(result, error, "near zero",
-                              "some tiny values differ by more than %g%% and pass by the default "
-                              "atol alone; if their digits matter, add --atol 0",
-                              100 * large);
+    LS_AUTO(char) *text = ls_format("some tiny values differ by more than %g%% and pass by the "
+                                    "default atol alone; if their digits matter, add --atol 0",
+                                    100 * large);
+    if (!text) return ls_fail_memory(error);
+    return for_files ? ls_result_add_warning(result, error, LS_WARN_DEFAULT_ATOL, "%s", text)
+                     : ls_result_add_note(result, error, "near zero", "%s", text);
 }

@@ -118,7 +118,9 @@ LS_DEFINE_AUTO(ls_report, ls_report_free)
  * other set that they were compared under. */
 ls_status ls_advise_on_patterns(ls_result *result, const ls_rules *rules,
                                 const ls_rules *exact_rules, ls_error *error);
-/* Says so if a pass owes a large relative error to the default atol. */
-ls_status ls_advise_on_atol(ls_result *result, const ls_rules *rules, ls_error *error);
+/* Says so if a pass owes a large relative error to the default atol: in a warning for files and
+ * what programs write, and in a note for a search, which draws tiny values on purpose. */
+ls_status ls_advise_on_atol(ls_result *result, const ls_rules *rules, bool for_files,
+                            ls_error *error);
 
 #endif

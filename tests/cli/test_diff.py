@@ -115,6 +115,31 @@ def test_safetensors_narrow_floats_mean_what_they_do_in_pytorch(lockstep):
     assert (found["at"], found["index"]) == ('["bf16"]', [2])
 
 
+@pytest.mark.parametrize(
+    ("dtype", "shape"), [("F8_E8M0", [2, 3]), ("F4", [3, 4]), ("F4", [4, 3]), ("F6_E2M3", [4, 2])]
+)
+def test_safetensors_of_newer_dtypes_compare_exactly(lockstep, dtype, shape):
+    def save(name, data=b"123456", dtype=dtype, shape=shape):
+        lockstep.write(name, safetensors({"w": entry(dtype, shape, 0, 6)}, data))
+        return name
+
+    lockstep.run("diff", save("a"), save("b"), status=0)
+    assert mismatch(lockstep, "a", save("b", b"123457"), "--rtol", 1)["kind"] == "value"
+    assert mismatch(lockstep, "a", save("b", shape=shape[::-1]))["kind"] == "shape"
+    for other in ("U8", [6]), ("F6_E3M2", [4, 2]):
+        assert (
+            mismatch(lockstep, "a", save("b", b"123456", *other), "--any-dtype")["kind"] == "type"
+        )
+
+
+def test_the_first_tensor_that_differs_is_named_in_the_order_of_the_file(lockstep):
+    layers = {name: sample() for name in ("embed", "layer2", "layer10", "head")}
+    np.savez("a.npz", **layers)
+    np.savez("b.npz", head=sample() * 9, layer10=sample() * 2, layer2=sample() + 1, embed=sample())
+    text = lockstep.text("diff", "a.npz", "b.npz", status=1)
+    assert '["layer2"] is the first of 3 tensors that differ' in text
+
+
 def test_a_raw_dump_takes_the_shape_of_the_other_side(lockstep):
     np.save("a.npy", sample())
     sample().tofile("a.bin")
@@ -174,7 +199,8 @@ REFUSED = {
     "short.safetensors": (safetensors({"a": entry("F32", [2], 0, 8)}, b"1234"), "cut short"),
     "shape.safetensors": (safetensors({"a": entry("F32", [2], 0, 4)}, b"1234"), "promises 8"),
     "hole.safetensors": (safetensors({"a": entry("U8", [2], 2, 4)}, b"1234"), "leave data out"),
-    "dtype.safetensors": (safetensors({"a": entry("F4", [8], 0, 4)}, b"1234"), "F4"),
+    "dtype.safetensors": (safetensors({"a": entry("F2", [16], 0, 4)}, b"1234"), "F2"),
+    "bits.safetensors": (safetensors({"a": entry("F4", [7], 0, 4)}, b"1234"), "whole number"),
     "lfs.safetensors": (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
 }
 

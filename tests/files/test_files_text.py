@@ -83,6 +83,15 @@ AGREE = [
     (("json", '\ufeff{"a": 1, "b": NaN}\r\n'), ("json", '{"b": NaN, "a": 1.0000001}')),
     (("json", "[1, 2]"), ("out", "\n[1, 2.0]\n")),
     (("log", "x=1.0e-03 in 2.5ms, ±0.5\n"), ("log", "\nx = 0.001  in 2.50ms, ±0.50\r\n")),
+    (("log", "z=1.0+1e-12j 1.5-1e-12 +1"), ("log", "z=1.0-1e-12j 1.5 1e-12 1")),
+    (("csv", "a,b,c\n1e5,0e0,15e3\n"), ("csv", "a,b,c\n100000,0,15000.0\n")),
+    (("json", '[1., -.5, 00, 01.5, "a\tb\\n\n"]'), ("json", '[1, -0.5, 0, 1.5, "a\\tb\\n\\n"]')),
+    (("json", '{"é": "😀 NaN"}'), ("json", '{"\\u00e9": "\\ud83d\\ude00 NaN"}')),
+    (("json", b'["\xe9"]'), ("json", b'[ "\xe9" ]')),
+    (("jsonl", "NaN\n-Infinity 1{}"), ("json", "[NaN, -Infinity, 1, {}]")),
+    (("json", "[" * 256 + "1" + "]" * 256), ("json", "[" * 256 + "1.0" + "]" * 256)),
+    (("csv", "a,b\nx,y\n"), np.array([["x", "y"]])),
+    (("csv", "x\n2.5\n"), np.float32(2.5)),
     (("log", "nan inf -0.0 1.5D+01 007 5."), ("log", "-nan Infinity 1e-12 15 7 5.0")),
 ]
 
@@ -119,6 +128,20 @@ DIFFER = [
     (("csv", "a,a\n1,2\n"), ("csv", "a,a\n3,2\n"), "value"),
     (("csv", "converged\n" + TABLE), ("csv", "diverged\n" + TABLE), "value"),
     (("csv", TABLE), ("csv", "step,loss\n"), "length"),
+    (("csv", "crc\n0e12\n"), ("csv", "crc\n0e34\n"), "value"),
+    (("csv", "crc\n1234567E1\n"), ("csv", "crc\n1234568E1\n"), "value"),
+    (("csv", 'id,token\n1," the"\n'), ("csv", 'id,token\n1,"the"\n'), "value"),
+    (("tsv", 'id\ttoken\n1\t" "\n'), ("tsv", 'id\ttoken\n1\t""\n'), "type"),
+    (("csv", '"a ",b\n1,2\n'), ("csv", "a,b\n1,2\n"), "keys"),
+    (("json", '{"a": 1, "b": {"c": 2}}'), ("json", '{"b": {"c": 3}, "a": 1}'), "value"),
+    (("json", '{"a": 1, "b": 2}'), ("json", '{"a": 1, "c": 2}'), "keys"),
+    (("json", "[[]]"), ("json", "[{}]"), "type"),
+    (("json", '["1", null]'), ("json", "[1, null]"), "type"),
+    (("json", "[NaN]"), ("json", "[0]"), "value"),
+    (("log", "y = a+1"), ("log", "y = a 1"), "value"),
+    (("log", "f(x)+1.5"), ("log", "f(x) 1.5"), "value"),
+    (("log", "1+2"), ("log", "1 2"), "value"),
+    (("log", "a-0"), ("log", "a+0"), "value"),
     (("log", "sum 10000001."), ("log", "sum 10000002."), "value"),
     (("log", f"{10**40}"), ("log", f"{10**40 + 1}"), "value"),
     (("log", "1e999"), ("log", "2e999"), "value"),
@@ -170,6 +193,11 @@ REFUSED = [
     ("json", "[1] [2]", ".jsonl"),
     ("json", "[1]\0[2]", "NUL"),
     ("json", "[1, 2", "cut short"),
+    ("jsonl", '[1]\n"ab', "cut short"),
+    ("jsonl", "[1]\n-", "cut short"),
+    ("jsonl", "1-2", "not a number"),
+    ("json", "[1NaN]", "not valid"),
+    ("json", '{"a": {"a": 1}, "b\t": NaN,\n\n"b\t": 2}', "line 3"),
     ("json", "[1,\n2,]", "line 2"),
     ("json", "[" * 100_000, "limit of 256"),
     ("json", " ", "empty"),
@@ -210,6 +238,10 @@ def notes(check):
     return str(check["notes"])
 
 
+def warnings(check):
+    return str(check["warnings"])
+
+
 @pytest.mark.parametrize(
     ("reference", "candidate"),
     [
@@ -236,7 +268,7 @@ def test_the_other_side_tells_whether_an_empty_row_is_a_missing_value(lockstep):
     assert "are missing values" in notes(
         compare(lockstep, np.array([1, np.nan, 2]), table, status=0)
     )
-    assert "are spacing" in notes(compare(lockstep, np.array([1.0, 2]), table, status=0))
+    assert "are spacing" in warnings(compare(lockstep, np.array([1.0, 2]), table, status=0))
     check = compare(lockstep, np.array([1, 2, np.nan]), table, status=1)
     assert findings(check) == [("value", "")]
 
@@ -265,16 +297,16 @@ def test_raw_applies_to_a_dump_that_is_printable_by_chance(lockstep):
     compare(lockstep, ("bin", "A A?A\nA?"), ("bin", "B A?A\nA?"), "--raw", "f32", status=0)
 
 
-def test_a_pass_below_the_default_atol_is_noted(lockstep):
+def test_a_pass_below_the_default_atol_has_a_warning(lockstep):
     tiny = {"w": MATRIX, "grad": MATRIX * np.float32(1e-9), "zero": MATRIX * 0}
     lost = {**tiny, "w": np.nextafter(MATRIX, 9, dtype="f4"), "grad": MATRIX * 0}
     check = compare(lockstep, tiny, lost, status=0)
-    assert '["grad"] passes only because' in notes(check)
+    assert '["grad"] passes only because' in warnings(check)
     compare(lockstep, tiny, lost, "--atol", 0, status=1)
-    assert "atol" not in notes(compare(lockstep, tiny, lost, "--atol", 1e-8, status=0))
-    assert "atol" not in notes(compare(lockstep, tiny, tiny, status=0))
+    assert "atol" not in warnings(compare(lockstep, tiny, lost, "--atol", 1e-8, status=0))
+    assert "atol" not in warnings(compare(lockstep, tiny, tiny, status=0))
     dumps = [("bin", np.array(integers, "i4").tobytes()) for integers in ([1, 2], [9, 8])]
-    assert "--raw names a float" in notes(compare(lockstep, *dumps, "--raw", "f32", status=0))
+    assert "--raw names a float" in warnings(compare(lockstep, *dumps, "--raw", "f32", status=0))
 
 
 def test_empty_files_in_folders_are_skipped_if_something_else_is_compared(lockstep):

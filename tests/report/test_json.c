@@ -1,21 +1,30 @@
 #include "report/samples.h"
 
-#include <json-c/json.h>
+#include "format/json/json.h"
 #include <math.h>
+#include <yajl/yajl_tree.h>
 
-LS_DEFINE_AUTO(json_object, json_object_put)
-
-/* One field of the check's JSON, as json-c reads it under its strictest rules and prints it. */
+/* One field of the check's JSON, written again without spaces. yajl knows strict JSON alone. */
 static char *field_of(ls_result *taken, const char *pointer) {
     LS_AUTO(ls_report) *report = report_of(taken);
     LS_AUTO(char) *text = rendered(report, LS_REPORT_JSON);
-    json_tokener *tokener = json_tokener_new_ex(LS_MAX_DEPTH);
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
-    LS_AUTO(json_object) *root = json_tokener_parse_ex(tokener, text, (int)strlen(text));
-    json_tokener_free(tokener);
-    json_object *field;
-    cr_assert_eq(json_pointer_getf(root, &field, "/checks/0%s", pointer), 0, "%s", text);
-    return strdup(json_object_to_json_string_ext(field, JSON_C_TO_STRING_PLAIN));
+    yajl_val strict = yajl_tree_parse(text, NULL, 0);
+    cr_assert_not_null(strict, "%s", text);
+    yajl_tree_free(strict);
+    LS_AUTO(ls_value) *root = NULL;
+    assert_ok(ls_json_parse(&root, (ls_slice){text, strlen(text)}, &error));
+    const ls_value *field = ls_item(ls_field(root, "checks"), 0);
+    LS_AUTO(char) *steps = strdup(pointer);
+    for (char *rest = steps + 1, *step; (step = strsep(&rest, "/"));)
+        field = ls_value_kind(field) == LS_DICT ? ls_field(field, step)
+                                                : ls_item(field, strtoul(step, NULL, 10));
+    cr_assert_not_null(field, "%s", text);
+    LS_AUTO_TEXT written = {0};
+    assert_ok(ls_json_write(&written, field, &error));
+    ls_text compact = {0};
+    for (const char *at = written.data; *at; at++)
+        if (!ls_is_space(*at)) ls_text_add_bytes(&compact, at, 1);
+    return ls_text_take(&compact);
 }
 
 static char *input_of(ls_value *x) {

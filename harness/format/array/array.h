@@ -7,6 +7,7 @@
 #include <zip.h>
 
 enum { LS_MAX_FILE_RANK = 64 }; /* As in NumPy. */
+enum { LS_FOREIGN_TYPE_SIZE = 96 };
 
 /* It borrows from the ls_contents that it came from. */
 typedef struct ls_array {
@@ -14,6 +15,9 @@ typedef struct ls_array {
     size_t rank;
     int64_t shape[LS_MAX_FILE_RANK];
     size_t count;
+    /* For elements that no dtype of ours holds: their type and shape, as in "F4[2, 8]". The array
+     * is then of their bytes. Otherwise empty. */
+    char foreign_type[LS_FOREIGN_TYPE_SIZE];
     bool swapped; /* In the other byte order than this machine's. */
     bool column_major;
     const char *file;

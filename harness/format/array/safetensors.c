@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "format/json/json.h"
 #include <endian.h>
+#include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 
 enum { MAX_HEADER = 100000000 }; /* The format's own limit. */
@@ -15,16 +17,52 @@ static const char *const dtype_names[] = {
     [LS_F64] = "F64", [LS_C64] = "C64", [LS_F8_E4M3] = "F8_E4M3", [LS_F8_E5M2] = "F8_E5M2",
 };
 
+/* These are read as their bytes, and so compared exactly. */
+static const struct {
+    const char *name;
+    int64_t bits;
+} foreign_dtypes[] = {{"F8_E8M0", 8}, {"F8_E4M3FNUZ", 8}, {"F8_E5M2FNUZ", 8},
+                      {"F6_E2M3", 6}, {"F6_E3M2", 6},     {"F4", 4}};
+
 typedef struct extent {
     size_t start, end;
 } extent;
 LS_DEFINE_AUTO(extent, free)
 
-static ls_status read_dtype(ls_dtype *out, const char *name, ls_error *error) {
+/* The last axis becomes bytes. If its rows share bytes, the whole array becomes one row. */
+static ls_status take_as_bytes(ls_array *array, const char *name, int64_t bits, ls_error *error) {
+    LS_AUTO_TEXT type = {0};
+    ls_text_printf(&type, "%s[", name);
+    int64_t all_bits = bits;
+    bool too_large = false;
+    for (size_t axis = 0; axis < array->rank; axis++) {
+        ls_text_printf(&type, "%s%" PRId64, axis ? ", " : "", array->shape[axis]);
+        too_large |= __builtin_mul_overflow(all_bits, array->shape[axis], &all_bits);
+    }
+    ls_text_add(&type, "]");
+    if (type.failed) return ls_fail_memory(error);
+    if (too_large || type.length >= sizeof array->foreign_type)
+        return ls_fail(error, LS_E_LIMIT, "its shape is too large for the dtype %s", name);
+    if (all_bits % CHAR_BIT)
+        return ls_fail(error, LS_E_FORMAT, "%s is not a whole number of bytes: save it again",
+                       type.data);
+    memcpy(array->foreign_type, type.data, type.length + 1);
+    array->dtype = LS_U8;
+    if (bits == CHAR_BIT || !all_bits) return LS_OK;
+    const int64_t row_bits = array->shape[array->rank - 1] * bits;
+    if (row_bits % CHAR_BIT) array->rank = 1;
+    array->shape[array->rank - 1] = (row_bits % CHAR_BIT ? all_bits : row_bits) / CHAR_BIT;
+    return LS_OK;
+}
+
+static ls_status read_dtype(ls_array *array, const char *name, ls_error *error) {
     for (size_t i = 0; name && i < LS_LENGTH_OF(dtype_names); i++) {
-        *out = (ls_dtype)i;
+        array->dtype = (ls_dtype)i;
         if (dtype_names[i] && strcmp(dtype_names[i], name) == 0) return LS_OK;
     }
+    for (size_t i = 0; name && i < LS_LENGTH_OF(foreign_dtypes); i++)
+        if (strcmp(foreign_dtypes[i].name, name) == 0)
+            return take_as_bytes(array, name, foreign_dtypes[i].bits, error);
     return ls_fail(error, LS_E_FORMAT, "the dtype %s is not supported", name ? name : "given");
 }
 
@@ -44,14 +82,14 @@ static ls_status read_entry(ls_array *array, const ls_value *entry, extent data,
     if (!read_sizes(array->shape, ls_field(entry, "shape"), 0, LS_MAX_FILE_RANK) ||
         !read_sizes(offsets, ls_field(entry, "data_offsets"), 2, 2) || offsets[0] > offsets[1])
         return ls_fail(error, LS_E_FORMAT, "its shape or offsets are damaged");
-    LS_TRY(read_dtype(&array->dtype, ls_as_string(ls_field(entry, "dtype")), error));
+    array->rank = ls_length(ls_field(entry, "shape"));
+    LS_TRY(read_dtype(array, ls_as_string(ls_field(entry, "dtype")), error));
     if ((size_t)offsets[1] > data.end - data.start)
         return ls_fail(error, LS_E_FORMAT,
                        "the file is cut short: this tensor ends at byte %zu of %zu bytes of data; "
                        "save or copy it again",
                        (size_t)offsets[1], data.end - data.start);
     const size_t size = ls_dtype_size(array->dtype);
-    array->rank = ls_length(ls_field(entry, "shape"));
     array->offset = data.start + (size_t)offsets[0];
     array->swapped = BYTE_ORDER != LITTLE_ENDIAN && size > 1;
     return ls_array_measure(array, size, (uint64_t)(offsets[1] - offsets[0]), error);
@@ -85,9 +123,10 @@ static ls_status read_entries(ls_contents *contents, const ls_value *header, ext
                               ls_error *error) {
     contents->value = ls_container(LS_DICT, 0, NULL);
     if (!contents->value) return ls_fail_memory(error);
+    contents->metadata = ls_value_ref(ls_field(header, LS_METADATA));
     for (size_t i = 0; i < ls_length(header); i++) {
         const char *name = ls_as_string(ls_key(header, i));
-        if (strcmp(name, "__metadata__") == 0) continue;
+        if (strcmp(name, LS_METADATA) == 0) continue;
         ls_array array = {.file = contents->file, .mapping = &contents->mapping};
         const ls_status status = read_entry(&array, ls_item(header, i), data, error);
         if (status != LS_OK) {

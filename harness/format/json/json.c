@@ -1,124 +1,165 @@
+/* Packs what yajl finds, and refuses what a value would hold inexactly. */
 #include "format/json/json.h"
 
 #include "base/error.h"
+#include "format/json/feed.h"
+#include "format/number.h"
 #include "value/value.h"
-#include <json-c/json.h>
 #include <lockstep/format.h>
 #include <string.h>
 
-LS_DEFINE_AUTO(json_object, json_object_put)
+typedef struct open_container {
+    size_t offset, items;
+} open_container;
 
-static ls_value *convert(json_object *node);
+typedef struct json_reader {
+    ls_json_feed feed;
+    ls_text *tree;
+    bool several;
+    size_t repeated_key; /* Its offset in the tree. A second reading finds it in the text. */
+    size_t depth;
+    open_container open[LS_MAX_DEPTH + 1]; /* The first is the list of all values. */
+} json_reader;
 
-static ls_value *convert_array(json_object *array) {
-    LS_AUTO(ls_value) *list = ls_container(LS_LIST, 0, NULL);
-    for (size_t i = 0; i < json_object_array_length(array); i++)
-        if (ls_append(list, convert(json_object_array_get_idx(array, i))) != LS_OK) return NULL;
-    return LS_TAKE(list);
+/* yajl goes on while callbacks return true. */
+static int stop(json_reader *reader, ls_status refusal) {
+    reader->feed.refusal = refusal;
+    return false;
 }
 
-static ls_value *convert_object(json_object *object) {
-    LS_AUTO(ls_value) *dict = ls_container(LS_DICT, 0, NULL);
-    json_object_iter member;
-    json_object_object_foreachC(object, member) {
-        if (ls_put_field(dict, member.key, convert(member.val)) != LS_OK) return NULL;
-    }
-    return LS_TAKE(dict);
+static size_t current_line(const json_reader *reader) {
+    return ls_slice_line(reader->feed.text, ls_json_feed_offset(&reader->feed) - 1);
 }
 
-/* NULL if memory runs out. */
-static ls_value *convert(json_object *node) {
-    switch (json_object_get_type(node)) {
-    case json_type_null: return ls_null();
-    case json_type_boolean: return ls_bool(json_object_get_boolean(node));
-    case json_type_double: return ls_float(json_object_get_double(node));
-    case json_type_int:
-        return json_object_get_int64(node) < 0 ? ls_int(json_object_get_int64(node))
-                                               : ls_uint(json_object_get_uint64(node));
-    case json_type_string:
-        return ls_string_n(json_object_get_string(node), (size_t)json_object_get_string_len(node));
-    case json_type_array: return convert_array(node);
-    case json_type_object: return convert_object(node);
-    }
-    return NULL;
+static bool count_item(json_reader *reader) {
+    if (reader->tree->failed) return stop(reader, ls_fail_memory(reader->feed.error));
+    if (!reader->open[reader->depth].items++ || reader->depth || reader->several) return true;
+    return stop(reader, ls_fail(reader->feed.error, LS_E_FORMAT,
+                                "line %zu: text follows the JSON value; a file with a value on "
+                                "each line needs the extension .jsonl",
+                                current_line(reader)));
 }
 
-static ls_status explain(enum json_tokener_error problem, size_t line, ls_error *error) {
-    if (problem == json_tokener_error_depth)
-        return ls_fail(error, LS_E_LIMIT, "line %zu: nesting is deeper than the limit of %d levels",
-                       line, LS_MAX_DEPTH);
-    if (problem == json_tokener_continue)
-        return ls_fail(error, LS_E_FORMAT, "the JSON is cut short: it ends inside a value");
-    return ls_fail(error, LS_E_FORMAT,
-                   "line %zu is not valid JSON (%s): look for a comment, a stray comma or quote",
-                   line, json_tokener_error_desc(problem));
+static int add_leaf(json_reader *reader, ls_packed_kind kind, ls_slice text) {
+    ls_pack_leaf(reader->tree, kind, text);
+    return count_item(reader);
 }
 
-static size_t skip_space(ls_slice text, size_t at) {
-    while (at < text.length && ls_is_space(text.data[at])) at++;
-    return at;
+static int on_null(void *reader) { return add_leaf(reader, LS_PACKED_NULL, (ls_slice){"", 0}); }
+
+static int on_bool(void *reader, int truth) {
+    return add_leaf(reader, truth ? LS_PACKED_TRUE : LS_PACKED_FALSE, (ls_slice){"", 0});
 }
 
-/* Parses the value at *at, and moves past it and the space that follows. */
-static ls_status parse_next(ls_value **out, json_tokener *tokener, ls_slice text, size_t *at,
-                            ls_error *error) {
-    json_tokener_reset(tokener);
-    LS_AUTO(json_object) *tree =
-        json_tokener_parse_ex(tokener, text.data + *at, (int)(text.length - *at));
-    *at += json_tokener_get_parse_end(tokener);
-    /* A number or a word at the very end is not complete until something follows it. */
-    if (json_tokener_get_error(tokener) == json_tokener_continue)
-        tree = json_tokener_parse_ex(tokener, " ", 1);
-    const enum json_tokener_error problem = json_tokener_get_error(tokener);
-    if (problem != json_tokener_success) return explain(problem, ls_slice_line(text, *at), error);
-    *at = skip_space(text, *at);
-    *out = convert(tree);
-    return *out ? LS_OK : ls_fail_memory(error);
+static int on_string(void *reader, const unsigned char *text, size_t length) {
+    return add_leaf(reader, LS_PACKED_STRING, (ls_slice){(const char *)text, length});
 }
 
-static ls_status parse_values(ls_value *list, json_tokener *tokener, ls_slice text, bool several,
-                              ls_error *error) {
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
-    for (size_t at = skip_space(text, 0); at < text.length;) {
-        if (ls_length(list) && !several)
-            return ls_fail(error, LS_E_FORMAT,
-                           "line %zu: text follows the JSON value; a file with a value on each "
-                           "line needs the extension .jsonl",
-                           ls_slice_line(text, at));
-        ls_value *value = NULL;
-        LS_TRY(parse_next(&value, tokener, text, &at, error));
-        if (ls_append(list, value) != LS_OK) return ls_fail_memory(error);
-    }
-    return ls_json_audit(text, error);
+static int on_number(void *user, const char *text, size_t length) {
+    json_reader *reader = user;
+    const ls_json_feed *feed = &reader->feed;
+    const ls_slice number = feed->original.length ? feed->original : (ls_slice){text, length};
+    if (ls_number_fits(number)) return add_leaf(reader, LS_PACKED_NUMBER, number);
+    return stop(reader, ls_fail(feed->error, LS_E_FORMAT,
+                                "line %zu: %.*s does not fit in 64 bits: write it as a string",
+                                current_line(reader), LS_EXCERPT(number)));
 }
 
-static ls_status parse_list(ls_value **out, ls_slice text, bool several, ls_error *error) {
-    *out = NULL;
+static int refuse_key(json_reader *reader, const char *cause) {
+    const char *text = reader->feed.text.data;
+    const size_t end = ls_json_feed_offset(&reader->feed);
+    size_t start = end - 2;
+    while (text[start] != '"' || text[start - 1] == '\\') start--;
+    return stop(reader,
+                ls_json_refuse(&reader->feed, (ls_slice){text + start, end - start}, cause));
+}
+
+static int on_key(void *user, const unsigned char *text, size_t length) {
+    json_reader *reader = user;
+    if (memchr(text, '\0', length))
+        return refuse_key(reader, "is a key with a NUL in it: rename it");
+    if (reader->tree->length == reader->repeated_key)
+        return refuse_key(reader, "is a repeated key: remove or rename one");
+    ls_pack_leaf(reader->tree, LS_PACKED_STRING, (ls_slice){(const char *)text, length});
+    return true;
+}
+
+static int begin(json_reader *reader, ls_packed_kind kind) {
+    if (!count_item(reader)) return false;
+    if (reader->depth == LS_MAX_DEPTH)
+        return stop(reader, ls_fail(reader->feed.error, LS_E_LIMIT,
+                                    "line %zu: nesting is deeper than the limit of %d levels",
+                                    current_line(reader), LS_MAX_DEPTH));
+    reader->open[++reader->depth] = (open_container){ls_pack_open(reader->tree, kind), 0};
+    return true;
+}
+
+static int on_array(void *reader) { return begin(reader, LS_PACKED_LIST); }
+static int on_object(void *reader) { return begin(reader, LS_PACKED_DICT); }
+
+static int on_end(void *user) {
+    json_reader *reader = user;
+    const open_container last = reader->open[reader->depth--];
+    ls_pack_close(reader->tree, last.offset, last.items);
+    if (reader->tree->failed) return stop(reader, ls_fail_memory(reader->feed.error));
+    const ls_packed closed = ls_packed_at(reader->tree->data, last.offset);
+    if (closed.kind != LS_PACKED_DICT || closed.length < 2) return true;
+    LS_AUTO_PACKED_KEYS keys = {0};
+    if (!ls_packed_keys_sort(&keys, closed))
+        return stop(reader, ls_fail_memory(reader->feed.error));
+    reader->repeated_key = ls_packed_keys_repeated(&keys);
+    return !reader->repeated_key || stop(reader, LS_E_FORMAT);
+}
+
+static ls_status read_values(json_reader *reader, ls_slice text, ls_error *error) {
+    static const yajl_callbacks callbacks = {.yajl_null = on_null,
+                                             .yajl_boolean = on_bool,
+                                             .yajl_number = on_number,
+                                             .yajl_string = on_string,
+                                             .yajl_start_map = on_object,
+                                             .yajl_map_key = on_key,
+                                             .yajl_end_map = on_end,
+                                             .yajl_start_array = on_array,
+                                             .yajl_end_array = on_end};
+    yajl_handle parser = yajl_alloc(&callbacks, NULL, reader);
+    if (!parser) return ls_fail_memory(error);
+    /* Text in another encoding is compared byte for byte. */
+    yajl_config(parser, yajl_dont_validate_strings, true);
+    yajl_config(parser, yajl_allow_multiple_values, true);
+    reader->feed = (ls_json_feed){.parser = parser, .text = text, .error = error};
+    reader->depth = 0;
+    ls_text_truncate(reader->tree, 0);
+    reader->open[0] = (open_container){ls_pack_open(reader->tree, LS_PACKED_LIST), 0};
+    const ls_status status = ls_slice_trim(text).length ? ls_json_feed_all(&reader->feed) : LS_OK;
+    yajl_free(parser);
+    return status;
+}
+
+ls_status ls_json_pack(ls_packed *out, ls_text *tree, ls_slice text, bool several,
+                       ls_error *error) {
     if (text.length > LS_MAX_HELD_BYTES)
         return ls_fail(error, LS_E_LIMIT,
                        "JSON is limited to %d MiB: save large tensors as .npy or .safetensors",
                        LS_MAX_HELD_BYTES >> 20);
     if (memchr(text.data, '\0', text.length))
         return ls_fail(error, LS_E_FORMAT, "the JSON holds NUL bytes: save it as UTF-8 text");
-    LS_AUTO(ls_value) *list = ls_container(LS_LIST, 0, NULL);
-    json_tokener *tokener = list ? json_tokener_new_ex(LS_MAX_DEPTH) : NULL;
-    if (!tokener) return ls_fail_memory(error);
-    const ls_status status = parse_values(list, tokener, text, several, error);
-    json_tokener_free(tokener);
-    if (status == LS_OK) *out = LS_TAKE(list);
-    return status;
-}
-
-ls_status ls_json_parse_lines(ls_value **out, ls_slice text, ls_error *error) {
-    return parse_list(out, text, true, error);
+    json_reader reader = {.tree = tree, .several = several};
+    const ls_status status = read_values(&reader, text, error);
+    LS_TRY(reader.repeated_key ? read_values(&reader, text, error) : status);
+    ls_pack_close(tree, 0, reader.open[0].items);
+    if (tree->failed) return ls_fail_memory(error);
+    const ls_packed values = ls_packed_at(tree->data, 0);
+    *out = several ? values : ls_packed_first(values);
+    return several || values.length ? LS_OK : ls_fail(error, LS_E_FORMAT, "the JSON is empty");
 }
 
 ls_status ls_json_parse(ls_value **out, ls_slice text, ls_error *error) {
-    LS_AUTO(ls_value) *list = NULL;
+    LS_AUTO_TEXT tree = {0};
+    ls_packed root;
     *out = NULL;
-    LS_TRY(parse_list(&list, text, false, error));
-    *out = ls_value_ref(ls_item(list, 0));
-    return *out ? LS_OK : ls_fail(error, LS_E_FORMAT, "the JSON is empty");
+    LS_TRY(ls_json_pack(&root, &tree, text, false, error));
+    *out = ls_unpack(root);
+    return *out ? LS_OK : ls_fail_memory(error);
 }
 
 ls_status ls_value_from_json(ls_value **out, const char *json, ls_error *error) {

@@ -2,9 +2,11 @@
 
 #include "base/memory.h"
 #include "format/number.h"
+#include "format/packed/packed.h"
+#include <stdio.h>
 #include <string.h>
 
-enum { GROUP_DIGITS = 3 };
+enum { GROUP_DIGITS = 3, SHORTEST_CHECKSUM = 7 };
 
 /* A number respelt with a decimal point and nothing between its digits. */
 typedef struct plain_number {
@@ -36,10 +38,26 @@ static bool move_groups(plain_number *out, ls_slice *rest, unsigned mark) {
     }
 }
 
+/* Hexadecimal digits such as 0e12 or 1234567e1, which nobody writes for a number. */
+static bool is_checksum(ls_slice cell) {
+    const size_t digits = ls_count_digits(cell, 0);
+    const char letter = ls_slice_at(cell, digits);
+    if ((letter != 'e' && letter != 'E') ||
+        digits + 1 + ls_count_digits(cell, digits + 1) != cell.length)
+        return false;
+    return cell.length >= SHORTEST_CHECKSUM || (cell.data[0] == '0' && !ls_slice_is(cell, "0e0"));
+}
+
+/* The commonest cell, which needs no respelling. */
+static bool is_plain_integer(ls_slice cell) {
+    return cell.length && cell.length <= LS_MAX_NUMBER_LENGTH &&
+           ls_count_digits(cell, 0) == cell.length && (cell.length == 1 || cell.data[0] != '0');
+}
+
 static bool respell(plain_number *out, ls_slice rest, unsigned mark) {
     static const char minus_sign[] = u8"\u2212";
     out->length = 0;
-    if (!rest.length || rest.length > sizeof out->text) return false;
+    if (!rest.length || rest.length > sizeof out->text || is_checksum(rest)) return false;
     if (ls_slice_starts_with(rest, minus_sign)) {
         out->text[out->length++] = '-';
         rest = ls_slice_from(rest, strlen(minus_sign));
@@ -65,6 +83,7 @@ static bool respell(plain_number *out, ls_slice rest, unsigned mark) {
 }
 
 unsigned ls_cell_marks(ls_slice cell) {
+    if (is_plain_integer(cell)) return LS_MARK_EITHER;
     plain_number number;
     return (respell(&number, cell, LS_MARK_POINT) ? LS_MARK_POINT : 0U) |
            (respell(&number, cell, LS_MARK_COMMA) ? LS_MARK_COMMA : 0U);
@@ -73,6 +92,7 @@ unsigned ls_cell_marks(ls_slice cell) {
 static bool holds(ls_slice cell, char c) { return memchr(cell.data, c, cell.length); }
 
 unsigned ls_cell_evidence(ls_slice cell) {
+    if (is_plain_integer(cell)) return 0;
     const unsigned marks = ls_cell_marks(cell);
     /* 192.168.100.200 would be a number under a decimal comma, but is no sign of one. */
     if (marks == LS_MARK_EITHER || (marks == LS_MARK_COMMA && !holds(cell, ','))) return 0;
@@ -83,15 +103,28 @@ bool ls_cell_is_ambiguous(ls_slice cell) {
     return (holds(cell, '.') || holds(cell, ',')) && ls_cell_marks(cell) == LS_MARK_EITHER;
 }
 
-ls_value *ls_cell_value(ls_slice cell, unsigned mark) {
-    if (!cell.length) return ls_null();
-    if (ls_slice_is(cell, "true") || ls_slice_is(cell, "false"))
-        return ls_bool(ls_slice_is(cell, "true"));
-    plain_number number;
-    ls_value *value;
+void ls_cell_pack(ls_text *tree, ls_slice cell, unsigned mark) {
+    plain_number respelt;
+    ls_slice number = {"", 0};
+    if (is_plain_integer(cell))
+        number = cell;
+    else if (respell(&respelt, cell, mark))
+        number = (ls_slice){respelt.text, respelt.length};
     /* A number that 64 bits cannot hold stays text, which is compared exactly. */
-    if (respell(&number, cell, mark) &&
-        ls_number_to_value(&value, (ls_slice){number.text, number.length}) != LS_E_LIMIT)
-        return value;
-    return ls_string_n(cell.data, cell.length);
+    if (number.length && ls_number_fits(number))
+        ls_pack_leaf(tree, LS_PACKED_NUMBER, number);
+    else if (ls_cell_is_bool(cell))
+        ls_head_add(tree, ls_slice_is(cell, "true") ? LS_PACKED_TRUE : LS_PACKED_FALSE, 0);
+    else
+        ls_pack_leaf(tree, cell.length ? LS_PACKED_STRING : LS_PACKED_BLANK, cell);
+}
+
+bool ls_cell_is_bool(ls_slice cell) {
+    return ls_slice_is(cell, "true") || ls_slice_is(cell, "false");
+}
+
+bool ls_cell_spells(ls_slice cell, size_t number) {
+    char digits[sizeof "18446744073709551615"];
+    snprintf(digits, sizeof digits, "%zu", number);
+    return ls_slice_is(cell, digits);
 }

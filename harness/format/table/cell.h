@@ -3,7 +3,6 @@
 #define LS_FORMAT_TABLE_CELL_H
 
 #include "format/slice.h"
-#include <lockstep/value.h>
 
 enum {
     LS_MARK_POINT = 1 << 0,
@@ -17,7 +16,9 @@ unsigned ls_cell_marks(ls_slice cell);
 unsigned ls_cell_evidence(ls_slice cell);
 /* Whether it is one number under each mark, as 1,234 is. */
 bool ls_cell_is_ambiguous(ls_slice cell);
-/* A number under that one mark, a bool, a null or a string. NULL if memory runs out. */
-ls_value *ls_cell_value(ls_slice cell, unsigned mark);
+bool ls_cell_is_bool(ls_slice cell);
+bool ls_cell_spells(ls_slice cell, size_t number);
+/* Adds a number under that one mark, a bool, a blank or a string to a packed tree. */
+void ls_cell_pack(ls_text *tree, ls_slice cell, unsigned mark);
 
 #endif

@@ -1,206 +1,196 @@
-/* CSV and TSV: a dict of columns where there is a header, and otherwise a list of rows. */
-#include "format/contents.h"
+/* What the rows of a grid are: a title, a header, an index, gaps and data. */
+#include "format/table/table.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "format/table/cell.h"
-#include "format/table/grid.h"
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
+#include <xxhash.h>
 
 /* Short rows are filled with empty cells, but a small file may not ask for this many. */
 enum { MAX_FILLED_CELLS = 1 << 20 };
 
-LS_DEFINE_AUTO(uint8_t, free)
-
-typedef struct table {
-    ls_contents *contents;
-    const ls_grid *grid;
-    size_t first_row;    /* Below any title. */
-    size_t first_column; /* Beside any index. */
-    size_t width;
-    uint8_t *column_marks; /* The decimal marks that each column is seen to use, */
-    unsigned marks;        /* and that all of them are. */
-} table;
-
-static bool has_number(const ls_grid *grid, size_t row) {
-    for (size_t column = 0; column < grid->rows[row].width; column++)
-        if (ls_cell_marks(ls_grid_cell(grid, row, column))) return true;
+static bool has_number(ls_grid_row row) {
+    for (size_t column = 0; column < row.width; column++)
+        if (ls_cell_marks(ls_grid_take_cell(&row))) return true;
     return false;
 }
 
-static bool has_only_bools(const ls_grid *grid, size_t row) {
-    for (size_t column = 0; column < grid->rows[row].width; column++) {
-        const ls_slice cell = ls_grid_cell(grid, row, column);
-        if (!ls_slice_is(cell, "true") && !ls_slice_is(cell, "false")) return false;
-    }
+static bool has_only_bools(ls_grid_row row) {
+    for (size_t column = 0; column < row.width; column++)
+        if (!ls_cell_is_bool(ls_grid_take_cell(&row))) return false;
     return true;
 }
 
 /* A comment, or a lone cell of text above a wider table. */
-static bool is_title(const table *sheet, size_t row) {
-    const ls_slice first = ls_grid_cell(sheet->grid, row, 0);
-    if (first.data[0] == '#' && (first.data[1] == ' ' || sheet->grid->separator == ' '))
-        return true;
-    return sheet->width > 1 && sheet->grid->rows[row].width == 1 && !ls_cell_marks(first);
+static bool is_title(const ls_table *table, ls_grid_row row) {
+    const ls_slice first = ls_grid_first_cell(row);
+    if (ls_slice_starts_with(first, table->grid.separator == ' ' ? "#" : "# ")) return true;
+    return table->width > 1 && row.width == 1 && !ls_cell_marks(first);
 }
 
-static size_t widest_row(const ls_grid *grid, size_t first_row) {
+static size_t widest_row(ls_grid_row row) {
     size_t width = 0;
-    for (size_t row = first_row; row < grid->row_count; row++)
-        width = MAX(width, grid->rows[row].width);
+    while (ls_grid_next(&row)) width = MAX(width, row.width);
     return width;
 }
 
-static void take_title(table *sheet) {
-    const ls_grid *grid = sheet->grid;
-    ls_text *title = &sheet->contents->title;
-    sheet->width = widest_row(grid, 0);
-    for (; sheet->first_row < grid->row_count && is_title(sheet, sheet->first_row);
-         sheet->first_row++)
-        for (size_t column = 0, width = grid->rows[sheet->first_row].width; column < width;
-             column++)
-            ls_text_printf(title, "%s%c", ls_grid_cell(grid, sheet->first_row, column).data,
-                           column + 1 < width ? ' ' : '\n');
-    sheet->width = widest_row(grid, sheet->first_row);
-}
-
-static bool spells(ls_slice cell, size_t number) {
-    char digits[sizeof "18446744073709551615"];
-    snprintf(digits, sizeof digits, "%zu", number);
-    return ls_slice_is(cell, digits);
+static void take_title(ls_table *table) {
+    table->width = widest_row(table->top);
+    for (ls_grid_row row = table->top; ls_grid_next(&row) && is_title(table, row); table->top = row)
+        for (size_t column = 0; column < row.width; column++) {
+            const ls_slice cell = ls_grid_take_cell(&row);
+            ls_text_add_bytes(&table->title, cell.data, cell.length);
+            ls_text_add(&table->title, column + 1 < row.width ? " " : "\n");
+        }
+    if (table->title.length) table->width = widest_row(table->top);
 }
 
 /* Under an empty corner pandas numbers the rows from 0, and beside it columns without names. */
-static void skip_numbering(table *sheet) {
-    const ls_grid *grid = sheet->grid;
-    const size_t top = sheet->first_row;
-    if (top + 1 >= grid->row_count || ls_grid_cell(grid, top, 0).length) return;
-    for (size_t row = top + 1; row < grid->row_count; row++)
-        if (!spells(ls_grid_cell(grid, row, 0), row - top - 1)) return;
-    bool numbered = true;
-    for (size_t column = 1; numbered && column < sheet->width; column++)
-        numbered = spells(ls_grid_cell(grid, top, column), column - 1);
-    if (numbered || !has_number(grid, top)) sheet->first_column = 1;
-    sheet->first_row += numbered;
+static void skip_numbering(ls_table *table) {
+    ls_grid_row first = table->top;
+    if (!ls_grid_next(&first) || ls_grid_take_cell(&first).length) return;
+    size_t count = 0;
+    for (ls_grid_row row = first; ls_grid_next(&row);)
+        if (!ls_cell_spells(ls_grid_first_cell(row), count++)) return;
+    if (!count) return;
+    if (!has_number(first)) table->first_column = 1;
+    for (size_t column = 1; column < table->width; column++)
+        if (!ls_cell_spells(ls_grid_take_cell(&first), column - 1)) return;
+    table->first_column = 1;
+    table->top = first;
 }
 
-/* Those below the header that have room for a whole row of missing values. */
-static bool keep_gaps(const table *sheet, bool has_header) {
-    const size_t top = sheet->first_row + has_header;
-    for (size_t i = 0; i < sheet->grid->gaps.count; i++) {
-        ls_gap gap = sheet->grid->gaps.items[i];
-        if (gap.row < top || MAX(gap.cells, 1) < sheet->width) continue;
-        gap.row -= top;
-        if (!ls_gaps_add(&sheet->contents->gaps, gap)) return false;
+/* The first row is the header if it is of distinct names. */
+static ls_status take_header(ls_table *table, ls_error *error) {
+    ls_grid_row row = table->top;
+    if (!ls_grid_next(&row) || has_number(row) || has_only_bools(row)) return LS_OK;
+    if (table->first_column) ls_grid_take_cell(&row);
+    table->header = row;
+    LS_AUTO_TEXT names = {0};
+    ls_pack_open(&names, LS_PACKED_DICT);
+    for (size_t column = table->first_column; column < row.width; column++) {
+        ls_pack_leaf(&names, LS_PACKED_STRING, ls_grid_take_cell(&row));
+        ls_head_add(&names, LS_PACKED_NULL, 0);
     }
-    return true;
-}
-
-static void gather_marks(table *sheet) {
-    for (size_t row = sheet->first_row; row < sheet->grid->row_count; row++)
-        for (size_t column = 0; column < sheet->grid->rows[row].width; column++) {
-            const unsigned mark = ls_cell_evidence(ls_grid_cell(sheet->grid, row, column));
-            sheet->column_marks[column] |= (uint8_t)mark;
-            sheet->marks |= mark;
-        }
-}
-
-/* For a cell like 1,234 where the table uses neither mark elsewhere, or both. */
-static ls_status assume_mark(unsigned *out, const table *sheet, ls_slice cell, size_t line,
-                             ls_error *error) {
-    const bool comma = memchr(cell.data, ',', cell.length);
-    const bool semicolons = sheet->grid->separator == ';';
-    *out = comma ? LS_MARK_COMMA : LS_MARK_POINT;
-    if (!comma && !semicolons && !sheet->marks) return LS_OK;
-    if (sheet->marks || !semicolons)
-        return ls_fail(error, LS_E_FORMAT,
-                       "line %zu: the %s in %s may be a decimal mark or separate thousands: save "
-                       "the table with decimal points and no separators of thousands",
-                       line, comma ? "comma" : "point", cell.data);
-    if (!sheet->contents->guess.length)
-        ls_text_printf(&sheet->contents->guess,
-                       "line %zu: the %s in %s may separate thousands, though a decimal mark is "
-                       "likelier",
-                       line, comma ? "comma" : "point", cell.data);
+    ls_pack_close(&names, 0, row.width - table->first_column);
+    LS_AUTO_PACKED_KEYS keys = {0};
+    if (names.failed || !ls_packed_keys_sort(&keys, ls_packed_at(names.data, 0)))
+        return ls_fail_memory(error);
+    table->has_header = !ls_packed_keys_repeated(&keys);
+    if (table->has_header) table->top = row;
     return LS_OK;
 }
 
-static ls_status append_cell(ls_value *list, const table *sheet, size_t row, size_t column,
-                             ls_error *error) {
-    const ls_slice cell = ls_grid_cell(sheet->grid, row, column);
-    unsigned mark = column < sheet->width ? sheet->column_marks[column] : 0;
-    if (!mark) mark = sheet->marks;
-    if (mark != LS_MARK_POINT && mark != LS_MARK_COMMA) {
-        mark = ls_cell_evidence(cell) == LS_MARK_COMMA ? LS_MARK_COMMA : LS_MARK_POINT;
-        if (ls_cell_is_ambiguous(cell))
-            LS_TRY(assume_mark(&mark, sheet, cell, sheet->grid->rows[row].line, error));
-    }
-    return ls_append(list, ls_cell_value(cell, mark)) == LS_OK ? LS_OK : ls_fail_memory(error);
+bool ls_table_is_gap(const ls_table *table, const ls_grid_row *row) {
+    return !row->width && MAX(row->cells, 1) >= table->width;
 }
 
-static ls_status read_rows(ls_value *rows, const table *sheet, ls_error *error) {
-    for (size_t row = sheet->first_row; row < sheet->grid->row_count; row++) {
-        LS_AUTO(ls_value) *cells = ls_container(LS_LIST, 0, NULL);
-        const size_t width = MIN(sheet->grid->rows[row].cells, sheet->width);
-        for (size_t column = sheet->first_column; column < width; column++)
-            LS_TRY(append_cell(cells, sheet, row, column, error));
-        if (ls_append(rows, LS_TAKE(cells)) != LS_OK) return ls_fail_memory(error);
-    }
-    return LS_OK;
+static void count_gap(ls_table *table, const ls_grid_row *row) {
+    ls_gaps *gaps = &table->gaps;
+    if (!gaps->count++) gaps->first_line = row->line;
+    if (row->cells) gaps->inner = gaps->count;
+    gaps->places = XXH3_64bits_withSeed(&table->rows, sizeof table->rows, gaps->places);
 }
 
-static ls_status read_columns(const ls_value *columns, const table *sheet, ls_error *error) {
-    const ls_grid *grid = sheet->grid;
-    const size_t width = sheet->first_column + ls_length(columns);
+/* Counts rows and gaps, holds each row to the header, and gathers the decimal marks. */
+static ls_status survey(ls_table *table, ls_error *error) {
+    const size_t width = table->has_header ? table->header.width : SIZE_MAX;
     size_t filled = 0;
-    for (size_t row = sheet->first_row + 1; row < grid->row_count; row++) {
-        if (grid->rows[row].width > width)
+    for (ls_grid_row row = table->top; ls_grid_next_or_empty(&row);) {
+        if (ls_table_is_gap(table, &row)) count_gap(table, &row);
+        if (!row.width) continue;
+        table->rows++;
+        table->gaps.inner = table->gaps.count;
+        if (row.width > width)
             return ls_fail(error, LS_E_FORMAT,
                            "line %zu has %zu cells, but the header on line %zu has %zu: quote "
                            "cells that hold the separator, such as numbers with a decimal comma, "
                            "and remove any title",
-                           grid->rows[row].line, grid->rows[row].width,
-                           grid->rows[sheet->first_row].line, width);
-        filled += width - MIN(width, grid->rows[row].cells);
-        if (filled > MAX_FILLED_CELLS + grid->cell_count)
+                           row.line, row.width, table->header.line, width);
+        if (table->has_header) filled += width - MIN(width, row.cells);
+        if (filled > MAX_FILLED_CELLS + table->grid.cells.length / 2)
             return ls_fail(error, LS_E_LIMIT, "by line %zu, most rows are shorter than the header",
-                           grid->rows[row].line);
-        for (size_t column = sheet->first_column; column < width; column++)
-            LS_TRY(append_cell(ls_item(columns, column - sheet->first_column), sheet, row, column,
-                               error));
+                           row.line);
+        for (size_t column = 0; column < row.width; column++) {
+            const unsigned mark = ls_cell_evidence(ls_grid_take_cell(&row));
+            table->column_marks[column] |= (uint8_t)mark;
+            table->marks |= mark;
+        }
     }
     return LS_OK;
 }
 
-/* A dict of empty columns; or an empty list, unless the first row is of distinct names. */
-static ls_value *start_value(const table *sheet) {
-    const ls_grid *grid = sheet->grid;
-    const size_t row = sheet->first_row;
-    if (row == grid->row_count || has_number(grid, row) || has_only_bools(grid, row))
-        return ls_container(LS_LIST, 0, NULL);
-    LS_AUTO(ls_value) *columns = ls_container(LS_DICT, 0, NULL);
-    for (size_t column = sheet->first_column; column < grid->rows[row].width; column++) {
-        const char *name = ls_grid_cell(grid, row, column).data;
-        if (ls_field(columns, name)) return ls_container(LS_LIST, 0, NULL);
-        if (ls_put_field(columns, name, ls_container(LS_LIST, 0, NULL)) != LS_OK) return NULL;
-    }
-    return LS_TAKE(columns);
+/* What the column proves or else the table, or 0 if that is neither mark or both. */
+static unsigned proven_mark(const ls_table *table, size_t column) {
+    const unsigned marks = table->column_marks[column] ? table->column_marks[column] : table->marks;
+    return marks == LS_MARK_EITHER ? 0 : marks;
 }
 
-ls_status ls_table_read(ls_contents *contents, ls_error *error) {
-    LS_AUTO_GRID grid = {0};
-    LS_TRY(ls_grid_split(&grid, contents->text, contents->format == LS_FORMAT_LOG, error));
-    table sheet = {.contents = contents, .grid = &grid};
-    take_title(&sheet);
-    skip_numbering(&sheet);
-    LS_AUTO(uint8_t) *column_marks = sheet.column_marks = calloc(sheet.width + 1, 1);
-    contents->value = start_value(&sheet);
-    const bool has_header = ls_value_kind(contents->value) == LS_DICT;
-    if (!column_marks || !contents->value || !keep_gaps(&sheet, has_header))
-        return ls_fail_memory(error);
-    gather_marks(&sheet);
-    LS_TRY(has_header ? read_columns(contents->value, &sheet, error)
-                      : read_rows(contents->value, &sheet, error));
-    return contents->title.failed || contents->guess.failed ? ls_fail_memory(error) : LS_OK;
+static bool has_comma(ls_slice cell) { return memchr(cell.data, ',', cell.length); }
+
+unsigned ls_table_mark(const ls_table *table, size_t column, ls_slice cell) {
+    const unsigned mark = proven_mark(table, column);
+    if (mark) return mark;
+    return has_comma(cell) && ls_cell_marks(cell) & LS_MARK_COMMA ? LS_MARK_COMMA : LS_MARK_POINT;
+}
+
+/* For a cell like 1,234 where the table uses neither mark elsewhere, or both. */
+static ls_status assume_mark(ls_table *table, ls_slice cell, size_t line, ls_error *error) {
+    const char *mark = has_comma(cell) ? "comma" : "point";
+    const bool semicolons = table->grid.separator == ';';
+    if (!has_comma(cell) && !semicolons && !table->marks) return LS_OK;
+    if (table->marks || !semicolons)
+        return ls_fail(error, LS_E_FORMAT,
+                       "line %zu: the %s in %.*s may be a decimal mark or separate thousands: save "
+                       "the table with decimal points and no separators of thousands",
+                       line, mark, LS_EXCERPT(cell));
+    if (!table->guess.length)
+        ls_text_printf(&table->guess,
+                       "line %zu: the %s in %.*s may separate thousands, though a decimal mark is "
+                       "likelier",
+                       line, mark, LS_EXCERPT(cell));
+    return LS_OK;
+}
+
+static ls_status settle_marks(ls_table *table, ls_error *error) {
+    if (table->marks && table->marks != LS_MARK_EITHER) return LS_OK;
+    for (ls_grid_row row = table->top; ls_grid_next(&row);)
+        for (size_t column = 0; column < row.width; column++) {
+            const ls_slice cell = ls_grid_take_cell(&row);
+            if (cell.length > 1 && !proven_mark(table, column) && ls_cell_is_ambiguous(cell))
+                LS_TRY(assume_mark(table, cell, row.line, error));
+        }
+    return LS_OK;
+}
+
+ls_status ls_table_read(ls_table *table, ls_slice text, bool spaces, ls_error *error) {
+    LS_TRY(ls_grid_split(&table->grid, text, spaces, error));
+    table->top = ls_grid_start(&table->grid);
+    take_title(table);
+    skip_numbering(table);
+    LS_TRY(take_header(table, error));
+    table->column_marks = calloc(table->width + 1, 1);
+    if (!table->column_marks) return ls_fail_memory(error);
+    LS_TRY(survey(table, error));
+    LS_TRY(settle_marks(table, error));
+    return table->title.failed || table->guess.failed ? ls_fail_memory(error) : LS_OK;
+}
+
+bool ls_gaps_moved(const ls_gaps *left, const ls_gaps *right) {
+    return left->count == right->count && left->places != right->places;
+}
+
+void ls_table_fill_gaps(ls_table *table, size_t count) {
+    table->rows += count;
+    table->filled_gaps = count;
+    table->gaps = (ls_gaps){0};
+}
+
+void ls_table_clear(ls_table *table) {
+    ls_text_clear(&table->title);
+    ls_text_clear(&table->guess);
+    ls_grid_clear(&table->grid);
+    free(table->column_marks);
 }

@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "format/contents.h"
+#include "format/folder.h"
 #include "signature/type.h"
-#include <lockstep/format.h>
 #include <string.h>
 
 /* The only buffer that is read; or, of several, the only one that is not also written. */
@@ -68,10 +68,19 @@ static ls_status as_call(ls_value **out, const ls_value *content, const ls_sourc
     return *out ? LS_OK : ls_fail_memory(error);
 }
 
+static ls_status read_file(ls_value **out, ls_words *rows_left_out, const char *file,
+                           ls_error *error) {
+    LS_AUTO_TEXT rows = {0};
+    LS_TRY(ls_contents_read(out, &rows, file, NULL, error));
+    if (rows.length) remember(rows_left_out, rows.data);
+    return rows.failed || rows_left_out->failed ? ls_fail_memory(error) : LS_OK;
+}
+
 static ls_status read_recorded(ls_value **out, const ls_source *source, uint64_t index,
                                const ls_source_reader *reader, ls_error *error) {
     LS_AUTO(ls_value) *content = ls_value_ref(ls_item(source->items, index));
-    if (!content) LS_TRY(ls_read_file(&content, source->files.items[index], NULL, error));
+    if (!content)
+        LS_TRY(read_file(&content, &reader->unused->rows, source->files.items[index], error));
     const ls_status status = as_call(out, content, reader, error);
     if (status != LS_OK) ls_error_prefix_case(error, source, index);
     return status;
@@ -91,7 +100,7 @@ static bool is_empty(const ls_value *content) {
 /* Only its content tells how many cases a lone file has, so it is read at once. */
 static ls_status open_file(ls_source *source, ls_error *error) {
     LS_AUTO(ls_value) *content = NULL;
-    LS_TRY(ls_read_file(&content, source->name, NULL, error));
+    LS_TRY(read_file(&content, &source->rows_left_out, source->name, error));
     if (is_empty(content))
         return ls_fail(error, LS_E_EMPTY, "%s holds no cases: record some, or leave it out",
                        source->name);
@@ -105,9 +114,20 @@ static int in_natural_order(const void *left, const void *right) {
     return strverscmp(*(char *const *)left, *(char *const *)right);
 }
 
+/* A name such as .gitkeep is no case that was missed, but a hidden folder or data file may be. */
+static void add_hidden(ls_source *source, const ls_words *names) {
+    for (size_t i = 0; i < names->count; i++) {
+        LS_AUTO(char) *file = ls_file_join(source->name, names->items[i]);
+        if (!file || ls_is_data_file_name(file) || ls_is_folder(file))
+            ls_words_add(&source->left_out, names->items[i]);
+    }
+}
+
 static ls_status open_folder(ls_source *source, ls_error *error) {
-    LS_AUTO_WORDS names = {0};
-    LS_TRY(ls_folder_list(&names, source->name, false, error));
+    LS_AUTO_DATA_FOLDER listing = {0};
+    LS_TRY(ls_data_folder_list(&listing, source->name, error));
+    add_hidden(source, &listing.left_out);
+    const ls_words names = listing.files;
     if (names.count == 0)
         return ls_fail(error, LS_E_EMPTY, "%s has no files: put one there for each case",
                        source->name);

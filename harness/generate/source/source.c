@@ -15,6 +15,7 @@ void ls_source_free(ls_source *source) {
     ls_value_free(source->items);
     ls_words_clear(&source->files);
     ls_words_clear(&source->left_out);
+    ls_words_clear(&source->rows_left_out);
     ls_source_free(source->inner);
     free(source);
 }

@@ -9,6 +9,7 @@
 /* The names of recorded members that had no effect. */
 typedef struct ls_unused_members {
     ls_words unknown, outputs;
+    ls_words rows; /* Of tables in a folder. */
 } ls_unused_members;
 
 typedef struct ls_source_reader {
@@ -29,9 +30,10 @@ struct ls_source {
     ls_generator generator;
     void *user;
 
-    ls_value *items;   /* Calls, or what a lone file holds. */
-    ls_words files;    /* Of a folder, */
-    ls_words left_out; /* and the names of those that are not data. */
+    ls_value *items;        /* Calls, or what a lone file holds. */
+    ls_words files;         /* Of a folder, */
+    ls_words left_out;      /* and the names of those that are not data. */
+    ls_words rows_left_out; /* Of a lone table. */
     bool is_recorded;
 
     ls_source *inner;

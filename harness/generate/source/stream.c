@@ -224,8 +224,10 @@ void ls_text_add_stream_omissions(ls_text *text, const ls_stream *stream) {
                 on_new_line(text),
                 "dropped the short last batch of %s (%ju of %zu cases); --keep-last keeps it",
                 source->name, (uintmax_t)source->dropped, source->batch);
-        add_names(text, source, "left out files that are not named as data",
-                  &(source->inner ? source->inner : source)->left_out);
+        const ls_source *recorded = source->inner ? source->inner : source;
+        add_names(text, source, "left out files that are not named as data", &recorded->left_out);
+        add_names(text, source, "left out", &recorded->rows_left_out);
+        add_names(text, source, "left out", &item->unused.rows);
     }
 }
 
@@ -246,6 +248,7 @@ void ls_stream_free(ls_stream *stream) {
     for (lane *item = stream->lanes; item < stream->lanes + stream->count; item++) {
         ls_words_clear(&item->unused.unknown);
         ls_words_clear(&item->unused.outputs);
+        ls_words_clear(&item->unused.rows);
     }
     ls_sizer_free(stream->sizer);
     ls_draw_free(stream->draw);

@@ -1,0 +1,29 @@
+"""Tables and JSON are compared in a small multiple of their size."""
+
+import resource
+
+import pytest
+
+SIZE = 4 << 20
+# Beside the data: the program itself, and room that growing buffers reserve but never touch.
+LIMIT = 2 * SIZE * 4 + (16 << 20)
+SHAPES = {
+    "rows.csv": ("", "1,0,3,4\n", "1,0,3,%s"),
+    "columns.csv": ("a,b\n", "x,0.5\n", "x,%s"),
+    "numbers.json": ("[", "1,", "%s]"),
+    "records.jsonl": ("", '{"a":1}\n', '{"a":%s}'),
+}
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_the_last_value_of_a_large_text_is_reached_in_little_memory(lockstep, name):
+    if "LOCKSTEP_SANITIZE:BOOL=ON" in (lockstep.build / "CMakeCache.txt").read_text():
+        pytest.skip("the sanitizer reserves far more memory than the limit")
+
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_DATA, (LIMIT, LIMIT))
+
+    head, unit, tail = SHAPES[name]
+    for last in "12":
+        lockstep.write(last + name, head + unit * (SIZE // len(unit)) + tail % last)
+    lockstep.run("diff", "1" + name, "2" + name, status=1, preexec_fn=limit_memory)
