@@ -1,6 +1,7 @@
 #include "format/log.h"
 
 #include "format/number.h"
+#include <ctype.h>
 #include <string.h>
 
 static ls_slice without_line_end(ls_slice line) {
@@ -91,9 +92,11 @@ bool ls_token_is_number(ls_token token) {
 }
 
 bool ls_token_is_figure(ls_token token) {
+    enum { SHORTEST_HASH = 6 };
+    if (ls_token_is_number(token) || ls_is_digit(ls_slice_at(token.text, 0))) return true;
     for (size_t i = 0; i < token.text.length; i++)
-        if (ls_is_digit(token.text.data[i])) return true;
-    return ls_token_is_number(token);
+        if (!isxdigit((unsigned char)token.text.data[i])) return false;
+    return token.text.length >= SHORTEST_HASH;
 }
 
 bool ls_tokens_next(ls_tokens *tokens) {

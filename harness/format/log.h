@@ -31,7 +31,7 @@ typedef struct ls_token {
 /* The token at or after *at in a line. Moves *at past it. */
 ls_token ls_token_next(ls_slice line, size_t *at);
 bool ls_token_is_number(ls_token token);
-bool ls_token_is_figure(ls_token token); /* A number, or a word with a digit: 0x1f, 1.2.3. */
+bool ls_token_is_figure(ls_token token); /* A number, or like 0x1f, 1.2.3 and fe01ab. */
 
 /* The tokens of a line, each with the word before it. Start from {.line = line}. */
 typedef struct ls_tokens {

@@ -91,6 +91,7 @@ AGREE = [
     (("jsonl", "NaN\n-Infinity 1{}"), ("json", "[NaN, -Infinity, 1, {}]")),
     (("json", "[" * 256 + "1" + "]" * 256), ("json", "[" * 256 + "1.0" + "]" * 256)),
     (("csv", "a,b\nx,y\n"), np.array([["x", "y"]])),
+    (("csv", 'a;b;"c\n1\n'), ("json", '{"a;b;\\"c": [1]}')),
     (("csv", "x\n2.5\n"), np.float32(2.5)),
     (("log", "nan inf -0.0 1.5D+01 007 5."), ("log", "-nan Infinity 1e-12 15 7 5.0")),
 ]

@@ -75,6 +75,7 @@ def test_to_ignore_all_data_is_no_pass(lockstep, extension, reference, candidate
     [
         ("time 3\ntest time PASSED\n", "time 4\ntest time FAILED\n"),
         ("ok\ntime 3\n", "ok\ntime FAILED\n"),
+        ("ok\ntime 3\n", "ok\ntime ERROR42\n"),
         ("ok\ntime FAILED\n", "ok\ntime 3\n"),
     ],
 )

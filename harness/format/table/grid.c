@@ -19,7 +19,7 @@ enum { CELL, LAST_CELL, BLANK_LINE, LINES };
 typedef struct splitter {
     ls_grid *grid;
     size_t line, lines_counted;
-    size_t cells, last_head; /* Of the row so far. */
+    size_t cells, first_head, last_head; /* Of the row so far. */
     size_t last_row_end;
     bool in_row; /* Within quotes, a row goes on past the end of a line. */
 } splitter;
@@ -62,6 +62,7 @@ static void end_row(int terminator, void *user) {
     }
     split->lines_counted++;
     split->cells = 0;
+    split->first_head = split->grid->cells.length;
     split->in_row = false;
 }
 
@@ -87,6 +88,9 @@ static ls_status split_lines(ls_grid *grid, ls_slice text, size_t first_line, si
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
     const bool unclosed = csv_fini(&parser, end_cell, end_row, &split) != 0 && !text.length;
     csv_free(&parser);
+    /* A row that a sample leaves open says nothing of the separator, unless it is most of it. */
+    if (grid->cells.length - split.first_head < SAMPLE_BYTES / 2)
+        ls_text_truncate(&grid->cells, split.first_head);
     if (grid->cells.failed) return ls_fail_memory(error);
     if (unclosed)
         return ls_fail(error, LS_E_FORMAT,
