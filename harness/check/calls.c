@@ -14,7 +14,7 @@ ls_status ls_check_calls(ls_result **out, const ls_path *reference, const ls_pat
     LS_AUTO_RUN run = {0};
     LS_TRY(ls_run_start(&run, reference, candidate, options, false, error));
     LS_AUTO(ls_value) *made = NULL;
-    LS_TRY(ls_run_calls(&made, &run, calls, error));
+    LS_TRY(ls_run_calls(&made, NULL, &run, calls, error));
     LS_TRY(ls_run_conclude(&run, made, NULL, error));
     *out = ls_run_take_result(&run);
     return LS_OK;

@@ -69,7 +69,7 @@ static ls_status note_subnormals(ls_run *run, const ls_value *call, ls_error *er
         if (holds_subnormal(ls_item(tensors, i)))
             return ls_result_add_note(run->result, error, "subnormal",
                                       "linking with fast math flushes such inputs to zero; to look "
-                                      "past that, leave them out of the domain with --arg");
+                                      "past that, leave them out with --finite");
     return LS_OK;
 }
 

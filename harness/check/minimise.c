@@ -1,17 +1,19 @@
-/* From the failure that a search met to the least one like it, saved and reported. */
-#include "check/run.h"
+#include "check/minimise.h"
 
 #include "base/error.h"
 #include "base/system.h"
+#include "check/advice/traits.h"
+#include "check/finite.h"
 #include "check/saved.h"
 #include "generate/shrink/shrink.h"
 #include "generate/shrink/subset.h"
+#include <inttypes.h>
 #include <math.h>
 
 /* Shrinking through hangs cannot wait out the whole timeout at each step. */
 static const double shortest_timeout = 0.03, timeout_per_case_time = 20;
 static const double survey_share = 0.4; /* Of the time for shrinking, and on top of it. */
-enum { EARLIER_CALLS_SHRUNK = 4, CONFIRMATIONS = 3 };
+enum { EARLIER_CALLS_SHRUNK = 4, CONFIRMATIONS = 3, ANY_TRAITS = 0xffff };
 
 typedef struct minimiser {
     ls_run *run; /* Its finding is the failure to keep. */
@@ -19,6 +21,8 @@ typedef struct minimiser {
     ls_value *earlier; /* The list of calls that lead up to the failing one. */
     ls_value *call;
     size_t varied; /* The earlier call that is being shrunk. */
+    unsigned
+        traits; /* Those of the failure. A smaller case that adds one would be easier to dismiss. */
     ls_shrinker shrinker;
 } minimiser;
 
@@ -29,19 +33,22 @@ static void clear_minimiser(minimiser *state) {
 }
 
 static ls_status enter_state(ls_pair *pair, const ls_value *earlier, ls_error *error) {
-    LS_TRY(ls_pair_reset(pair, error));
-    return ls_commit_calls(pair, earlier, ls_length(earlier), error);
+    return ls_enter_state(pair, earlier, ls_length(earlier), error);
 }
 
 static ls_status try_call(ls_trial *out, const ls_value *call, void *user, ls_error *error) {
     minimiser *state = user;
     LS_AUTO_ATTEMPT attempt = {.call = ls_value_ref(call)};
-    const ls_status status = ls_judge(state->trial, &state->run->pair, &attempt, error);
+    ls_status status = ls_judge(state->trial, &state->run->pair, &attempt, error);
+    const bool is_alike = status == LS_OK && ls_findings_alike(state->trial, state->run->finding);
+    ls_traits traits = {0};
+    if (is_alike && state->traits != ANY_TRAITS)
+        status = ls_traits_find(&traits, state->trial, &attempt, &state->run->pair, false, error);
     if (status == LS_E_MEMORY) return status;
     /* A path may be unable to take a smaller call, which is no reason to lose the failure. */
     *out = LS_TRIAL_OTHER;
     if (status != LS_OK) return LS_OK;
-    if (ls_findings_alike(state->trial, state->run->finding)) *out = LS_TRIAL_FAILS;
+    if (is_alike && !(traits.bits & ~state->traits)) *out = LS_TRIAL_FAILS;
     if (state->trial->verdict == LS_PASS && state->trial->evidence != LS_INCONCLUSIVE)
         *out = LS_TRIAL_PASSES;
     return LS_OK;
@@ -95,6 +102,11 @@ static ls_status drop_earlier_calls(minimiser *state, ls_error *error) {
 static ls_status try_earlier_call(ls_trial *out, const ls_value *call, void *user,
                                   ls_error *error) {
     minimiser *state = user;
+    const ls_pair *pair = &state->run->pair;
+    bool is_allowed = true;
+    *out = LS_TRIAL_OTHER;
+    if (pair->criteria.options.finite) LS_TRY(ls_is_finite(&is_allowed, call, pair, error));
+    if (!is_allowed) return LS_OK;
     LS_AUTO(ls_value) *earlier = spliced(state->earlier, state->varied, state->varied + 1, call);
     return try_after(out, state, earlier, error);
 }
@@ -164,10 +176,19 @@ static ls_status save(ls_run *run, const ls_value *calls, ls_error *error) {
     return ls_result_add_note(run->result, error, "not saved", "%s", problem.message);
 }
 
-static ls_status conclude(minimiser *state, const ls_value *calls, const char *when,
+static ls_status note_origin(ls_result *result, const char *recorded, ls_error *error) {
+    if (!recorded) return LS_OK;
+    LS_TRY(ls_result_add_note(result, error, "recorded", "first met in %s", recorded));
+    return ls_result_add_detail(result, "recorded", ls_string(recorded), error);
+}
+
+static ls_status conclude(minimiser *state, const ls_value *calls, const ls_failure *failure,
                           const ls_text *sizes, ls_error *error) {
     LS_AUTO_TEXT detail = {0};
-    ls_text_add(&detail, when);
+    if (failure->number)
+        ls_text_printf(&detail, "case %" PRIu64, failure->number);
+    else
+        ls_text_add(&detail, "a saved failure");
     const size_t steps = state->shrinker.steps;
     if (steps) ls_text_printf(&detail, ", shrunk in %zu step%s", steps, steps == 1 ? "" : "s");
     if (state->shrinker.ran_out_of_time) ls_text_add(&detail, "; shrinking ran out of time");
@@ -175,18 +196,28 @@ static ls_status conclude(minimiser *state, const ls_value *calls, const char *w
     LS_TRY(ls_run_conclude(state->run, calls, detail.data, error));
     if (sizes->length)
         LS_TRY(ls_result_add_note(state->run->result, error, "sizes", "%s", sizes->data));
+    LS_TRY(note_origin(state->run->result, failure->recorded, error));
     return save(state->run, calls, error);
 }
 
-ls_status ls_minimise_failure(ls_run *run, const ls_value *calls, const char *when,
-                              ls_error *error) {
+static ls_status find_traits(minimiser *state, const ls_failure *failure, ls_error *error) {
+    ls_traits traits;
+    const ls_status status = ls_traits_find(&traits, state->run->finding, &failure->attempt,
+                                            &state->run->pair, false, error);
+    if (status == LS_OK) state->traits = traits.bits;
+    return status == LS_E_MEMORY ? status : LS_OK;
+}
+
+ls_status ls_minimise_failure(ls_run *run, const ls_failure *failure, ls_error *error) {
     ls_pair *pair = &run->pair;
+    const ls_value *calls = failure->calls;
     const size_t last = ls_length(calls) - 1;
     __attribute__((cleanup(clear_minimiser))) minimiser state = {
         .run = run,
         .trial = ls_finding_new(0),
         .earlier = spliced(calls, last, last + 1, NULL),
         .call = ls_value_ref(ls_item(calls, last)),
+        .traits = ANY_TRAITS,
         .shrinker.deadline = ls_now() + pair->criteria.options.shrink_time,
     };
     if (!state.trial || !state.earlier) return ls_fail_memory(error);
@@ -194,15 +225,17 @@ ls_status ls_minimise_failure(ls_run *run, const ls_value *calls, const char *wh
         pair->criteria.options.shrink_time > 0 && ls_side_takes_any_call(pair, LS_REFERENCE);
     const double brief = fmin(pair->criteria.options.timeout,
                               fmax(shortest_timeout, timeout_per_case_time * run->slowest_case));
+    if (shrinks) LS_TRY(find_traits(&state, failure, error));
     pair->timeout = brief;
     if (shrinks) LS_TRY(shrink(&state, error));
+    state.traits = ANY_TRAITS;
     pair->timeout = pair->criteria.options.timeout;
     bool confirmed;
     LS_TRY(confirm(&confirmed, &state, error));
     LS_AUTO_TEXT sizes = {0};
     if (!confirmed) {
         state.shrinker = (ls_shrinker){0};
-        LS_TRY(conclude(&state, calls, when, &sizes, error));
+        LS_TRY(conclude(&state, calls, failure, &sizes, error));
         return ls_result_add_note(run->result, error, "shrinking",
                                   "the failure does not come back reliably, so this is the input "
                                   "as it was first met");
@@ -212,5 +245,5 @@ ls_status ls_minimise_failure(ls_run *run, const ls_value *calls, const char *wh
     pair->timeout = pair->criteria.options.timeout;
     const size_t count = ls_length(state.earlier);
     LS_AUTO(ls_value) *least = spliced(state.earlier, count, count, state.call);
-    return conclude(&state, least, when, &sizes, error);
+    return conclude(&state, least, failure, &sizes, error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "check/finite.h"
 
 #include "value/value.h"
 
@@ -9,6 +10,7 @@ ls_status ls_run_start(ls_run *run, const ls_path *reference, const ls_path *can
                        const ls_check_options *options, bool searching, ls_error *error) {
     run->started = ls_now();
     LS_TRY(ls_pair_open(&run->pair, reference, candidate, options, searching, error));
+    run->seed = run->pair.criteria.options.seed;
     run->result = ls_result_new(run->pair.criteria.options.name, 0);
     /* A search looks at details once, when it has the failure that it will show. */
     run->finding = ls_finding_new(run->pair.searching ? 0 : LS_DIFF_DETAILS);
@@ -45,10 +47,40 @@ static ls_status gather_doubts(ls_run *run, const ls_attempt *attempt, ls_error 
     return ls_variety_add(run->variety, pair, attempt->call, &run->finding->places, error);
 }
 
+/* The cases of a recording cannot be made finite, so they are run and not held against it. */
+static ls_status is_left_out(bool *out, const ls_finding *finding, ls_run *run,
+                             const ls_attempt *attempt, ls_error *error) {
+    const ls_pair *pair = &run->pair;
+    bool is_finite = true;
+    if (!ls_side_takes_any_call(pair, LS_REFERENCE))
+        LS_TRY(ls_is_finite(&is_finite, attempt->call, pair, error));
+    LS_TRY(ls_is_singular(out, finding, attempt, pair, error));
+    run->singular_cases += *out;
+    *out |= !is_finite;
+    return LS_OK;
+}
+
+ls_status ls_run_judge(ls_finding *finding, ls_run *run, ls_attempt *attempt, ls_error *error) {
+    ls_pair *pair = &run->pair;
+    LS_TRY(ls_judge(finding, pair, attempt, error));
+    if (finding->verdict != LS_MISMATCH) return LS_OK;
+    bool left_out = false, pardoned = false;
+    if (pair->searching && pair->criteria.options.finite)
+        LS_TRY(is_left_out(&left_out, finding, run, attempt, error));
+    if (!left_out && run->pardon.grants)
+        LS_TRY(run->pardon.grants(&pardoned, run->pardon.user, finding, pair, attempt, error));
+    if (!left_out && !pardoned) return LS_OK;
+    ls_finding_reset(finding);
+    ls_places_clear(&finding->places);
+    finding->evidence = left_out ? LS_INCONCLUSIVE : LS_PROOF;
+    finding->drifted = true; /* The states may differ from here on. */
+    return LS_OK;
+}
+
 ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error *error) {
     *changed = false;
     ls_finding *finding = run->finding;
-    LS_TRY(ls_judge(run->finding, &run->pair, attempt, error));
+    LS_TRY(ls_run_judge(finding, run, attempt, error));
     run->result->cases++;
     if (finding->verdict != LS_PASS) return LS_OK;
     run->result->skipped += finding->evidence == LS_INCONCLUSIVE;
@@ -68,7 +100,8 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
     return ls_attempt_commit(changed, attempt, &run->pair, error);
 }
 
-ls_status ls_run_calls(ls_value **made, ls_run *run, const ls_value *calls, ls_error *error) {
+ls_status ls_run_calls(ls_value **made, ls_attempt *failed, ls_run *run, const ls_value *calls,
+                       ls_error *error) {
     *made = ls_container(LS_LIST, 0, NULL);
     for (size_t i = 0; i < ls_length(calls) && !ls_run_has_failed(run); i++) {
         LS_AUTO_ATTEMPT attempt = {0};
@@ -76,6 +109,9 @@ ls_status ls_run_calls(ls_value **made, ls_run *run, const ls_value *calls, ls_e
         if (ls_append(*made, ls_value_ref(attempt.call)) != LS_OK) return ls_fail_memory(error);
         bool changed;
         LS_TRY(ls_run_case(&changed, run, &attempt, error));
+        if (!failed || !ls_run_has_failed(run)) continue;
+        *failed = attempt;
+        attempt = (ls_attempt){0};
     }
     return LS_OK;
 }

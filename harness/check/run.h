@@ -13,19 +13,28 @@ typedef struct ls_observer {
     void *user;
 } ls_observer;
 
+/* Asked about each mismatch, which it may let pass. */
+typedef struct ls_pardon {
+    ls_status (*grants)(bool *out, void *user, const ls_finding *finding, ls_pair *pair,
+                        ls_attempt *attempt, ls_error *error);
+    void *user;
+} ls_pardon;
+
 typedef struct ls_run {
     ls_pair pair;
     ls_observer observer;
+    ls_pardon pardon; /* Optional. */
     ls_result *result;
     ls_finding *finding; /* That of the latest case. */
     ls_variety *variety;
+    uint64_t seed; /* As it was asked for; a saved failure brings its own. */
     double started;
     double slowest_case;
     ls_resolution resolution; /* The finest, among the largest cases. */
     bool unbounded;           /* Some element's noise was. */
     bool unread_pointer;      /* Some case returned one. */
     char *differentiated;     /* The inputs whose gradients the first proof covered. */
-    uint64_t proofs, noisy_cases, raising_cases;
+    uint64_t proofs, noisy_cases, raising_cases, singular_cases;
 } ls_run;
 
 /* `run` starts zeroed, and is cleared even after a failure. */
@@ -36,11 +45,16 @@ void ls_run_clear(ls_run *run);
 
 static inline bool ls_run_has_failed(const ls_run *run) { return run->finding->verdict != LS_PASS; }
 
+/* As ls_judge(), but a mismatch that --finite leaves out, or that is pardoned, passes.
+ */
+ls_status ls_run_judge(ls_finding *finding, ls_run *run, ls_attempt *attempt, ls_error *error);
 /* Judges and counts a case. If it passes, the state moves on, and `*changed` says whether it did.
  */
 ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error *error);
-/* Runs a list of the user's calls as far as the first failure. `*made` lists those made, bound. */
-ls_status ls_run_calls(ls_value **made, ls_run *run, const ls_value *calls, ls_error *error);
+/* Runs a list of the user's calls as far as the first failure. `*made` lists those made, bound.
+ * `failed`, unless it is NULL, starts zeroed and takes the attempt that failed. */
+ls_status ls_run_calls(ls_value **made, ls_attempt *failed, ls_run *run, const ls_value *calls,
+                       ls_error *error);
 
 /* Runs saved failures and generated cases, and concludes. */
 ls_status ls_run_search(ls_run *run, ls_error *error);
@@ -49,10 +63,5 @@ ls_status ls_run_search(ls_run *run, ls_error *error);
  * check it came. */
 ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, ls_error *error);
 ls_result *ls_run_take_result(ls_run *run);
-
-/* Concludes the run. `calls` are those that changed the state, then the one that failed, and the
- * sessions are in the state before that one. `when` says where in the check it came. */
-ls_status ls_minimise_failure(ls_run *run, const ls_value *calls, const char *when,
-                              ls_error *error);
 
 #endif

@@ -1,7 +1,8 @@
-/* The search for a failing input: saved failures first, then the stream of cases. */
+#include "check/search.h"
+
 #include "base/error.h"
 #include "base/system.h"
-#include "check/run.h"
+#include "check/finite.h"
 #include "check/saved.h"
 #include "generate/source/stream.h"
 
@@ -22,6 +23,8 @@ typedef struct search {
     ls_source *fixed_sources[2];
     uint64_t planned; /* 0 if only time ends the search. */
     uint64_t drawn, judged;
+    uint64_t made_finite; /* Recorded cases that --finite changed. */
+    bool goes_further;
     double deadline;
     ls_attempt queue[LS_LARGEST_BATCH];
     ls_case_origin origins[LS_LARGEST_BATCH]; /* Of the latest cases drawn, as a ring. */
@@ -38,15 +41,22 @@ static void clear_search(search *state) {
 static bool wants_another(const search *state) {
     if (ls_stream_is_spent(state->stream)) return false;
     return !state->planned || state->drawn < state->planned ||
-           (!state->run->pair.criteria.options.cases && ls_stream_has_unseen(state->stream));
+           (!state->run->pair.criteria.options.cases && !state->goes_further &&
+            ls_stream_has_unseen(state->stream));
 }
 
 static ls_status fill_queue(search *state, ls_error *error) {
+    const ls_pair *pair = &state->run->pair;
     for (; state->queued < state->batch && wants_another(state); state->drawn++) {
         ls_attempt *attempt = &state->queue[state->queued++];
         *attempt = (ls_attempt){0};
         LS_TRY(ls_stream_next(&attempt->call, state->stream, error));
-        state->origins[state->drawn % LS_LARGEST_BATCH] = ls_stream_origin(state->stream);
+        const ls_case_origin origin = ls_stream_origin(state->stream);
+        state->origins[state->drawn % LS_LARGEST_BATCH] = origin;
+        bool changed = false;
+        if (pair->criteria.options.finite && !state->fixed)
+            LS_TRY(ls_make_finite(&changed, &attempt->call, pair, error));
+        state->made_finite += changed && origin.source;
     }
     return LS_OK;
 }
@@ -135,25 +145,22 @@ static ls_status run_stream(search *state, ls_error *error) {
     return LS_OK;
 }
 
-static ls_status note_origin(ls_result *result, ls_case_origin origin, ls_error *error) {
+static ls_status take_failure(ls_failure *failure, search *state, ls_error *error) {
+    const ls_pair *pair = &state->run->pair;
+    failure->calls = ls_container(LS_LIST, 0, NULL);
+    for (size_t i = 0; i < ls_length(pair->history.calls); i++)
+        LS_TRY(ls_add_item(failure->calls, NULL, ls_value_ref(ls_item(pair->history.calls, i)),
+                           error));
+    LS_TRY(ls_add_item(failure->calls, NULL, ls_value_ref(state->queue[0].call), error));
+    failure->attempt = state->queue[0];
+    state->queue[0] = (ls_attempt){0};
+    failure->seed = pair->criteria.options.seed;
+    failure->number = state->goes_further ? state->run->result->cases : state->judged + 1;
+    const ls_case_origin origin = state->origins[state->judged % LS_LARGEST_BATCH];
     if (!origin.source) return LS_OK;
-    LS_AUTO_TEXT name = {0};
+    ls_text name = {0};
     ls_text_add_origin(&name, origin);
-    if (name.failed) return ls_fail_memory(error);
-    LS_TRY(ls_result_add_note(result, error, "recorded", "first met in %s", name.data));
-    return ls_result_add_detail(result, "recorded", ls_string(name.data), error);
-}
-
-static ls_status minimise_stream_failure(search *state, ls_error *error) {
-    LS_AUTO(ls_value) *calls = ls_container(LS_LIST, 0, NULL);
-    const ls_value *history = state->run->pair.history.calls;
-    for (size_t i = 0; i < ls_length(history); i++)
-        LS_TRY(ls_add_item(calls, NULL, ls_value_ref(ls_item(history, i)), error));
-    LS_AUTO(char) *when = ls_format("case %" PRIu64, state->judged + 1);
-    if (!when || ls_append(calls, ls_value_ref(state->queue[0].call)) != LS_OK)
-        return ls_fail_memory(error);
-    LS_TRY(ls_minimise_failure(state->run, calls, when, error));
-    return note_origin(state->run->result, state->origins[state->judged % LS_LARGEST_BATCH], error);
+    return (failure->recorded = ls_text_take(&name)) ? LS_OK : ls_fail_memory(error);
 }
 
 /* A saved case that no longer fits the function or its domains is no evidence against it. */
@@ -163,11 +170,15 @@ static ls_status check_fit(const ls_pair *pair, const ls_saved *saved, ls_error 
         LS_TRY(ls_pair_bind(&bound, pair, ls_item(saved->calls, i), problem));
         if (pair->signature && !ls_signature_admits(pair->signature, bound))
             return ls_fail(problem, LS_E_SIGNATURE, "it lies outside the arguments' domains");
+        bool is_allowed = true;
+        if (pair->criteria.options.finite) LS_TRY(ls_is_finite(&is_allowed, bound, pair, problem));
+        if (!is_allowed) return ls_fail(problem, LS_E_SIGNATURE, "--finite leaves it out");
     }
     return LS_OK;
 }
 
-static ls_status run_saved_failure(ls_run *run, const char *file, ls_error *error) {
+static ls_status run_saved_failure(ls_failure *failure, ls_run *run, const char *file,
+                                   ls_error *error) {
     ls_check_options *options = &run->pair.criteria.options;
     LS_AUTO_SAVED saved = {0};
     ls_error problem;
@@ -180,18 +191,22 @@ static ls_status run_saved_failure(ls_run *run, const char *file, ls_error *erro
     const uint64_t seed = options->seed;
     options->seed = saved.seed;
     LS_AUTO(ls_value) *made = NULL;
-    LS_TRY(ls_run_calls(&made, run, saved.calls, error));
-    if (ls_run_has_failed(run)) return ls_minimise_failure(run, made, "a saved failure", error);
+    LS_TRY(ls_run_calls(&made, &failure->attempt, run, saved.calls, error));
+    if (ls_run_has_failed(run)) {
+        failure->calls = LS_TAKE(made);
+        failure->seed = saved.seed;
+        return LS_OK;
+    }
     options->seed = seed;
     return ls_pair_reset(&run->pair, error);
 }
 
-static ls_status run_saved_failures(ls_run *run, ls_error *error) {
+static ls_status run_saved_failures(ls_failure *failure, ls_run *run, ls_error *error) {
     const ls_check_options *options = &run->pair.criteria.options;
     LS_AUTO_WORDS files = {0};
     if (options->failures) LS_TRY(ls_saved_list(&files, options->failures, options->name, error));
     for (size_t i = 0; i < files.count && !ls_run_has_failed(run); i++)
-        LS_TRY(run_saved_failure(run, files.items[i], error));
+        LS_TRY(run_saved_failure(failure, run, files.items[i], error));
     return LS_OK;
 }
 
@@ -234,44 +249,43 @@ static ls_status plan(search *state, ls_error *error) {
     return LS_OK;
 }
 
-static ls_status run_program(ls_run *run, ls_error *error) {
-    LS_AUTO(ls_value) *calls = ls_list(ls_call_of(0, NULL));
-    if (!calls) return ls_fail_memory(error);
-    LS_AUTO(ls_value) *made = NULL;
-    LS_TRY(ls_run_calls(&made, run, calls, error));
-    return ls_run_conclude(run, made, NULL, error);
+static ls_status search_stream(ls_failure *failure, search *state, ls_error *error) {
+    LS_TRY(run_stream(state, error));
+    return ls_run_has_failed(state->run) ? take_failure(failure, state, error) : LS_OK;
 }
 
-ls_status ls_run_search(ls_run *run, ls_error *error) {
-    if (ls_side_has(&run->pair, LS_REFERENCE, LS_IS_PROGRAM)) return run_program(run, error);
+static search search_of(ls_run *run) {
     const double time = run->pair.criteria.options.time;
-    __attribute__((cleanup(clear_search)))
-    search state = {.run = run, .deadline = time > 0 ? ls_now() + time : INFINITY, .batch = 1};
+    return (search){.run = run, .deadline = time > 0 ? ls_now() + time : INFINITY, .batch = 1};
+}
+
+ls_status ls_search(ls_failure *failure, ls_run *run, ls_error *error) {
+    __attribute__((cleanup(clear_search))) search state = search_of(run);
     LS_TRY(plan(&state, error));
     LS_TRY(ls_stream_open(&state.stream, &state.plan, error));
     /* Every failure against a recording is among its cases already. */
-    if (!state.fixed) LS_TRY(run_saved_failures(run, error));
-    if (!ls_run_has_failed(run)) {
-        LS_TRY(run_stream(&state, error));
-        LS_TRY(ls_run_has_failed(run) ? minimise_stream_failure(&state, error)
-                                      : ls_run_conclude(run, NULL, NULL, error));
-    }
+    if (!state.fixed) LS_TRY(run_saved_failures(failure, run, error));
+    if (!ls_run_has_failed(run)) LS_TRY(search_stream(failure, &state, error));
     LS_TRY(warn_of_omissions(run->result, state.stream, error));
+    if (state.made_finite)
+        LS_TRY(ls_result_add_note(run->result, error, "finite",
+                                  "numbers were moved into range in %" PRIu64 " recorded case%s",
+                                  state.made_finite, state.made_finite == 1 ? "" : "s"));
     ls_text text = {0};
     ls_text_add_stream_remarks(&text, state.stream);
     if (!ls_run_has_failed(run)) ls_text_add_stream_coverage(&text, state.stream);
-    LS_TRY(ls_result_take_note(run->result, "inputs", &text, error));
-    if (run->pair.signature) ls_text_add_assumptions(&text, run->pair.signature);
-    return ls_result_take_note(run->result, "assumed", &text, error);
+    return ls_result_take_note(run->result, "inputs", &text, error);
 }
 
-ls_status ls_check_search(ls_result **out, const ls_path *reference, const ls_path *candidate,
-                          const ls_check_options *options, ls_error *error) {
-    if (!out) return ls_fail(error, LS_E_ARGUMENT, "a check needs somewhere to put its result");
-    *out = NULL;
-    LS_AUTO_RUN run = {0};
-    LS_TRY(ls_run_start(&run, reference, candidate, options, true, error));
-    LS_TRY(ls_run_search(&run, error));
-    *out = ls_run_take_result(&run);
-    return LS_OK;
+ls_status ls_search_further(ls_failure *failure, ls_run *run, ls_error *error) {
+    __attribute__((cleanup(clear_search))) search state = search_of(run);
+    LS_TRY(plan(&state, error));
+    if (state.fixed) return LS_OK;
+    state.goes_further = true;
+    state.plan.seed = ~state.plan.seed;
+    if (!state.planned || state.planned > DEFAULT_CASES)
+        state.planned = state.plan.cases = DEFAULT_CASES;
+    LS_TRY(ls_stream_open(&state.stream, &state.plan, error));
+    LS_TRY(ls_pair_reset(&run->pair, error));
+    return search_stream(failure, &state, error);
 }

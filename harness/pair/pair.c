@@ -6,11 +6,23 @@
 #include <pthread.h>
 #include <string.h>
 
+static ls_status refine_signature(ls_pair *pair, ls_error *error) {
+    const char *const *spec = pair->criteria.options.args;
+    if (!spec || !*spec) return LS_OK;
+    if (!pair->declared)
+        return ls_fail(error, LS_E_ARGUMENT, "`args` needs a path with a signature");
+    LS_TRY(ls_signature_copy(&pair->refined, pair->declared, error));
+    for (; *spec; spec++) LS_TRY(ls_signature_arg(pair->refined, *spec, error));
+    pair->declared = pair->refined;
+    return LS_OK;
+}
+
 static ls_status adopt_signature(ls_pair *pair, const ls_path *reference, const ls_path *candidate,
                                  ls_error *error) {
     if (reference->signature && candidate->signature)
         LS_TRY(ls_signature_match(reference->signature, candidate->signature, error));
     pair->declared = reference->signature ? reference->signature : candidate->signature;
+    LS_TRY(refine_signature(pair, error));
     if (!pair->declared) return LS_OK;
     const bool generates = pair->searching && !ls_path_fixed_cases(reference);
     const ls_status status =
@@ -115,6 +127,7 @@ void ls_pair_close(ls_pair *pair) {
         free(pair->names[side]);
     }
     ls_signature_free(pair->signature);
+    ls_signature_free(pair->refined);
     ls_criteria_clear(&pair->criteria);
     forget(&pair->history);
     *pair = (ls_pair){0};

@@ -22,6 +22,7 @@ typedef struct ls_pair {
     char *names[LS_SIDES];        /* Told apart, even where the paths share one name. */
     const ls_signature *declared; /* As the user gave it, for binding their calls; or NULL. */
     ls_signature *signature;      /* The same, but complete where it can be. */
+    ls_signature *refined;        /* Owns `declared` if the options changed it. */
     bool searching;
     bool has_outputs, has_buffers; /* Whether any parameter is `out`; is passed by address. */
 

@@ -154,8 +154,9 @@ static void add_mismatch(ls_text *text, const ls_mismatch *mismatch, bool has_in
     }
     ls_text_add(text, "\n");
     add_largest_error(text, distance, true);
-    /* Other inputs may need far more: a search stops at its first failure, and shrinks it. */
-    const char *lead = has_input ? "; this input would pass with" : "; would pass with";
+    /* Other inputs may need far more than the one that is shown. */
+    if (has_input) return;
+    const char *lead = "; would pass with";
     const bool by_rtol = add_tolerance(text, lead, "rtol", distance->least_rtol);
     add_tolerance(text, by_rtol ? " or" : lead, "atol", distance->least_atol);
 }

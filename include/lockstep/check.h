@@ -53,6 +53,13 @@ typedef struct ls_check_options {
     void *progress_user;
 
     bool strict; /* As ls_result_make_strict(): a pass with a warning is LS_UNDECIDED. */
+
+    /* For searches. With `finite`, inputs hold no NaN, no infinity and no magnitude at which
+     * ordinary arithmetic overflows or underflows, and the reference's singular points are skipped.
+     */
+    bool finite;
+    bool first_failure;      /* Stop there, even if many would accept it, and give no advice. */
+    const char *const *args; /* Each refines the signature for this check, as ls_signature_arg(). */
 } ls_check_options;
 
 static inline ls_check_options ls_check_defaults(void) {

@@ -50,12 +50,13 @@ Test(text, a_mismatch_states_its_errors_and_tolerances_that_are_rounded_up) {
     assert_contains(text, "; would pass with rtol 0.11 or atol 1.1\n");
 }
 
-Test(text, the_tolerance_that_would_pass_is_said_to_hold_for_one_input) {
+Test(text, no_tolerance_is_offered_on_the_strength_of_one_input) {
     ls_result *result = concluded("f", LS_MISMATCH, "f differs from g");
     result->input_text = strdup("x = 1");
     compare_into(result, "result", ls_vector_f64(10), ls_vector_f64(11.01));
     LS_AUTO(char) *text = text_of(result);
-    assert_contains(text, "; this input would pass with rtol 0.11 or atol 1.1\n");
+    assert_contains(text, "largest error 1.01 absolute");
+    cr_assert_null(strstr(text, "would pass"));
 }
 
 Test(text, integers_have_a_difference_and_no_errors_of_floats) {

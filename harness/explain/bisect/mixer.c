@@ -141,6 +141,7 @@ static ls_status judge(ls_result **out, const ls_mixer *mixer, const ls_mixture 
     ls_check_options options = mixer->options;
     options.failures = NULL;
     options.shrink_time = 0;
+    options.first_failure = true;
     if (!calls) return ls_check_search(out, mixer->reference_path, path, &options, error);
     options.progress = NULL;
     return ls_check_calls(out, mixer->reference_path, path, calls, &options, error);

@@ -1,0 +1,102 @@
+#include "check/advice/gap.h"
+
+#include "check/finite.h"
+#include "check/inputs.h"
+#include "generate/random.h"
+#include <float.h>
+#include <math.h>
+
+enum { MOST_SAMPLES = 6, ROUNDINGS = 16, OUT_OF_REACH = 10000 };
+static const double gross_error = 1e-3; /* As a share of a typical result. */
+
+typedef struct spread {
+    ls_draw *draw;
+    double low, high;
+} spread;
+
+static double spread_evenly(double number, ls_dtype dtype, const void *user) {
+    (void)number;
+    (void)dtype;
+    const spread *over = user;
+    return ls_draw_float(over->draw, over->low, over->high);
+}
+
+/* Draws the floats afresh, up to 1 or, if `as_large`, up to their input's largest. */
+static ls_status scramble(ls_value **call, const ls_pair *pair, ls_draw *draw, bool as_large,
+                          ls_error *error) {
+    for (size_t input = 0; input < ls_input_count(*call); input++) {
+        const ls_extent extent = ls_input_extent(pair, *call, input);
+        const double reach = as_large ? fmax(1, extent.largest) : 1;
+        spread over = {draw, -reach, reach};
+        double low, high;
+        if (ls_input_bounds(&low, &high, pair, input)) {
+            const double nearest = fmin(fmax(0, low), high), radius = fmax(reach, fabs(nearest));
+            over = (spread){draw, fmax(low, nearest - radius), fmin(high, nearest + radius)};
+        }
+        if (extent.epsilon > 0 && isfinite(over.high - over.low))
+            LS_TRY(ls_input_map(NULL, call, pair, input, spread_evenly, &over, error));
+    }
+    return LS_OK;
+}
+
+/* The mean magnitude at the place where that is least, among those that differ. */
+static double typical_result(const ls_finding *finding, const ls_outcome *outcome) {
+    double least = INFINITY;
+    for (size_t i = 0; i < finding->places.count; i++) {
+        const ls_place *place = &finding->places.items[i];
+        if (!ls_finding_names_place(finding, place)) continue;
+        const ls_extent extent = ls_extent_of(ls_place_in(place, outcome));
+        least = fmin(least, extent.finite ? extent.total / (double)extent.finite : 0);
+    }
+    return isfinite(least) ? least : 0;
+}
+
+/* Whether any of a few scrambled calls has a typical result of at least `wanted`. */
+static ls_status results_reach(bool *out, double wanted, bool as_large, const ls_finding *finding,
+                               const ls_attempt *attempt, const ls_pair *pair, ls_error *error) {
+    LS_AUTO(ls_draw) *draw = ls_draw_new();
+    if (!draw) return ls_fail_memory(error);
+    ls_draw_restart(draw, 0, 0);
+    double largest = 0, inputs = 0;
+    for (int i = 0; i < MOST_SAMPLES && largest < wanted; i++) {
+        if (largest > 0 && largest * OUT_OF_REACH < wanted) break;
+        LS_AUTO(ls_value) *call = ls_value_ref(attempt->call);
+        LS_AUTO(ls_outcome) *outcome = NULL;
+        LS_TRY(scramble(&call, pair, draw, as_large, error));
+        LS_TRY(ls_ask_reference(&outcome, pair, call, error));
+        if (!outcome) break;
+        largest = fmax(largest, typical_result(finding, outcome));
+        inputs = ls_extent_of(ls_call_args(call)).largest;
+    }
+    /* Some results are always 0, as the variance of one number is. */
+    if (largest == 0) largest = inputs;
+    *out = largest >= wanted;
+    return LS_OK;
+}
+
+/* What rounding may cost as a share of a result. Each term of a sum may add an epsilon. */
+static double rounding_share(const ls_extent *outputs, const ls_pair *pair, const ls_value *call) {
+    double terms = 0, epsilon = outputs->epsilon;
+    for (size_t input = 0; input < ls_input_count(call); input++) {
+        const ls_extent extent = ls_input_extent(pair, call, input);
+        terms += (double)extent.finite / fmax(1, (double)outputs->finite);
+        /* Narrower inputs are usually worked on in f32. */
+        epsilon = fmax(epsilon, fmin(extent.epsilon, FLT_EPSILON));
+    }
+    return (ROUNDINGS + terms) * epsilon;
+}
+
+ls_status ls_gap_measure(ls_gap *out, const ls_finding *finding, const ls_attempt *attempt,
+                         const ls_pair *pair, ls_error *error) {
+    *out = (ls_gap){.atol = INFINITY};
+    const ls_outcome *reference = ls_numeric_reference(finding, attempt);
+    if (!reference || !ls_side_takes_any_call(pair, LS_REFERENCE)) return LS_OK;
+    out->atol = ls_diff_distance(finding->diff)->least_atol;
+    if (isinf(out->atol)) return LS_OK;
+    const ls_extent outputs = ls_extent_where_differing(finding, reference);
+    LS_TRY(results_reach(&out->is_rounding,
+                         out->atol / rounding_share(&outputs, pair, attempt->call), true, finding,
+                         attempt, pair, error));
+    return results_reach(&out->is_bounded, LS_ATOL_MARGIN * out->atol / gross_error, false, finding,
+                         attempt, pair, error);
+}

@@ -1,0 +1,21 @@
+/* How a difference in floats compares with the results that the reference gives for inputs of the
+ * same sizes and magnitudes. What cancellation loses is large beside its own result, but no more
+ * than the rounding of those. */
+#ifndef LS_CHECK_ADVICE_GAP_H
+#define LS_CHECK_ADVICE_GAP_H
+
+#include "judge/judge.h"
+
+enum { LS_ATOL_MARGIN = 3 }; /* Advice is this many times the largest gap that was seen. */
+
+typedef struct ls_gap {
+    double atol;      /* The least that would pass; infinite if none would. */
+    bool is_rounding; /* Of results for evenly spread inputs as large as the call's. */
+    bool is_bounded;  /* With its margin, it is still small beside results for inputs up to 1. */
+} ls_gap;
+
+/* `finding` is that of `attempt`, and the sessions are in the state in which it was judged. */
+ls_status ls_gap_measure(ls_gap *out, const ls_finding *finding, const ls_attempt *attempt,
+                         const ls_pair *pair, ls_error *error);
+
+#endif
