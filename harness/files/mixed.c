@@ -18,24 +18,12 @@ typedef struct numbers {
     bool failed; /* For want of memory. */
 } numbers;
 
-static bool has_shape(ls_packed lists, size_t rank, const int64_t *shape) {
-    if (rank == 0) return !ls_packed_is_container(lists);
-    if (!ls_packed_is_list(lists) || lists.length != (size_t)shape[0]) return false;
-    for (ls_packed_items each = ls_packed_items_of(lists); ls_packed_next(&each);)
-        if (!has_shape(each.item, rank - 1, shape + 1)) return false;
-    return true;
-}
-
 /* False unless the lists are rectangular. An empty list has any axes that follow in `like`. */
 static bool find_shape(numbers *text, const ls_array *like) {
     text->rank = like->rank;
     memcpy(text->shape, like->shape, sizeof text->shape);
-    if (has_shape(text->lists, text->rank, text->shape)) return true;
-    text->rank = 0;
-    for (ls_packed list = text->lists; ls_packed_is_list(list) && text->rank < LS_MAX_FILE_RANK;
-         list = ls_packed_first(list))
-        text->shape[text->rank++] = (int64_t)list.length;
-    return has_shape(text->lists, text->rank, text->shape);
+    return ls_packed_has_shape(text->lists, text->rank, text->shape) ||
+           ls_packed_find_shape(&text->rank, text->shape, LS_MAX_FILE_RANK, text->lists);
 }
 
 /* Rounding is part of reading; overflow is not. */
@@ -129,7 +117,8 @@ static ls_status compare_elements(const ls_file_pair *pair, const char *place,
     LS_TRY(ls_array_load(&binary, array, pair->error));
     LS_AUTO(ls_value) *textual = ls_tensor(array->dtype, text->rank, text->shape, NULL);
     if (!textual) return ls_fail_memory(pair->error);
-    if (store_all(textual, text, text->lists) || !has_shape(text->lists, array->rank, array->shape))
+    if (store_all(textual, text, text->lists) ||
+        !ls_packed_has_shape(text->lists, array->rank, array->shape))
         return compare_sides(pair, place, text, binary, textual);
     LS_AUTO_TEXT element_place = {0};
     ls_text_add(&element_place, place);

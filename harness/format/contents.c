@@ -212,12 +212,11 @@ static ls_status load_member(ls_value **out, const ls_value *member, ls_error *e
     return LS_OK;
 }
 
-ls_status ls_contents_load(ls_value **out, ls_contents *contents, ls_error *error) {
+ls_status ls_contents_load(ls_value **out, const ls_contents *contents, ls_error *error) {
     const ls_value *value = contents->value;
     *out = NULL;
     if (contents->format == LS_FORMAT_UNKNOWN) return ls_contents_refuse_unknown(contents, error);
     if (!value) {
-        LS_TRY(ls_contents_pack(contents, LS_TABLE_COLUMNS, error));
         *out = contents->packed.tree ? ls_unpack(contents->packed)
                                      : ls_string_n(contents->text.data, contents->text.length);
         return *out ? LS_OK : ls_fail_memory(error);
@@ -247,7 +246,7 @@ void ls_contents_free(ls_contents *contents) {
     free(contents);
 }
 
-ls_status ls_contents_read(ls_value **out, ls_text *left_out, const char *file, const char *raw,
+ls_status ls_contents_read(ls_contents **out, ls_text *left_out, const char *file, const char *raw,
                            ls_error *error) {
     LS_AUTO(ls_contents) *contents = NULL;
     LS_TRY(open_file(&contents, file, raw, false, error));
@@ -260,7 +259,9 @@ ls_status ls_contents_read(ls_value **out, ls_text *left_out, const char *file, 
         ls_text_printf(left_out, "empty rows from line %zu of %s", table->gaps.first_line, file);
     else if (left_out && table->title.length && table->title.data[0] != '#')
         ls_text_printf(left_out, "the title of %s", file);
-    return ls_contents_load(out, contents, error);
+    LS_TRY(ls_contents_pack(contents, LS_TABLE_COLUMNS, error));
+    *out = LS_TAKE(contents);
+    return LS_OK;
 }
 
 ls_status ls_read_file(ls_value **out, const char *file, const ls_read_options *options,
@@ -269,5 +270,7 @@ ls_status ls_read_file(ls_value **out, const char *file, const ls_read_options *
     if (!out || !file) return ls_fail(error, LS_E_ARGUMENT, "ls_read_file was given NULL");
     ls_read_options adopted = ls_read_defaults();
     LS_TRY(ls_options_adopt(&adopted, options, error));
-    return ls_contents_read(out, NULL, file, adopted.raw, error);
+    LS_AUTO(ls_contents) *contents = NULL;
+    LS_TRY(ls_contents_read(&contents, NULL, file, adopted.raw, error));
+    return ls_contents_load(out, contents, error);
 }

@@ -45,10 +45,11 @@ ls_status ls_contents_parse(ls_contents **out, const char *file, ls_slice bytes,
 ls_status ls_contents_parse_log(ls_contents *log, ls_error *error);
 /* Lays a table out, once; does nothing to any other format. */
 ls_status ls_contents_pack(ls_contents *contents, ls_table_layout layout, ls_error *error);
-/* The value with its arrays read into tensors; a log as a string. */
-ls_status ls_contents_load(ls_value **out, ls_contents *contents, ls_error *error);
-/* As ls_read_file(). Names in `left_out`, unless it is NULL, rows that the value lacks. */
-ls_status ls_contents_read(ls_value **out, ls_text *left_out, const char *file, const char *raw,
+/* The value with its arrays read into tensors; a log as a string. A table must be packed. */
+ls_status ls_contents_load(ls_value **out, const ls_contents *contents, ls_error *error);
+/* Opens a file for its values, not for comparing. Names in `left_out`, unless it is NULL, the rows
+ * that they lack. */
+ls_status ls_contents_read(ls_contents **out, ls_text *left_out, const char *file, const char *raw,
                            ls_error *error);
 ls_status ls_contents_refuse_unknown(const ls_contents *contents, ls_error *error); /* Fails. */
 void ls_contents_free(ls_contents *contents);

@@ -162,7 +162,8 @@ def test_the_deb_names_its_dependencies_and_gates_a_kernel(lockstep, tmp_path):
     run("cpack", "--config", lockstep.build / "CPackConfig.cmake", "-B", tmp_path, cwd=tmp_path)
     (deb,) = tmp_path.glob("lockstep_*.deb")
     depends = run("dpkg-deb", "--field", deb, "Depends").strip()
-    for package in "c-compiler", "libclang1-", "libclang-common-", "libgsl", "libcjson1", "libzip":
+    libraries = "libgsl", "libcjson1", "libyajl2", "libzip"
+    for package in "c-compiler", "libclang1-", "libclang-common-", *libraries:
         assert package in depends
     assert "criterion" not in depends
     run("dpkg-checkbuilddeps", "-I", "-d", depends, "/dev/null")

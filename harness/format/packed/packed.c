@@ -73,6 +73,8 @@ static const char *end_of(ls_packed item) {
     return item.body + size;
 }
 
+size_t ls_packed_size(ls_packed part) { return (size_t)(end_of(part) - part.body); }
+
 bool ls_packed_is_nan(ls_packed part) {
     return part.kind == LS_PACKED_NUMBER && ls_number_is_nan(ls_packed_text(part));
 }

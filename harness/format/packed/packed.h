@@ -55,6 +55,7 @@ static inline bool ls_packed_is_list(ls_packed part) {
 }
 static inline bool ls_packed_is_container(ls_packed part) { return part.kind >= LS_PACKED_ROW; }
 static inline ls_slice ls_packed_text(ls_packed leaf) { return (ls_slice){leaf.body, leaf.length}; }
+size_t ls_packed_size(ls_packed part); /* Bytes of its text or items. */
 bool ls_packed_is_nan(ls_packed part);
 ls_packed ls_packed_first(ls_packed container); /* A null if there is none. */
 
@@ -83,8 +84,14 @@ size_t ls_packed_keys_repeated(const ls_packed_keys *keys);
 void ls_packed_keys_clear(ls_packed_keys *keys);
 #define LS_AUTO_PACKED_KEYS __attribute__((cleanup(ls_packed_keys_clear))) ls_packed_keys
 
+bool ls_packed_has_shape(ls_packed lists, size_t rank, const int64_t *shape);
+/* Goes by the first item at each level. False unless the lists are rectangular. */
+bool ls_packed_find_shape(size_t *rank, int64_t *shape, size_t most_axes, ls_packed lists);
+
 /* These return NULL if memory runs out. A preview has only the first few items, for a message. */
 ls_value *ls_unpack(ls_packed part);
 ls_value *ls_unpack_preview(ls_packed part);
+/* Rectangular lists of numbers as a tensor, if some dtype holds them exactly; else ls_unpack(). */
+ls_value *ls_unpack_dense(ls_packed part);
 
 #endif

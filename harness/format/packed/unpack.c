@@ -57,8 +57,9 @@ static ls_value *unpack(unpacker *state, ls_packed part) {
 
 ls_value *ls_unpack(ls_packed part) {
     if (!ls_packed_is_container(part)) return leaf_value(part);
-    unpacker state = {calloc(RECENT_LEAVES, sizeof *state.recent), SIZE_MAX};
-    if (!state.recent) return NULL;
+    unpacker state = {.budget = SIZE_MAX};
+    if (ls_packed_size(part) < RECENT_LEAVES) return unpack(&state, part);
+    if (!(state.recent = calloc(RECENT_LEAVES, sizeof *state.recent))) return NULL;
     ls_value *value = unpack(&state, part);
     for (size_t i = 0; i < RECENT_LEAVES; i++) ls_value_free(state.recent[i].value);
     free(state.recent);

@@ -68,7 +68,30 @@ static ls_status as_call(ls_value **out, const ls_value *content, const ls_sourc
     return *out ? LS_OK : ls_fail_memory(error);
 }
 
-static ls_status read_file(ls_value **out, ls_words *rows_left_out, const char *file,
+/* A list of numbers costs far more than the tensor that it is converted to, so for a parameter of
+ * numbers it becomes one at once. A void * would take that tensor's bytes. */
+static ls_value *unpack_for(const ls_parameter *parameter, ls_packed part) {
+    const ls_type *leaf = parameter ? ls_type_leaf(parameter->type) : NULL;
+    const bool takes_numbers = leaf && parameter->type->kind == LS_TYPE_POINTER &&
+                               leaf->kind == LS_TYPE_NUMBER && !ls_type_is_spelled(leaf, "void");
+    return takes_numbers ? ls_unpack_dense(part) : ls_unpack(part);
+}
+
+static ls_value *unpack_case(ls_packed part, const ls_signature *signature) {
+    if (!signature) return ls_unpack(part);
+    if (part.kind != LS_PACKED_DICT) return unpack_for(only_input(signature), part);
+    LS_AUTO(ls_value) *members = ls_container_for(LS_DICT, part.length);
+    for (ls_packed_items each = ls_packed_items_of(part); ls_packed_next(&each);) {
+        ls_value *name = ls_string_n(each.key.data, each.key.length);
+        size_t position;
+        const bool known = name && ls_signature_find(&position, signature, ls_as_string(name));
+        ls_value *member = unpack_for(known ? &signature->parameters[position] : NULL, each.item);
+        if (ls_put(members, name, member) != LS_OK) return NULL;
+    }
+    return LS_TAKE(members);
+}
+
+static ls_status read_file(ls_contents **out, ls_words *rows_left_out, const char *file,
                            ls_error *error) {
     LS_AUTO_TEXT rows = {0};
     LS_TRY(ls_contents_read(out, &rows, file, NULL, error));
@@ -76,37 +99,68 @@ static ls_status read_file(ls_value **out, ls_words *rows_left_out, const char *
     return rows.failed || rows_left_out->failed ? ls_fail_memory(error) : LS_OK;
 }
 
+static ls_status read_content(ls_value **out, const ls_source *source, uint64_t index,
+                              const ls_source_reader *reader, ls_error *error) {
+    *out = ls_value_ref(ls_item(source->items, index));
+    if (*out) return LS_OK;
+    LS_AUTO(ls_contents) *opened = NULL;
+    if (!source->text)
+        LS_TRY(read_file(&opened, &reader->unused->rows, source->files.items[index], error));
+    const ls_contents *contents = source->text ? source->text : opened;
+    const char *tree = contents->packed.tree;
+    if (!tree) return ls_contents_load(out, contents, error);
+    *out =
+        unpack_case(source->records ? ls_packed_at(tree, source->records[index]) : contents->packed,
+                    reader->signature);
+    return *out ? LS_OK : ls_fail_memory(error);
+}
+
 static ls_status read_recorded(ls_value **out, const ls_source *source, uint64_t index,
                                const ls_source_reader *reader, ls_error *error) {
-    LS_AUTO(ls_value) *content = ls_value_ref(ls_item(source->items, index));
-    if (!content)
-        LS_TRY(read_file(&content, &reader->unused->rows, source->files.items[index], error));
+    LS_AUTO(ls_value) *content = NULL;
+    LS_TRY(read_content(&content, source, index, reader, error));
     const ls_status status = as_call(out, content, reader, error);
     if (status != LS_OK) ls_error_prefix_case(error, source, index);
     return status;
 }
 
-static bool is_list_of_cases(const ls_value *content) {
-    if (ls_value_kind(content) != LS_LIST || ls_length(content) == 0) return false;
-    for (size_t i = 0; i < ls_length(content); i++)
-        if (ls_value_kind(ls_item(content, i)) != LS_DICT) return false;
-    return true;
+static bool is_list_of_cases(ls_packed content) {
+    for (ls_packed_items each = ls_packed_items_of(content); ls_packed_next(&each);)
+        if (each.item.kind != LS_PACKED_DICT) return false;
+    return ls_packed_is_list(content);
 }
 
-static bool is_empty(const ls_value *content) {
-    return (ls_is_container(content) || ls_value_kind(content) == LS_STRING) && !ls_length(content);
+static ls_status index_records(ls_source *source, ls_packed list, ls_error *error) {
+    source->records = calloc(list.length, sizeof *source->records);
+    if (!source->records) return ls_fail_memory(error);
+    source->length = 0;
+    for (ls_packed_items each = ls_packed_items_of(list); each.left; ls_packed_next(&each))
+        source->records[source->length++] = (uint32_t)each.offset;
+    return LS_OK;
+}
+
+static ls_status refuse_empty(const ls_source *source, ls_error *error) {
+    return ls_fail(error, LS_E_EMPTY, "%s holds no cases: record some, or leave it out",
+                   source->name);
 }
 
 /* Only its content tells how many cases a lone file has, so it is read at once. */
 static ls_status open_file(ls_source *source, ls_error *error) {
+    LS_AUTO(ls_contents) *contents = NULL;
+    LS_TRY(read_file(&contents, &source->rows_left_out, source->name, error));
+    source->length = 1;
+    const ls_packed text = contents->packed;
+    if (text.tree) {
+        source->text = LS_TAKE(contents);
+        if ((ls_packed_is_container(text) || text.kind == LS_PACKED_STRING) && !text.length)
+            return refuse_empty(source, error);
+        return is_list_of_cases(text) ? index_records(source, text, error) : LS_OK;
+    }
     LS_AUTO(ls_value) *content = NULL;
-    LS_TRY(read_file(&content, &source->rows_left_out, source->name, error));
-    if (is_empty(content))
-        return ls_fail(error, LS_E_EMPTY, "%s holds no cases: record some, or leave it out",
-                       source->name);
-    source->items =
-        is_list_of_cases(content) ? ls_value_ref(content) : ls_list(ls_value_ref(content));
-    source->length = ls_length(source->items);
+    LS_TRY(ls_contents_load(&content, contents, error));
+    if ((ls_is_container(content) || ls_as_string(content)) && !ls_length(content))
+        return refuse_empty(source, error);
+    source->items = ls_list(LS_TAKE(content));
     return source->items ? LS_OK : ls_fail_memory(error);
 }
 

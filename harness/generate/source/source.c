@@ -1,6 +1,7 @@
 /* What all sources share, and those that a program gives. */
 #include "generate/source/source.h"
 
+#include "format/contents.h"
 #include <string.h>
 
 ls_source *ls_source_new(const char *name) {
@@ -13,6 +14,8 @@ void ls_source_free(ls_source *source) {
     if (!source) return;
     free(source->name);
     ls_value_free(source->items);
+    ls_contents_free(source->text);
+    free(source->records);
     ls_words_clear(&source->files);
     ls_words_clear(&source->left_out);
     ls_words_clear(&source->rows_left_out);

@@ -30,10 +30,12 @@ struct ls_source {
     ls_generator generator;
     void *user;
 
-    ls_value *items;        /* Calls, or what a lone file holds. */
-    ls_words files;         /* Of a folder, */
-    ls_words left_out;      /* and the names of those that are not data. */
-    ls_words rows_left_out; /* Of a lone table. */
+    ls_value *items;          /* Calls, or what a lone binary file holds. */
+    struct ls_contents *text; /* A lone file of JSON or a table, which stays packed, */
+    uint32_t *records;        /* and where its cases start, if it is a list of them. */
+    ls_words files;           /* Of a folder, */
+    ls_words left_out;        /* and the names of those that are not data. */
+    ls_words rows_left_out;   /* Of a lone table. */
     bool is_recorded;
 
     ls_source *inner;
