@@ -194,7 +194,7 @@ ls_status ls_variety_warn(ls_result *result, const ls_variety *variety, const ls
         "%s gave the same %s in all %" PRIu64 " cases, though its inputs varied; if it needs "
         "something set up first, do that, or choose other inputs with --arg",
         pair->names[LS_REFERENCE],
-        varied                ? constant_buffer->name
+        constant_buffer       ? constant_buffer->name
         : variety->count == 1 ? variety->outputs->name
                               : "outputs",
         result->cases);

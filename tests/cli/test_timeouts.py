@@ -24,11 +24,11 @@ def slow(x):
         pass
     return x
 """
-CORE = {max(os.sched_getaffinity(0))}
+CORE = max(os.sched_getaffinity(0))
 
 
 def on_one_core():
-    os.sched_setaffinity(0, CORE)
+    os.sched_setaffinity(0, {CORE})
 
 
 @pytest.fixture
@@ -39,7 +39,9 @@ def crowd():
 
     def gather():
         for _ in range(5):
-            spinners.append(subprocess.Popen(spin, preexec_fn=on_one_core, start_new_session=True))
+            spinners.append(
+                subprocess.Popen(["taskset", "-c", str(CORE), *spin], start_new_session=True)
+            )
 
     yield gather
     for spinner in spinners:

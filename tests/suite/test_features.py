@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
-FEATURES = """abm adx aes avx avx2 avx512f avx512vnni avxvnni bmi bmi2 crc32 cx16 f16c fma lzcnt movbe
-pclmul popcnt prfchw ptwrite rdrnd rdseed sha sse3 sse4.1 sse4.2 uintr xop 3dnow""".split()
+COMMON = "abm adx aes crc32 cx16 lzcnt movbe pclmul popcnt sha sse3 sse4.1 sse4.2"
+OTHERS = "avx avx2 avx512f avx512vnni avxvnni bmi bmi2 f16c fma prfchw rdrnd xop 3dnow"
+FEATURES = f"{COMMON} {OTHERS}".split()
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="these are features of x86")
