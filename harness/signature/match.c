@@ -23,7 +23,15 @@ static bool same_number(const ls_type *left, const ls_type *right) {
     return left->dtype == right->dtype;
 }
 
+/* Bytes that an --arg has given a type may have any other in C, if they are passed alike. */
+static bool is_retyped_from(const ls_type *retyped, const ls_type *other) {
+    return retyped->is_retyped && ls_type_is_buffer(retyped) && ls_type_is_buffer(other);
+}
+
 static bool same_type(const ls_type *left, const ls_type *right) {
+    if (is_retyped_from(left, right) || is_retyped_from(right, left)) return true;
+    left = ls_type_declared(left);
+    right = ls_type_declared(right);
     if (ls_type_is_buffer(left) && ls_type_is_buffer(right))
         return (!left->count || !right->count || left->count == right->count) &&
                same_type(left->element, right->element);

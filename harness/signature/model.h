@@ -32,6 +32,14 @@ typedef enum ls_type_kind {
     LS_TYPE_UNSUPPORTED,
 } ls_type_kind;
 
+/* What an unsupported type can become, once an --arg describes it. */
+typedef enum ls_hidden {
+    LS_HIDES_NOTHING,
+    LS_HIDES_POINTER, /* One within a struct or array, or behind another pointer. */
+    LS_HIDES_FUNCTION,
+    LS_HIDES_UNION,
+} ls_hidden;
+
 typedef struct ls_type ls_type;
 
 typedef struct ls_member {
@@ -54,6 +62,12 @@ struct ls_type {
     int64_t *enumerators; /* Of an enum; NULL for other numbers. */
     ls_words enumerator_names;
     char *obstacle; /* What an unsupported type is, such as "a union". */
+    ls_hidden hides;
+    char *target;         /* The key in a table of types for what it hides; or NULL. */
+    bool points_to_const; /* Of a hidden pointer. */
+    size_t promise;       /* The alignment that an attribute gives to what it points to; or 0. */
+    ls_type *declared;    /* The type as C has it, if a contract has changed it; or NULL. */
+    bool is_retyped;      /* An --arg has said what its bytes are. */
 };
 
 /* Wide enough for the bounds of both int64_t and uint64_t. */
@@ -85,6 +99,8 @@ typedef struct ls_parameter {
     ls_expr **dimensions;
     size_t range_count; /* 0: the whole type. Of a buffer, ranges bound the elements. */
     ls_range *ranges;
+    char *type_name; /* The TYPE of its --arg; or NULL. */
+    bool has_length; /* An --arg gave the dimensions. */
     /* What the prototype says, for ls_signature_complete() to go by. */
     bool is_const, is_size_t;
     bool has_rows;      /* It points to arrays, whose bounds are the last dimensions. */
@@ -110,13 +126,18 @@ struct ls_signature {
     ls_parameter *parameters;
     size_t alias_count;
     ls_alias *aliases;
-    size_t *order; /* Once complete: the parameters, each after all that it depends on. */
+    ls_value *type_tables; /* A list of JSON texts: the named types of its sources. Or NULL. */
+    size_t *order;         /* Once complete: the parameters, each after all that it depends on. */
 };
 
 LS_DEFINE_AUTO(ls_signature, ls_signature_free)
 
 /* Leading underscores may be left out, and case is ignored, where that leaves no doubt. */
 bool ls_signature_find(size_t *out, const ls_signature *signature, const char *name);
+
+/* Lets an --arg name the types of the other's source too. */
+ls_status ls_signature_learn_types(ls_signature *signature, const ls_signature *other,
+                                   ls_error *error);
 
 /* A copy with the assumptions made, and checked so that cases can be generated from it. An error
  * names the parameter, and prints the --arg to add where one would help. */

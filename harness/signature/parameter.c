@@ -51,6 +51,7 @@ void ls_parameter_clear(ls_parameter *parameter) {
     ls_parameter_clear_ranges(parameter);
     ls_type_free(LS_TAKE(parameter->type));
     free(LS_TAKE(parameter->name));
+    free(LS_TAKE(parameter->type_name));
 }
 
 bool ls_parameter_length_uses(const ls_parameter *parameter, size_t other) {

@@ -26,7 +26,10 @@ void ls_text_add_assumptions(ls_text *text, const ls_signature *signature) {
 void ls_text_add_arg(ls_text *text, const ls_signature *signature, size_t parameter) {
     const ls_parameter *described = &signature->parameters[parameter];
     if (described->direction == LS_OUT) ls_text_add(text, "out ");
-    if (described->type->kind == LS_TYPE_STRING) ls_text_add(text, "string ");
+    if (described->type->kind == LS_TYPE_STRING)
+        ls_text_add(text, "string ");
+    else if (described->type_name)
+        ls_text_printf(text, "%s ", described->type_name);
     add_name_and_dimensions(text, described);
     for (size_t i = 0; i < described->range_count; i++) {
         const ls_range *range = &described->ranges[i];

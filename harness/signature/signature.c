@@ -77,7 +77,10 @@ static ls_status copy_parameter(ls_parameter *copy, const ls_parameter *source, 
     copy->is_size = source->is_size;
     copy->assumed = source->assumed;
     copy->multiple = source->multiple;
-    if (!ls_copy_string(&copy->unread_bound, source->unread_bound)) return ls_fail_memory(error);
+    copy->has_length = source->has_length;
+    if (!ls_copy_string(&copy->unread_bound, source->unread_bound) ||
+        !ls_copy_string(&copy->type_name, source->type_name))
+        return ls_fail_memory(error);
     for (size_t i = 0; i < source->rank; i++)
         LS_TRY(ls_parameter_insert_dimension(copy, i, ls_expr_copy(source->dimensions[i]), error));
     for (size_t i = 0; i < source->range_count; i++) {
@@ -103,6 +106,7 @@ ls_status ls_signature_copy(ls_signature **out, const ls_signature *signature, l
         !ls_copy_string(&copy->obstacle, signature->obstacle))
         return ls_fail_memory(error);
     copy->from_c = signature->from_c;
+    copy->type_tables = ls_value_ref(signature->type_tables);
     copy->alias_count = signature->alias_count;
     if (signature->result) copy->result = ls_type_copy(signature->result);
     if (signature->result_length) copy->result_length = ls_expr_copy(signature->result_length);
@@ -133,5 +137,6 @@ void ls_signature_free(ls_signature *signature) {
     free(signature->obstacle);
     free(signature->aliases);
     free(signature->order);
+    ls_value_free(signature->type_tables);
     free(signature);
 }

@@ -1,5 +1,6 @@
 /* What users write about parameters: --arg, --alias and descriptions. */
 #include "base/error.h"
+#include "signature/contract/retype.h"
 #include "signature/expr.h"
 #include "signature/parameter.h"
 #include <string.h>
@@ -118,6 +119,7 @@ static void adopt(ls_parameter *parameter, ls_parameter *stated) {
         parameter->dimensions = LS_TAKE(stated->dimensions);
         parameter->rank = stated->rank;
         parameter->has_rows = stated->has_rows;
+        parameter->has_length = true;
         stated->rank = 0;
     }
     if (stated->range_count) {
@@ -140,9 +142,7 @@ static ls_status reconcile(ls_parameter *stated, const ls_parameter *parameter,
     if (parameter->is_const && stated->direction == LS_OUT)
         return ls_fail(error, LS_E_SIGNATURE, "%s points to const, so it cannot be an output",
                        parameter->name);
-    if (head->type) {
-        if (strcmp(head->type, "string") != 0)
-            return ls_fail(error, LS_E_ARGUMENT, "%s is not in, out, inout or string", head->type);
+    if (head->type && strcmp(head->type, "string") == 0) {
         if (!ls_type_is_buffer(type) || !ls_type_is_integer(type->element) ||
             type->element->size != 1)
             return ls_fail(error, LS_E_SIGNATURE, "%s is a %s, which cannot be a string",
@@ -180,6 +180,8 @@ static ls_status apply_arg(ls_signature *signature, const char *spec, ls_error *
         return strcmp(head.name, "result") == 0 ? apply_to_result(signature, &head, error)
                                                 : ls_signature_unknown(signature, head.name, error);
     ls_parameter *parameter = &signature->parameters[position];
+    if (head.type && strcmp(head.type, "string") != 0)
+        LS_TRY(ls_parameter_retype(parameter, signature, head.type, error));
 
     AUTO_PARAMETER stated = {.type = ls_type_copy(parameter->type)};
     if (!stated.type) return ls_fail_memory(error);
@@ -203,7 +205,14 @@ static ls_status in_spec(ls_status status, const char *option, const char *spec,
 ls_status ls_signature_arg(ls_signature *signature, const char *spec, ls_error *error) {
     if (!signature || !spec)
         return ls_fail(error, LS_E_ARGUMENT, "--arg needs a signature and text");
-    return in_spec(apply_arg(signature, spec, error), "--arg", spec, error);
+    /* On a copy, so that a bad one changes nothing. */
+    LS_AUTO(ls_signature) *changed = NULL;
+    LS_TRY(ls_signature_copy(&changed, signature, error));
+    LS_TRY(in_spec(apply_arg(changed, spec, error), "--arg", spec, error));
+    const ls_signature old = *signature;
+    *signature = *changed;
+    *changed = old;
+    return LS_OK;
 }
 
 static ls_status find_aliased(size_t *out, const ls_signature *signature, const char *name,
@@ -248,25 +257,12 @@ ls_status ls_signature_alias(ls_signature *signature, const char *spec, ls_error
     return in_spec(apply_alias(signature, spec, error), "--alias", spec, error);
 }
 
-static bool read_dtype(ls_dtype *out, const char *name) {
-    static const struct {
-        const char *name;
-        ls_dtype dtype;
-    } synonyms[] = {{"float", LS_F32}, {"double", LS_F64}, {"int", LS_I32},
-                    {"size", LS_U64},  {"size_t", LS_U64}, {"string", LS_I8}};
-    for (size_t i = 0; i < LS_LENGTH_OF(synonyms); i++) {
-        if (strcmp(name, synonyms[i].name) != 0) continue;
-        *out = synonyms[i].dtype;
-        return true;
-    }
-    return ls_dtype_from_name(out, name);
-}
-
 static ls_status declare(ls_signature *signature, const char *spec, ls_error *error) {
     AUTO_HEAD head = {0};
     LS_TRY(parse_head(&head, spec, error));
-    ls_dtype dtype = LS_F32;
-    if (!head.type || !read_dtype(&dtype, head.type))
+    ls_dtype dtype = LS_I8;
+    const bool is_string = head.type && strcmp(head.type, "string") == 0;
+    if (!is_string && (!head.type || !ls_dtype_from_word(&dtype, head.type)))
         return ls_fail(error, LS_E_ARGUMENT,
                        "put a type before %s: bool, i8 to i64, u8 to u64, f16, bf16, f32, f64, "
                        "c64, c128, int, size, float, double or string",
@@ -275,7 +271,6 @@ static ls_status declare(ls_signature *signature, const char *spec, ls_error *er
         if (strcmp(signature->parameters[i].name, head.name) == 0)
             return ls_fail(error, LS_E_ARGUMENT, "there are two parameters called %s", head.name);
 
-    const bool is_string = strcmp(head.type, "string") == 0;
     ls_type *type = ls_type_number(dtype, is_string ? "char" : head.type);
     if (is_string || *head.rest == '[' || head.direction != LS_IN) type = ls_type_pointer(type);
     if (type && is_string) type->kind = LS_TYPE_STRING;

@@ -30,6 +30,18 @@ ls_type *ls_type_pointer(ls_type *element) {
     return type->spelling ? LS_TAKE(type) : NULL;
 }
 
+ls_type *ls_type_array(ls_type *element, size_t size) {
+    LS_AUTO(ls_type) *type = ls_type_pointer(element);
+    if (!type) return NULL;
+    type->kind = LS_TYPE_ARRAY;
+    type->size = size;
+    type->alignment = element->alignment;
+    type->count = size / element->size;
+    free(type->spelling);
+    type->spelling = ls_format("%s[%zu]", element->spelling, type->count);
+    return type->spelling ? LS_TAKE(type) : NULL;
+}
+
 static bool copy_members(ls_type *copy, const ls_type *type) {
     copy->members = calloc(type->count + 1, sizeof *copy->members);
     for (size_t i = 0; copy->members && i < type->count; i++) {
@@ -57,7 +69,13 @@ ls_type *ls_type_copy(const ls_type *type) {
                       .size = type->size,
                       .alignment = type->alignment,
                       .dtype = type->dtype,
-                      .count = type->count};
+                      .count = type->count,
+                      .hides = type->hides,
+                      .points_to_const = type->points_to_const,
+                      .promise = type->promise,
+                      .is_retyped = type->is_retyped};
+    if (type->target && !(copy->target = strdup(type->target))) return NULL;
+    if (type->declared && !(copy->declared = ls_type_copy(type->declared))) return NULL;
     if (type->spelling && !(copy->spelling = strdup(type->spelling))) return NULL;
     if (type->obstacle && !(copy->obstacle = strdup(type->obstacle))) return NULL;
     if (type->element && !(copy->element = ls_type_copy(type->element))) return NULL;
@@ -73,12 +91,18 @@ void ls_type_free(ls_type *type) {
         ls_type_free(type->members[i].type);
     }
     ls_type_free(type->element);
+    ls_type_free(type->declared);
+    free(type->target);
     ls_words_clear(&type->enumerator_names);
     free(type->members);
     free(type->enumerators);
     free(type->spelling);
     free(type->obstacle);
     free(type);
+}
+
+const ls_type *ls_type_declared(const ls_type *type) {
+    return type->declared ? type->declared : type;
 }
 
 bool ls_type_is_integer(const ls_type *type) {

@@ -6,16 +6,18 @@
 
 enum { LS_MAX_DIMENSIONS = 8, LS_MAX_SHAPE = 32 };
 
-/* These give NULL if memory runs out. A pointer takes its element, even then. */
+/* These give NULL if memory runs out. A pointer or array takes its element, even then. */
 ls_type *ls_type_number(ls_dtype dtype, const char *spelling);
 ls_type *ls_type_pointer(ls_type *element);
+ls_type *ls_type_array(ls_type *element, size_t size); /* `size` is in bytes. */
 ls_type *ls_type_copy(const ls_type *type);
 void ls_type_free(ls_type *type);
 
 LS_DEFINE_AUTO(ls_type, ls_type_free)
 
-bool ls_type_is_integer(const ls_type *type); /* Enums and _Bool too. */
-bool ls_type_is_buffer(const ls_type *type);  /* A pointer or a string. */
+const ls_type *ls_type_declared(const ls_type *type); /* As it was before any contract. */
+bool ls_type_is_integer(const ls_type *type);         /* Enums and _Bool too. */
+bool ls_type_is_buffer(const ls_type *type);          /* A pointer or a string. */
 bool ls_type_is_spelled(const ls_type *type, const char *spelling);
 /* What is left once pointers, arrays and vectors are taken away. */
 const ls_type *ls_type_leaf(const ls_type *type);

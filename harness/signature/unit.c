@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "signature/expr.h"
 #include "signature/parameter.h"
+#include "value/value.h"
 #include "worker/parse/protocol.h"
 #include <cJSON.h>
 #include <ctype.h>
@@ -43,8 +44,6 @@ static ls_status read_string(char **out, const cJSON *object, const char *key, l
     return *out ? LS_OK : ls_fail_memory(error);
 }
 
-static ls_status read_type(ls_type **out, const cJSON *json, ls_error *error);
-
 static ls_status read_members(ls_type *type, const cJSON *members, ls_error *error) {
     type->members = calloc(count_of(members) + 1, sizeof *type->members);
     if (!type->members) return ls_fail_memory(error);
@@ -54,7 +53,7 @@ static ls_status read_members(ls_type *type, const cJSON *members, ls_error *err
         member->bit_offset = size_at(json, "offset");
         member->bit_width = (unsigned)size_at(json, "width");
         LS_TRY(read_string(&member->name, json, "name", error));
-        LS_TRY(read_type(&member->type, field(json, "type"), error));
+        LS_TRY(ls_type_read(&member->type, field(json, "type"), error));
     }
     return LS_OK;
 }
@@ -81,11 +80,26 @@ static ls_status read_number(ls_type *type, const cJSON *json, ls_error *error) 
 static ls_status read_pointer(ls_type *type, const cJSON *json, ls_error *error) {
     type->size = sizeof(void *);
     type->alignment = _Alignof(void *);
-    LS_TRY(read_type(&type->element, field(json, "element"), error));
+    LS_TRY(ls_type_read(&type->element, field(json, "element"), error));
     if (type->element->kind != LS_TYPE_VOID) return LS_OK;
     ls_type_free(type->element);
     type->element = ls_type_number(LS_U8, "void");
     return type->element ? LS_OK : ls_fail_memory(error);
+}
+
+static ls_status read_unsupported(ls_type *type, const cJSON *json, ls_error *error) {
+    static const char *const names[] = {[LS_HIDES_POINTER] = "pointer",
+                                        [LS_HIDES_FUNCTION] = "function",
+                                        [LS_HIDES_UNION] = "union"};
+    const char *hides = string_at(json, "hides");
+    for (size_t i = LS_HIDES_POINTER; hides && i < LS_LENGTH_OF(names); i++)
+        if (strcmp(names[i], hides) == 0) type->hides = (ls_hidden)i;
+    type->points_to_const = flag_at(json, "const");
+    type->count = size_at(json, "count");
+    if (type->hides == LS_HIDES_FUNCTION) type->size = sizeof(void (*)(void));
+    if (type->hides == LS_HIDES_POINTER || type->hides == LS_HIDES_UNION)
+        LS_TRY(read_string(&type->target, json, "target", error));
+    return read_string(&type->obstacle, json, "obstacle", error);
 }
 
 static bool read_kind(ls_type_kind *out, const char *name) {
@@ -105,22 +119,23 @@ static bool read_kind(ls_type_kind *out, const char *name) {
 }
 
 /* Here and below, what was read before a failure stays in place, for its owner to free. */
-static ls_status read_type(ls_type **out, const cJSON *json, ls_error *error) {
+ls_status ls_type_read(ls_type **out, const cJSON *json, ls_error *error) {
     ls_type *type = *out = calloc(1, sizeof *type);
     if (!type) return ls_fail_memory(error);
     if (!read_kind(&type->kind, string_at(json, "kind"))) return fail_damaged(error);
     LS_TRY(read_string(&type->spelling, json, "spelling", error));
     type->size = size_at(json, "size");
     type->alignment = size_at(json, "alignment");
+    type->promise = size_at(json, "promise");
     switch (type->kind) {
     case LS_TYPE_NUMBER: return read_number(type, json, error);
     case LS_TYPE_POINTER: return read_pointer(type, json, error);
     case LS_TYPE_ARRAY:
     case LS_TYPE_VECTOR:
         type->count = size_at(json, "count");
-        return read_type(&type->element, field(json, "element"), error);
+        return ls_type_read(&type->element, field(json, "element"), error);
     case LS_TYPE_STRUCT: return read_members(type, field(json, "members"), error);
-    case LS_TYPE_UNSUPPORTED: return read_string(&type->obstacle, json, "obstacle", error);
+    case LS_TYPE_UNSUPPORTED: return read_unsupported(type, json, error);
     default: return LS_OK;
     }
 }
@@ -163,7 +178,7 @@ static ls_status read_parameter(ls_signature *signature, const cJSON *json, ls_e
     LS_AUTO(char) *own = name && *name ? strdup(name) : ls_format("arg%zu", signature->count + 1);
     if (!own) return ls_fail_memory(error);
     LS_AUTO(ls_type) *type = NULL;
-    LS_TRY(read_type(&type, field(json, "type"), error));
+    LS_TRY(ls_type_read(&type, field(json, "type"), error));
     LS_TRY(ls_signature_add(signature, own, LS_TAKE(type), error));
     ls_parameter *parameter = &signature->parameters[signature->count - 1];
     parameter->is_const = flag_at(json, "const");
@@ -190,7 +205,7 @@ static ls_status read_signature(ls_signature **out, const cJSON *json, ls_error 
     if (!signature) return ls_fail_memory(error);
     signature->from_c = true;
     LS_TRY(read_string(&signature->function, json, "name", error));
-    LS_TRY(read_type(&signature->result, field(json, "result"), error));
+    LS_TRY(ls_type_read(&signature->result, field(json, "result"), error));
     if (field(json, "obstacle")) LS_TRY(read_string(&signature->obstacle, json, "obstacle", error));
     const cJSON *parameters = field(json, "parameters"), *each = NULL;
     cJSON_ArrayForEach(each, parameters) { LS_TRY(read_parameter(signature, each, error)); }
@@ -231,6 +246,14 @@ static ls_status read_functions(ls_unit *unit, const cJSON *functions, ls_error 
     return LS_OK;
 }
 
+static ls_status share_types(const ls_unit *unit, const char *table, ls_error *error) {
+    if (!table) return LS_OK;
+    LS_AUTO(ls_value) *tables = ls_list(ls_string(table));
+    for (size_t i = 0; i < unit->function_count; i++)
+        unit->functions[i].signature->type_tables = ls_value_ref(tables);
+    return tables ? LS_OK : ls_fail_memory(error);
+}
+
 static ls_status read_variables(ls_unit *unit, const cJSON *variables, ls_error *error) {
     unit->variables = calloc(count_of(variables) + 1, sizeof *unit->variables);
     if (!unit->variables) return ls_fail_memory(error);
@@ -242,7 +265,7 @@ static ls_status read_variables(ls_unit *unit, const cJSON *variables, ls_error 
         variable->is_const = flag_at(json, "const");
         variable->is_thread_local = flag_at(json, "thread_local");
         LS_TRY(read_string(&variable->name, json, "name", error));
-        LS_TRY(read_type(&variable->type, field(json, "type"), error));
+        LS_TRY(ls_type_read(&variable->type, field(json, "type"), error));
         LS_TRY(read_assumptions(&variable->assumptions, json, error));
     }
     return LS_OK;
@@ -264,6 +287,7 @@ ls_status ls_unit_read(ls_unit **out, const char *parser_output, ls_error *error
     LS_AUTO(ls_unit) *unit = calloc(1, sizeof *unit);
     if (!unit) return ls_fail_memory(error);
     LS_TRY(read_functions(unit, field(root, "functions"), error));
+    LS_TRY(share_types(unit, string_at(root, "types"), error));
     LS_TRY(read_variables(unit, field(root, "variables"), error));
     LS_TRY(read_words(&unit->includes, field(root, "includes"), error));
     LS_TRY(read_words(&unit->other_names, field(root, "other_names"), error));

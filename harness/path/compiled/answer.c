@@ -36,7 +36,7 @@ static const ls_value *given_arg(const ls_answer *answer, size_t position) {
 
 /* Reads what has the type and shape of a forward argument. */
 static ls_value *read_like_arg(const ls_answer *answer, const char *bytes, size_t position) {
-    return ls_unmarshal(bytes, answer->callee->forward->parameters[position].type,
+    return ls_unmarshal(bytes, ls_callee_parameter(answer->callee, position)->type,
                         given_arg(answer, position));
 }
 
@@ -67,7 +67,7 @@ static ls_value *returned_pointer(bool *is_unread, const ls_answer *answer,
             continue;
         const char *name = answer->callee->checked->parameters[i].name;
         const int64_t offset = (int64_t)(pointer.offset - arguments[i].offset);
-        const int64_t step = (int64_t)ls_pointee_size(answer->callee->forward->parameters[i].type);
+        const int64_t step = (int64_t)ls_pointee_size(ls_callee_parameter(answer->callee, i)->type);
         if (offset % step == 0)
             ls_text_printf(&description, "&%s[%" PRId64 "]", name, offset / step);
         else

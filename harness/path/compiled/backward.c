@@ -25,7 +25,8 @@ static bool find_named(ls_binding *out, const ls_callee *callee, const char *nam
 static const ls_type *bound_type(const ls_callee *callee, ls_binding binding) {
     const bool is_result =
         binding.role == LS_ROLE_RESULT || binding.role == LS_ROLE_RESULT_GRADIENT;
-    return is_result ? callee->forward->result : callee->forward->parameters[binding.argument].type;
+    return is_result ? callee->forward->result
+                     : ls_callee_parameter(callee, binding.argument)->type;
 }
 
 static bool find_binding(ls_binding *out, const ls_callee *callee, const char *name) {
@@ -90,7 +91,7 @@ static int64_t find_returned_gradient(const ls_callee *callee) {
     if (ls_type_is_buffer(result) || !has_gradient(result)) return LS_HOST_NONE;
     int64_t found = LS_HOST_NONE;
     for (size_t i = 0; i < callee->forward->count; i++) {
-        if (!is_alike(callee->forward->parameters[i].type, result) || gives_gradient(callee, i))
+        if (!is_alike(ls_callee_parameter(callee, i)->type, result) || gives_gradient(callee, i))
             continue;
         if (found != LS_HOST_NONE) return LS_HOST_NONE;
         found = (int64_t)i;

@@ -107,7 +107,7 @@ static bool is_declared_alias(const ls_signature *signature, size_t position) {
 
 static extent extent_of(const planner *work, size_t position) {
     const ls_value *value = ls_item(work->args, position);
-    const ls_type *type = work->callee->forward->parameters[position].type;
+    const ls_type *type = ls_callee_parameter(work->callee, position)->type;
     if (!ls_type_is_buffer(type) || ls_value_kind(value) == LS_NULL) return (extent){0, 0};
     if (ls_value_kind(value) == LS_TENSOR && ls_tensor_is_contiguous(value)) {
         const uintptr_t start = (uintptr_t)ls_tensor_data(value);
@@ -141,15 +141,15 @@ static extent widen(extent whole, const extent *extents, size_t count) {
 static ls_status pass_buffer(planner *work, size_t first, const extent *extents) {
     const ls_signature *signature = work->callee->forward;
     const extent whole = widen(extents[first], extents, signature->count);
-    const size_t own =
-        ls_marshalled_size(signature->parameters[first].type, ls_item(work->args, first));
+    const size_t own = ls_marshalled_size(ls_callee_parameter(work->callee, first)->type,
+                                          ls_item(work->args, first));
     const size_t size = whole.end - whole.start > own ? whole.end - whole.start : own;
-    ls_host_buffer *buffer =
-        add_buffer(work, &work->forward, first, signature->parameters[first].type, size);
+    ls_host_buffer *buffer = add_buffer(work, &work->forward, first,
+                                        ls_callee_parameter(work->callee, first)->type, size);
     LS_TRY(add_input(&buffer->input, work->batch, NULL, size, work->error));
     for (size_t i = first; i < signature->count; i++) {
         if (i != first && !overlap(whole, extents[i])) continue;
-        const ls_parameter *parameter = &signature->parameters[i];
+        const ls_parameter *parameter = ls_callee_parameter(work->callee, i);
         const ls_value *value = ls_item(work->args, i);
         const size_t offset = extents[i].start - whole.start;
         const size_t part = i == first ? own : ls_marshalled_size(parameter->type, value);
@@ -174,7 +174,7 @@ static ls_status plan_forward(planner *work) {
         work->forward.arguments[i] = (ls_host_argument){.passing = LS_HOST_NULL};
     }
     for (size_t i = 0; i < signature->count; i++) {
-        const ls_parameter *parameter = &signature->parameters[i];
+        const ls_parameter *parameter = ls_callee_parameter(work->callee, i);
         const ls_value *value = ls_item(work->args, i);
         ls_host_argument *argument = &work->forward.arguments[i];
         if (!ls_type_is_buffer(parameter->type))
@@ -211,7 +211,7 @@ static ls_status pass_bound_argument(planner *work, size_t position, ls_binding 
     if (!ls_type_is_buffer(parameter->type))
         return pass_by_value(work, &work->backward.arguments[position], parameter, value);
     const size_t size =
-        ls_marshalled_size(work->callee->forward->parameters[binding.argument].type, value);
+        ls_marshalled_size(ls_callee_parameter(work->callee, binding.argument)->type, value);
     if (binding.role == LS_ROLE_GRADIENT) {
         const ls_value *of_outputs = ls_item(work->request->output_gradients, 1);
         return pass_gradient(work, position, size,

@@ -38,6 +38,14 @@ typedef struct ls_callee {
     ls_global *globals;
 } ls_callee;
 
+/* The parameter whose type and contract say how an argument lies in memory. */
+static inline const ls_parameter *ls_callee_parameter(const ls_callee *callee, size_t position) {
+    const ls_parameter *checked = &callee->checked->parameters[position];
+    /* A description may give an integer another width, or a vector as a buffer. */
+    const bool applies = callee->checked->from_c || checked->type->is_retyped;
+    return applies ? checked : &callee->forward->parameters[position];
+}
+
 /* Fills in the bindings, by name. */
 ls_status ls_callee_bind_backward(ls_callee *callee, ls_error *error);
 

@@ -24,8 +24,8 @@ static const char *add_excursion(ls_text *message, const ls_answer *answer,
         if (arguments[i].passing != LS_HOST_BY_POINTER || arguments[i].buffer != failure->buffer)
             continue;
         const char *name = (in_backward ? callee->backward : callee->checked)->parameters[i].name;
-        const ls_type *type =
-            (in_backward ? callee->backward : callee->forward)->parameters[i].type;
+        const ls_type *type = in_backward ? callee->backward->parameters[i].type
+                                          : ls_callee_parameter(callee, i)->type;
         const int64_t step = (int64_t)ls_pointee_size(type), start = (int64_t)arguments[i].offset;
         const int64_t offset = failure->offset - start;
         const int64_t count = ((int64_t)buffers[failure->buffer].size - start) / step;

@@ -20,7 +20,8 @@ size_t ls_pointee_size(const ls_type *pointer) {
 
 size_t ls_pointee_alignment(const ls_type *pointer) {
     const bool is_known = pointer->kind == LS_TYPE_POINTER && pointer->element->alignment;
-    return is_known ? pointer->element->alignment : 1;
+    const size_t natural = is_known ? pointer->element->alignment : 1;
+    return pointer->promise > natural ? pointer->promise : natural;
 }
 
 bool ls_type_has_number(const ls_type *type, bool (*test)(ls_dtype dtype)) {

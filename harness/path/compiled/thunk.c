@@ -108,6 +108,7 @@ static void spell(writer *out, ls_text *before, ls_text *after, const ls_type *t
 
 static unsigned declare(writer *out, const ls_type *type) {
     LS_AUTO_TEXT before = {0}, after = {0};
+    type = ls_type_declared(type);
     spell(out, &before, &after, type);
     const unsigned number = out->types++;
     ls_text_printf(&out->text, "    __extension__ typedef %s lockstep_type%u%s;\n",

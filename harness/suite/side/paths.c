@@ -160,6 +160,9 @@ ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording,
     LS_TRY(open_side(out, &sides, reference_first, both, error));
     if (!sides.only_records) LS_TRY(open_side(out, &sides, !reference_first, both, error));
     LS_TRY(ls_paths_check_program_options(out, job, error));
+    if (ls_path_signature(out->reference) && ls_path_signature(out->candidate))
+        LS_TRY(
+            ls_signature_learn_types(out->reference->signature, out->candidate->signature, error));
     LS_TRY(describe_arguments(ls_paths_signature(out), job, error));
     LS_EACH_SETTING(split, job, LS_OPT_SPLIT) LS_TRY(split_candidate(out, split->value, error));
     return LS_OK;

@@ -92,7 +92,9 @@ static void add_pointer(cJSON *json, CXType type, CXCursor parameter) {
     cJSON_AddBoolToObject(json, "const", ls_is_constant(element));
     for (; ls_is_array(element); element = clang_getArrayElementType(element))
         cJSON_AddItemToArray(bounds, ls_describe_bound(element, parameter));
-    cJSON_AddItemToObject(json, "type", ls_describe_pointer(type, element));
+    cJSON_AddItemToObject(
+        json, "type",
+        ls_with_promise(ls_describe_pointer(type, element), clang_getCursorType(parameter)));
 }
 
 static cJSON *describe_parameter(CXCursor parameter) {

@@ -109,6 +109,7 @@ int main(int argc, char **argv) {
     cJSON *root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "format", LS_PARSE_FORMAT);
     ls_add_declarations(root, index, unit, argv[WANTED]);
+    ls_add_type_table(root, unit);
     clang_getInclusions(unit, add_include, cJSON_AddArrayToObject(root, "includes"));
     /* The unit is left to the system, which is quicker than taking it apart. */
     const bool written = puts(ls_checked(cJSON_PrintUnformatted(root))) >= 0 && fflush(stdout) == 0;

@@ -17,6 +17,8 @@ bool ls_is_array(CXType canonical);
 bool ls_is_constant(CXType canonical);
 cJSON *ls_describe_type(CXType type);
 cJSON *ls_describe_unread(CXType written);
+/* Likewise for a type within another, where a pointer is unsupported. */
+cJSON *ls_describe_element(CXType type);
 /* A pointer with the given spelling to `element`. */
 cJSON *ls_describe_pointer(CXType spelled, CXType element);
 /* An array's first bound as text, or null if it has none. */
@@ -29,5 +31,12 @@ bool ls_has_unread_member(CXType record);
 /* For each named type that the declaration leads to, a C condition that holds if we read it well.
  */
 void ls_add_assumptions(cJSON *json, CXCursor declaration);
+
+/* Notes in `json` that it hides a "pointer" to `type`, or is the "union" `type`, and has the table
+ * of named types hold what `describe` makes of that. */
+void ls_add_target(cJSON *json, const char *hides, CXType type, cJSON *(*describe)(CXType));
+/* Notes the alignment that an attribute gives to a type, or to what it points to. */
+cJSON *ls_with_promise(cJSON *json, CXType written);
+void ls_add_type_table(cJSON *root, CXTranslationUnit unit);
 
 #endif

@@ -156,20 +156,30 @@ static enum CXVisitorResult add_member(CXCursor field, CXClientData data) {
         cJSON_AddNumberToObject(member, "offset", (double)offset);
         if (is_bit_field)
             cJSON_AddNumberToObject(member, "width", clang_getFieldDeclBitWidth(field));
-        cJSON_AddItemToObject(member, "type", describe(type, list->spent));
+        cJSON_AddItemToObject(
+            member, "type",
+            ls_with_promise(describe(type, list->spent), clang_getCursorType(field)));
         cJSON_AddItemToArray(list->members, member);
     }
     free(name);
     return CXVisit_Continue;
 }
 
-static cJSON *describe_record(CXType type, budget *spent) {
-    if (!is_struct(type)) return unsupported(type, "a union");
-    if (ls_has_unread_member(type)) return ls_describe_unread(type);
-    if (clang_Type_getSizeOf(type) < 0) return unsupported(type, "an opaque struct");
+static cJSON *describe_members(CXType type, budget *spent) {
     cJSON *json = start("struct", type);
     clang_Type_visitFields(type, add_member,
                            &(member_list){cJSON_AddArrayToObject(json, "members"), 0, spent});
+    return json;
+}
+
+static cJSON *describe_alternatives(CXType type) { return describe_members(type, &(budget){0}); }
+
+static cJSON *describe_record(CXType type, budget *spent) {
+    if (ls_has_unread_member(type)) return ls_describe_unread(type);
+    if (clang_Type_getSizeOf(type) < 0) return unsupported(type, "an opaque struct");
+    if (is_struct(type)) return describe_members(type, spent);
+    cJSON *json = unsupported(type, "a union");
+    ls_add_target(json, "union", type, describe_alternatives);
     return json;
 }
 
@@ -184,6 +194,19 @@ static bool is_function(CXType canonical) {
     return canonical.kind == CXType_FunctionProto || canonical.kind == CXType_FunctionNoProto;
 }
 
+/* Only an --arg can say what such a pointer points to. */
+static cJSON *describe_hidden_pointer(CXType type, CXType pointee) {
+    cJSON *json = unsupported(type, is_function(pointee) ? "a function pointer" : "a pointer");
+    if (is_function(pointee)) {
+        cJSON_AddStringToObject(json, "hides", "function");
+        cJSON_AddNumberToObject(json, "count", clang_getNumArgTypes(pointee));
+    } else {
+        cJSON_AddBoolToObject(json, "const", ls_is_constant(pointee));
+        ls_add_target(json, "pointer", pointee, ls_describe_element);
+    }
+    return json;
+}
+
 static cJSON *describe_canonical(CXType type, budget *spent) {
     switch (type.kind) {
     case CXType_Void: return start("void", type);
@@ -193,9 +216,7 @@ static cJSON *describe_canonical(CXType type, budget *spent) {
     case CXType_Vector:
     case CXType_ExtVector: return describe_sequence("vector", type, spent);
     case CXType_Atomic: return describe(clang_Type_getValueType(type), spent);
-    case CXType_Pointer:
-        return unsupported(type, is_function(clang_getPointeeType(type)) ? "a function pointer"
-                                                                         : "a pointer");
+    case CXType_Pointer: return describe_hidden_pointer(type, clang_getPointeeType(type));
     case CXType_IncompleteArray:
     case CXType_VariableArray: return unsupported(type, "an array of unknown length");
     default: return describe_number(type, type);
@@ -213,8 +234,10 @@ static cJSON *describe(CXType type, budget *spent) {
     return json;
 }
 
+cJSON *ls_describe_element(CXType type) { return describe(type, &(budget){0}); }
+
 cJSON *ls_describe_pointer(CXType spelled, CXType element) {
-    if (is_function(element)) return unsupported(spelled, "a function pointer");
+    if (is_function(element)) return describe_hidden_pointer(spelled, element);
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "kind", "pointer");
     add_spelling(json, spelled);
