@@ -26,6 +26,7 @@ void ls_path_free(ls_path *path) {
     ls_signature_free(path->signature);
     free(path->name);
     free(path->origin);
+    free(path->fingerprint);
     free(path);
 }
 
@@ -36,6 +37,7 @@ ls_status ls_session_open(ls_session **out, const ls_path *path, const ls_signat
     (*out)->path = path;
     (*out)->signature = signature;
     (*out)->abilities |= path->abilities;
+    if (path->fingerprint) (*out)->fingerprint = path->fingerprint;
     return LS_OK;
 }
 

@@ -74,6 +74,7 @@ enum {
     LS_CAN_TIME = 1 << 8,
     LS_IS_UNOPTIMISED = 1 << 9, /* Compiled at -O0. */
     LS_CAN_UNDO = 1 << 10,      /* Even what a request did to static variables leaves no trace. */
+    LS_FLUSHES_SUBNORMALS = 1 << 11, /* As a program that is linked with -ffast-math does. */
 };
 
 typedef struct ls_session ls_session;
@@ -117,7 +118,8 @@ struct ls_path {
     char *name;
     ls_signature *signature; /* Or NULL. */
     unsigned abilities;
-    char *origin; /* For reports: the compiler command and version, library or interpreter. */
+    char *origin;      /* For reports: the compiler command and version, library or interpreter. */
+    char *fingerprint; /* Paths that have the same one run the same code; or NULL. */
 };
 
 struct ls_session {
@@ -127,6 +129,8 @@ struct ls_session {
     /* Whether the backward pass takes the gradient of the result, then of each parameter. NULL if
      * it takes them all. */
     const bool *takes_gradient;
+    const char *fingerprint;   /* The path's, unless it shows only once that is open. */
+    const char *misfit_global; /* One that is left out, as it has not the size of its type. */
 };
 
 /* A zeroed path of `size` bytes with its kind and name set, or NULL. */

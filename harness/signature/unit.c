@@ -289,7 +289,6 @@ ls_status ls_unit_read(ls_unit **out, const char *parser_output, ls_error *error
     LS_TRY(read_functions(unit, field(root, "functions"), error));
     LS_TRY(share_types(unit, string_at(root, "types"), error));
     LS_TRY(read_variables(unit, field(root, "variables"), error));
-    LS_TRY(read_words(&unit->includes, field(root, "includes"), error));
     LS_TRY(read_words(&unit->other_names, field(root, "other_names"), error));
     *out = LS_TAKE(unit);
     return LS_OK;
@@ -310,7 +309,6 @@ void ls_unit_free(ls_unit *unit) {
     }
     free(unit->functions);
     free(unit->variables);
-    ls_words_clear(&unit->includes);
     ls_words_clear(&unit->other_names);
     free(unit);
 }

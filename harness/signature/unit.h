@@ -24,16 +24,19 @@ typedef struct ls_unit {
     size_t function_count, variable_count;
     ls_function *functions;
     ls_variable *variables; /* Declared at file scope. */
-    ls_words includes;      /* Every file that was read. */
     ls_words other_names;   /* The system headers' functions, if the wanted one is missing. */
 } ls_unit;
 
-/* Runs the parser in `folder` (or NULL) and gives its output. It covers what the file and its own
- * headers declare, and from system headers only the function `wanted` (or NULL). `flags` are
- * compiler arguments, of which those that libclang shares with gcc are used. Errors in function
- * bodies are left to the real compiler; those in declarations are LS_E_BUILD. */
-ls_status ls_unit_parse(ls_text *out, const char *file, const char *wanted,
-                        const char *const *flags, const char *folder, ls_error *error);
+typedef struct ls_parse_request {
+    const char *mode, *source; /* As worker/parse/protocol.h has them. */
+    const char *wanted;        /* The one function to take from system headers; or NULL. */
+    const char *subject;       /* What messages call the source. */
+    const char *const *flags;  /* For libclang. */
+} ls_parse_request;
+
+/* Runs the parser and gives its output. Errors in function bodies are left to the real compiler;
+ * those in declarations are LS_E_BUILD. */
+ls_status ls_unit_parse(ls_text *out, const ls_parse_request *request, ls_error *error);
 ls_status ls_unit_read(ls_unit **out, const char *parser_output, ls_error *error);
 /* One type of that output. What was read before a failure is left in `*out`. */
 struct cJSON;
@@ -42,6 +45,20 @@ ls_status ls_type_read(ls_type **out, const struct cJSON *json, ls_error *error)
 ls_status ls_unit_function(const ls_function **out, const ls_unit *unit, const char *name,
                            ls_error *error);
 void ls_unit_free(ls_unit *unit);
+
+/* A way to get the declarations of C text. */
+typedef struct ls_text_reader {
+    ls_status (*read)(ls_unit **out, const char *text, const char *wanted, const char *subject,
+                      const void *user, ls_error *error);
+    const void *user;
+} ls_text_reader;
+
+ls_status ls_signature_read_prototype(ls_signature **out, const char *prototype,
+                                      ls_text_reader reader, ls_error *error);
+ls_status ls_signature_read_header(ls_signature **out, const char *header, const char *function,
+                                   ls_text_reader reader, ls_error *error);
+ls_status ls_unit_read_header(ls_unit **out, const char *header, const char *wanted,
+                              bool with_extensions, ls_text_reader reader, ls_error *error);
 
 LS_DEFINE_AUTO(ls_unit, ls_unit_free)
 

@@ -2,13 +2,10 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/process.h"
-#include "toolchain/depfile.h"
+#include "toolchain/loader.h"
+#include "toolchain/reads/reads.h"
+#include "toolchain/run.h"
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { BUILD_SECONDS = 3600, LONGEST_OUTPUT = 1 << 24 };
 
 /* One run of the compiler. */
 typedef struct step {
@@ -18,53 +15,80 @@ typedef struct step {
     const char *const *objects; /* NULL to compile without linking. */
 } step;
 
+/* What a link adds once it has asked the compiler and the loader. */
+typedef struct link_extras {
+    ls_words plan;     /* How it would link a program. */
+    ls_words run_path; /* Folders that come before LD_LIBRARY_PATH. */
+} link_extras;
+
+static void clear_extras(link_extras *extras) {
+    ls_words_clear(&extras->plan);
+    ls_words_clear(&extras->run_path);
+}
+
 static void add_words(ls_words *words, const char *first, const char *second) {
     ls_words_add_all(words, (const char *[]){first, second, NULL});
 }
 
-/* A name that the compiler will not take for an option, or look for on the include path. */
-static void add_file(ls_words *command, const char *file) {
-    LS_AUTO(char) *plain = ls_format("%s%s", *file == '-' || *file == '@' ? "./" : "", file);
-    ls_words_add(command, plain ? plain : "");
-    command->failed |= !plain;
-}
-
-static void add_scratch_file(ls_words *command, const char *scratch, const char *name) {
-    LS_AUTO(char) *file = ls_file_join(scratch, name);
-    ls_words_add(command, file ? file : "");
-    command->failed |= !file;
-}
-
-static void add_unit(ls_words *command, ls_translation unit, const char *scratch) {
-    ls_words_add_all(command, (const char *[]){"-MD", "-MT", "output", "-MF", NULL});
-    add_scratch_file(command, scratch, "inputs.d");
+static void add_unit(ls_words *command, const step *job, const char *scratch) {
+    ls_toolchain_add_listing(command, job->toolchain, scratch);
     /* Unlike #include, this takes any name, and the compiler's messages keep it short. */
-    if (unit.file && unit.thunk) ls_words_add(command, "-include");
-    if (unit.file) add_file(command, unit.file);
-    if (unit.thunk) add_scratch_file(command, scratch, "thunk.c");
+    if (job->unit.file && job->unit.thunk) ls_words_add(command, "-include");
+    if (job->unit.file) ls_words_add_file(command, NULL, job->unit.file);
+    if (job->unit.thunk) ls_words_add_file(command, scratch, "thunk.c");
 }
 
-static void add_link(ls_words *command, const step *job) {
-    for (const char *const *object = job->objects; *object; object++) add_file(command, *object);
-    /* Without -Bsymbolic, a function that has the name of one of libc's would lose to it. */
-    if (job->product == LS_PRODUCT_MODULE) add_words(command, "-shared", "-Wl,-Bsymbolic");
-    if (job->product == LS_PRODUCT_MODULE && ls_toolchain_is_sanitizing_clang(job->toolchain))
-        ls_words_add(command, "-shared-libsan");
-    ls_words_add_all(command, ls_words_list(&job->toolchain->link));
-    add_words(command, "-lm", "-Wl,--trace");
+static void add_run_path(ls_words *command, const ls_words *folders) {
+    for (const char *const *folder = ls_words_list(folders); *folder; folder++) {
+        LS_AUTO(char) *flag = ls_format("-Wl,-rpath,%s", *folder);
+        /* Not every compiler has -Xlinker, but -Wl splits at commas. */
+        if (strchr(*folder, ','))
+            ls_words_add_all(command,
+                             (const char *[]){"-Xlinker", "-rpath", "-Xlinker", *folder, NULL});
+        else
+            ls_words_add(command, flag);
+    }
 }
 
-static void add_command(ls_words *command, const step *job, const char *scratch,
-                        const char *output) {
+/* Start-up files set a program's floating-point modes, as flush-to-zero under -ffast-math. Newer
+ * compilers keep them out of shared libraries, but a module stands for a program. */
+static void add_float_modes(ls_words *command, const ls_words *plan) {
+    static const char *const setters[] = {"crtfastmath.o", "crtprec", NULL};
+    for (const char *const *word = ls_words_list(plan); *word; word++)
+        if (ls_starts_with_any(ls_file_basename(*word), setters))
+            add_words(command, "-Xlinker", *word);
+}
+
+static void add_link(ls_words *command, const step *job, const link_extras *extras) {
+    const ls_toolchain *toolchain = job->toolchain;
+    for (const char *const *object = job->objects; *object; object++)
+        ls_words_add_file(command, NULL, *object);
+    if (job->product == LS_PRODUCT_MODULE) {
+        /* Without -Bsymbolic, a function that has the name of a sanitizer's would lose to it. */
+        add_words(command, "-shared", "-Wl,-Bsymbolic");
+        if (ls_toolchain_is_sanitizing_clang(toolchain)) ls_words_add(command, "-shared-libsan");
+        add_float_modes(command, &extras->plan);
+    }
+    add_run_path(command, &extras->run_path);
+    ls_words_add_all(command, ls_words_list(&toolchain->link));
+    add_run_path(command, &toolchain->library_folders);
+    if (extras->run_path.count) ls_words_add(command, "-Wl,--disable-new-dtags");
+    ls_words_add(command, "-lm");
+    if (ls_toolchain_is_like_gcc(toolchain)) ls_words_add(command, "-Wl,--trace");
+}
+
+static void add_command(ls_words *command, const step *job, const link_extras *extras,
+                        const ls_build_site *site) {
     ls_words_add_all(command, ls_words_list(&job->toolchain->compile));
-    if (job->product == LS_PRODUCT_MODULE)
-        add_words(command, "-fPIC", "-fno-semantic-interposition");
-    if (job->unit.file || job->unit.thunk) add_unit(command, job->unit, scratch);
+    if (job->product == LS_PRODUCT_MODULE) ls_words_add(command, "-fPIC");
+    if (job->product == LS_PRODUCT_MODULE && ls_toolchain_is_like_gcc(job->toolchain))
+        ls_words_add(command, "-fno-semantic-interposition");
+    if (job->unit.file || job->unit.thunk) add_unit(command, job, site->scratch);
     if (job->objects)
-        add_link(command, job);
+        add_link(command, job, extras);
     else
         ls_words_add(command, "-c");
-    add_words(command, "-o", output);
+    add_words(command, "-o", site->output);
 }
 
 /* As a system header, the thunk raises none of the warnings that the user's flags ask for. */
@@ -78,100 +102,62 @@ static ls_status write_thunk(const char *scratch, const char *thunk, ls_error *e
     return ls_file_write(header, text, strlen(text), error);
 }
 
-static void add_input(ls_build_site *site, const char *file) {
-    if (strncmp(file, site->scratch, strlen(site->scratch)) != 0 &&
-        !ls_list_contains(ls_words_list(&site->inputs), file))
-        ls_words_add(&site->inputs, file);
-}
-
-/* Shared libraries are read when the result is loaded, so their contents do not go into it. */
-static void add_input_if_file(ls_build_site *site, const char *folder, const char *name) {
-    LS_AUTO(char) *file = ls_file_join(folder, name);
-    struct stat found;
-    if (file && stat(file, &found) == 0 && S_ISREG(found.st_mode) && !ls_is_shared_library(name))
-        add_input(site, name);
-    site->inputs.failed |= !file;
-}
-
-/* The linker's trace has a line for each file, in which some put a member after an archive. */
-static void add_linked_inputs(ls_build_site *site, const char *folder, char *trace) {
-    char *rest;
-    for (char *line = strtok_r(trace, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        char *member = strstr(line, ".a(");
-        if (member) member[strlen(".a")] = '\0';
-        add_input_if_file(site, folder, line);
-    }
-}
-
-static ls_status list_inputs(ls_build_site *site, const step *job, char *trace, ls_error *error) {
-    const ls_toolchain *toolchain = job->toolchain;
-    if (job->unit.file) add_input(site, job->unit.file);
-    LS_AUTO(char) *depfile = ls_file_join(site->scratch, "inputs.d");
-    if (!depfile) return ls_fail_memory(error);
-    LS_AUTO_TEXT rule = {0};
-    LS_AUTO_WORDS headers = {0};
-    if (access(depfile, F_OK) == 0) LS_TRY(ls_file_read(&rule, depfile, LONGEST_OUTPUT, error));
-    ls_depfile_read(&headers, ls_text_string(&rule));
-    for (size_t i = 0; i < headers.count; i++) add_input(site, headers.items[i]);
-    for (const char *const *object = job->objects; object && *object; object++)
-        add_input_if_file(site, toolchain->folder, *object);
-    if (trace) add_linked_inputs(site, toolchain->folder, trace);
-    for (size_t i = 1; i < toolchain->compile.count; i++) {
-        const char *word = toolchain->compile.items[i];
-        if (*word != '-') add_input_if_file(site, toolchain->folder, word + (*word == '@'));
-    }
-    return headers.failed ? ls_fail_memory(error) : LS_OK;
-}
-
-static ls_status fail_build(const step *job, ls_capture *capture, ls_error *error) {
-    ls_text *words = capture->err.length ? &capture->err : &capture->out;
-    if (capture->timed_out) ls_text_printf(words, "it did not end in %d seconds", BUILD_SECONDS);
-    if (!words->length) ls_text_add_wait_status(words, capture->wait_status);
-    while (words->length && words->data[words->length - 1] == '\n')
-        ls_text_truncate(words, words->length - 1);
-    const char *text = ls_text_string(words);
-    /* Warnings must not push the first error out of the message. */
-    const char *first_error = strstr(text, "error: ");
-    if (first_error && (size_t)(first_error - text) > sizeof error->message / 2)
-        for (text = first_error; text > words->data && text[-1] != '\n';) text--;
+/* Adds the files that the linker read to `linked`. */
+static ls_status run_compiler(ls_words *linked, ls_build_site *site, const step *job,
+                              const link_extras *extras, ls_error *error) {
+    LS_AUTO_WORDS command = {0};
+    add_command(&command, job, extras, site);
+    LS_AUTO_CAPTURE capture = {0};
+    LS_TRY(ls_toolchain_run(&capture, job->toolchain, &command, site, error));
     const char *subject = job->unit.thunk ? "the thunk" : "the objects";
-    return ls_fail(error, LS_E_BUILD, "cannot build %s with %s:\n%s",
-                   job->unit.file ? job->unit.file : subject, job->toolchain->description, text);
+    if (!ls_capture_succeeded(&capture))
+        return ls_toolchain_fail(job->toolchain, job->unit.file ? job->unit.file : subject,
+                                 &capture, error);
+    ls_linker_trace_read(linked, capture.out.data, job->toolchain->folder);
+    return linked->failed ? ls_fail_memory(error) : LS_OK;
 }
 
-static ls_status run_compiler(ls_build_site *site, const void *user, ls_error *error) {
+static ls_status run_linker(ls_build_site *site, const step *job, ls_error *error) {
+    const ls_toolchain *toolchain = job->toolchain;
+    __attribute__((cleanup(clear_extras))) link_extras extras = {0};
+    if (job->product == LS_PRODUCT_MODULE || toolchain->is_transparent)
+        LS_TRY(ls_toolchain_plan(&extras.plan, toolchain, NULL, error));
+    LS_AUTO_WORDS linked = {0}, ignored = {0};
+    LS_TRY(run_compiler(&linked, site, job, &extras, error));
+    for (const char *const *object = job->objects; *object; object++)
+        ls_inputs_add(&site->inputs, LS_INPUT_FILE, *object);
+    if (toolchain->is_transparent) ls_reads_add_libraries(&site->inputs, &linked, &extras.plan);
+    const ls_status status =
+        ls_loader_check_build(&extras.run_path, toolchain, job->product, &linked, site, error);
+    if (status != LS_E_BUILD || !extras.run_path.count) return status;
+    LS_TRY(run_compiler(&ignored, site, job, &extras, error));
+    return ls_loader_check_build(&ignored, toolchain, job->product, &linked, site, error);
+}
+
+static ls_status make(ls_build_site *site, const void *user, ls_error *error) {
     const step *job = user;
     if (job->unit.thunk) LS_TRY(write_thunk(site->scratch, job->unit.thunk, error));
-    LS_AUTO_WORDS words = {0};
-    add_command(&words, job, site->scratch, site->output);
-    /* What a killed compiler leaves behind then goes with the scratch folder. */
-    LS_AUTO(char) *temporary = ls_format("TMPDIR=%s", site->scratch);
-    if (words.failed || !temporary) return ls_fail_memory(error);
-    const ls_command command = {.argv = ls_words_list(&words),
-                                .environment = (const char *[]){temporary, NULL},
-                                .folder = job->toolchain->folder,
-                                .scratch = site->scratch};
-    LS_AUTO_CAPTURE capture = {.timeout = BUILD_SECONDS, .limit = LONGEST_OUTPUT};
-    LS_TRY(ls_process_run(&capture, &command, error));
-    if (!ls_capture_succeeded(&capture)) return fail_build(job, &capture, error);
-    return list_inputs(site, job, capture.out.data, error);
+    LS_AUTO_WORDS ignored = {0};
+    LS_TRY(job->objects ? run_linker(site, job, error)
+                        : run_compiler(&ignored, site, job, &(link_extras){0}, error));
+    if (job->unit.file || job->unit.thunk)
+        ls_reads_add_sources(&site->inputs, job->toolchain, job->unit.file, NULL);
+    return LS_OK;
 }
 
 static ls_status run_step(char **out, const step *job, ls_error *error) {
-    const ls_toolchain *toolchain = job->toolchain;
-    LS_AUTO_WORDS command = {0}, key = {0};
-    add_command(&command, job, "", "");
-    add_words(&key, toolchain->identity, toolchain->version);
+    *out = NULL;
+    if (job->objects) LS_TRY(ls_cache_require_execution(job->toolchain->cache, error));
+    LS_AUTO_WORDS key = {0};
     ls_words_add(&key, job->unit.thunk ? job->unit.thunk : "");
-    ls_toolchain_add_key(&key, toolchain, &command);
+    add_command(&key, job, &(link_extras){0}, &(ls_build_site){.scratch = "", .output = ""});
     const char *linked = job->product == LS_PRODUCT_MODULE ? ".so" : ".exe";
     const ls_recipe recipe = {.key = &key,
-                              .folder = toolchain->folder,
                               .extension = job->objects ? linked : ".o",
                               .is_build = true,
-                              .make = run_compiler,
+                              .make = make,
                               .user = job};
-    return ls_cache_get(out, toolchain->cache, &recipe, error);
+    return ls_toolchain_get(out, job->toolchain, recipe, error);
 }
 
 ls_status ls_build_object(char **out, const ls_toolchain *toolchain, ls_product product,

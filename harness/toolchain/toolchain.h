@@ -1,20 +1,27 @@
-/* Build options, checked and owned, with the compiler that they name identified. */
+/* Build options, checked and owned, with what the compiler that they name says of itself. */
 #ifndef LS_TOOLCHAIN_TOOLCHAIN_H
 #define LS_TOOLCHAIN_TOOLCHAIN_H
 
 #include "signature/unit.h"
 #include "toolchain/cache.h"
+#include "toolchain/words.h"
 
 /* Threads may share one. */
 typedef struct ls_toolchain {
     ls_words compile; /* The command and the flags, but for those in `link`. */
     ls_words link;    /* What matters to the linker alone; it goes after the objects. */
     ls_words with;
-    char *folder;      /* Absolute. */
-    char *description; /* For reports: the command, and the compiler's version. */
-    char *version;     /* The first line that --version prints. */
-    char *identity;    /* Changes when the compiler's files do. */
-    bool is_script;    /* Then its files say nothing of the compiler that it starts. */
+    ls_words library_folders; /* Absolute: those of -L, and of shared libraries given as files. */
+    char *folder;             /* Absolute. */
+    char *driver;             /* The file that the command starts, with links resolved; or NULL. */
+    char *description;        /* For reports: the command, and the compiler's version. */
+    char *version;            /* The first line that --version prints. */
+    char *macros;             /* The predefined ones, as -dM prints them. */
+    ls_words settings;        /* The lines that -v prints: the target, and where it looks. */
+    /* It is gcc or clang itself, under flags that we know, so we can tell all that it reads. */
+    bool is_transparent;
+    ls_digest context; /* Of the folder, the environment and, if that matters, the CPU. */
+    ls_digest run;     /* As in ls_recipe. */
     ls_cache *cache, *own_cache;
 } ls_toolchain;
 
@@ -23,19 +30,22 @@ ls_status ls_toolchain_new(ls_toolchain **out, const ls_build_options *given, ls
 void ls_toolchain_free(ls_toolchain *toolchain);
 LS_DEFINE_AUTO(ls_toolchain, ls_toolchain_free)
 
-/* Adds to a cache key what the result of a command depends on beside its words and inputs. */
-void ls_toolchain_add_key(ls_words *key, const ls_toolchain *toolchain, const ls_words *command);
+/* The rest of the line that defines a predefined macro; or NULL. */
+const char *ls_toolchain_macro(const ls_toolchain *toolchain, const char *name);
+bool ls_toolchain_is_clang(const ls_toolchain *toolchain);
+/* Whether it takes gcc's options, such as -MD and -###, as clang does. */
+bool ls_toolchain_is_like_gcc(const ls_toolchain *toolchain);
+/* Equal for equal builds of `file`, however the compiler and the file are reached; or NULL. */
+char *ls_toolchain_fingerprint(const ls_toolchain *toolchain, const char *file, const char *entry);
 
 /* The declarations of a file, from the cache if it can. `wanted` is as for ls_unit_parse(). */
 ls_status ls_toolchain_parse(ls_unit **out, const ls_toolchain *toolchain, const char *file,
                              const char *wanted, ls_error *error);
+/* Reads prototypes and headers as this compiler sees them. */
+ls_text_reader ls_toolchain_reader(const ls_toolchain *toolchain);
 
 /* The sanitizer library that must be loaded before a module of this toolchain; or NULL. */
 ls_status ls_toolchain_runtime(char **out, const ls_toolchain *toolchain, ls_error *error);
 bool ls_toolchain_is_sanitizing_clang(const ls_toolchain *toolchain);
-
-/* An object file or a library, by its name. */
-bool ls_is_linker_input(const char *file);
-bool ls_is_shared_library(const char *file);
 
 #endif

@@ -301,7 +301,8 @@ def test_several_compilers_give_a_table_against_one_reference(lockstep):
     text = lockstep.text("check", program(lockstep, CHAR_SIGN), *options, status=1)
     rows = text[text.index("builds of prog.c") :].splitlines()[1:3]
     assert [row.split()[-1] for row in rows] == ["pass", "mismatch"]
-    plain_builds = [c for c in log.read_text().splitlines() if "prog.c" in c and "-fsan" not in c]
+    links = [c for c in log.read_text().splitlines() if "prog.c" in c and " -E " not in c]
+    plain_builds = [c for c in links if "-fsan" not in c]
     assert len(plain_builds) == 1
 
 

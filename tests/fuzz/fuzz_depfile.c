@@ -1,6 +1,6 @@
 /* The input is a rule as `cc -MD` writes it. */
 #include "base/memory.h"
-#include "toolchain/depfile.h"
+#include "toolchain/reads/depfile.h"
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

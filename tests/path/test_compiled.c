@@ -87,12 +87,6 @@ Test(compiled, its_own_functions_win_over_those_of_libc) {
     cr_assert_eq(int_of(ls_call(ls_int(3))), -3);
 }
 
-Test(compiled, a_function_that_only_the_parser_sees_does_no_harm) {
-    rig.options.compiler = "gcc";
-    load("#ifdef __clang__\nint g(void) { return 1; }\n#endif\nint f(void) { return 2; }");
-    cr_assert_eq(int_of(NO_ARGS), 2);
-}
-
 Test(compiled, errors_name_their_cause) {
     assert_fails(try_source("int f(void) { return missing; }", &error), LS_E_BUILD,
                  "kernel.c:1:22");

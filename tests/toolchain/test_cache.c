@@ -3,7 +3,8 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "toolchain/depfile.h"
+#include "toolchain/cache.h"
+#include "toolchain/reads/depfile.h"
 #include <pthread.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -51,6 +52,7 @@ Test(cache, follows_the_contents_of_headers_and_the_command) {
 }
 
 Test(cache, follows_further_sources_and_static_libraries) {
+    static const int64_t results[] = {11, 21, 22};
     write_text("kernel.c", "int g(void), h(void);\nint f(void) { return 10 * g() + h(); }");
     rig.options.with = WORDS("g.c");
     rig.options.flags = WORDS("-L.", "-lh");
@@ -59,7 +61,7 @@ Test(cache, follows_further_sources_and_static_libraries) {
         write_text("h.c", step < 2 ? "int h(void) { return 1; }" : "int h(void) { return 2; }");
         run_command(WORDS("cc", "-c", "-fPIC", "h.c"));
         run_command(WORDS("ar", "rcs", "libh.a", "h.o"));
-        cr_assert_eq(reload_and_run(), ((int[]){11, 21, 22})[step]);
+        cr_assert_eq(reload_and_run(), results[step]);
     }
 }
 
@@ -128,6 +130,58 @@ Test(cache, threads_that_ask_at_once_make_one_build) {
         ls_outcome_free(outcomes[i]);
     }
     cr_assert_eq(builds(), 1);
+}
+
+static void reopen_cache(uint64_t limit) {
+    close_path();
+    ls_cache_free(rig.options.cache);
+    assert_ok(ls_cache_open(&rig.options.cache, "cache", &error));
+    rig.options.cache->limit = limit;
+}
+
+static size_t count_stored(const char *extension) {
+    LS_AUTO_WORDS files = {0};
+    assert_ok(ls_folder_list(&files, "cache", true, &error));
+    size_t count = 0;
+    for (size_t i = 0; i < files.count; i++)
+        count += ls_file_has_extension(files.items[i], extension);
+    return count;
+}
+
+Test(cache, is_trimmed_to_its_limit_only_by_the_last_to_use_it) {
+    load("int f(void) { return 1; }");
+    ls_cache *const first = LS_TAKE(rig.options.cache);
+    ls_path *const first_path = LS_TAKE(rig.path);
+    ls_session_close(LS_TAKE(rig.session));
+    first->limit = 0;
+    reopen_cache(0);
+    load("int f(void) { return 2; }");
+    reopen_cache(0);
+    cr_assert_eq(count_stored(".so"), 2);
+    ls_path_free(first_path);
+    ls_cache_free(first);
+    cr_assert_eq(count_stored(".so"), 0);
+}
+
+Test(cache, trimming_takes_what_was_used_longest_ago) {
+    enum { SIZE = 4 << 20 };
+    static const char *const kernels[] = {
+        "const char big[4 << 20] = {1}; int f(void) { return 1; }",
+        "const char big[4 << 20] = {1}; int f(void) { return 2; }"};
+    rig.options.cache->limit = SIZE + SIZE / 2;
+    load(kernels[0]);
+    load(kernels[1]);
+    load(kernels[0]);
+    reopen_cache(UINT64_MAX);
+    cr_assert_eq(count_stored(".so"), 1);
+    load(kernels[0]);
+    cr_assert_eq(builds(), 0);
+}
+
+Test(cache, keeps_no_build_that_a_later_run_cannot_use) {
+    load("int f(void) { return sizeof __DATE__; }");
+    reopen_cache(UINT64_MAX);
+    cr_assert_eq(count_stored(".so"), 0);
 }
 
 Test(cache, reads_the_escapes_of_a_make_rule) {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "explain/bisect/tools.h"
+#include "toolchain/run.h"
 #include <string.h>
 
 /* A section for each symbol keeps the assembler from resolving calls itself. */
@@ -79,7 +80,10 @@ static ls_status run_objcopy(ls_build_site *site, const void *user, ls_error *er
     LS_AUTO_WORDS command = {0};
     ls_words_add_all(&command, ls_words_list(job->command));
     ls_words_add(&command, site->output);
-    ls_words_add(&site->inputs, job->command->items[job->command->count - 1]);
+    ls_inputs_add(&site->inputs, LS_INPUT_FILE, job->command->items[job->command->count - 1]);
+    LS_AUTO(char) *objcopy = ls_find_program(job->command->items[0], job->toolchain->folder);
+    ls_inputs_add(&site->inputs, LS_INPUT_PROGRAM, job->command->items[0]);
+    site->inputs.has_unknown |= !objcopy || !ls_is_system_file(objcopy);
     LS_AUTO_TEXT ignored = {0};
     return ls_tool_run(&ignored, job->toolchain, &command, error);
 }
@@ -93,7 +97,7 @@ static ls_status edit_object(char **out, const ls_separated *file, const ls_tool
     const edit job = {toolchain, &command};
     const ls_recipe recipe = {
         .key = &command, .extension = ".o", .make = run_objcopy, .user = &job};
-    return ls_cache_get(out, toolchain->cache, &recipe, error);
+    return ls_toolchain_get(out, toolchain, recipe, error);
 }
 
 /* A cross compiler knows the objcopy for its machine. */

@@ -32,10 +32,6 @@ ls_status ls_toolchain_with_flags(ls_toolchain **out, const ls_toolchain *base,
     return ls_toolchain_with_command(out, base, &command, error);
 }
 
-bool ls_toolchain_is_clang(const ls_toolchain *toolchain) {
-    return strstr(toolchain->version, "clang") != NULL;
-}
-
 static bool find_file(struct stat *out, const ls_toolchain *toolchain, const char *name) {
     LS_AUTO(char) *file = ls_file_join(toolchain->folder, name);
     return file && stat(file, out) == 0;

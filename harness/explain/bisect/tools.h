@@ -11,7 +11,6 @@ ls_status ls_toolchain_with_command(ls_toolchain **out, const ls_toolchain *base
 ls_status ls_toolchain_with_flags(ls_toolchain **out, const ls_toolchain *base,
                                   const char *const *flags, const char *const *more_flags,
                                   ls_error *error);
-bool ls_toolchain_is_clang(const ls_toolchain *toolchain);
 /* Whether two names, each as its toolchain reads it, are one file. */
 bool ls_toolchain_same_file(const ls_toolchain *one, const char *file, const ls_toolchain *other,
                             const char *other_file);

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "path/compiled/marshal.h"
 #include "path/compiled/thunk.h"
-#include "toolchain/build.h"
+#include "toolchain/loader.h"
 #include "value/value.h"
 #include <string.h>
 #include <unistd.h>
@@ -40,12 +40,7 @@ static ls_status parse(ls_unit **out, const ls_toolchain *toolchain, const char 
     if (access(absolute, R_OK) != 0) return ls_fail_errno(error, "cannot read %s", file);
     if (ls_is_folder(absolute))
         return ls_fail(error, LS_E_ARGUMENT, "%s is a folder, not a C file", file);
-    const ls_status status = ls_toolchain_parse(out, toolchain, file, wanted, error);
-    if (status != LS_E_BUILD) return status;
-    /* Where the user's compiler objects too, its words replace the parser's. */
-    LS_AUTO(char) *object = NULL;
-    ls_build_object(&object, toolchain, LS_PRODUCT_MODULE, (ls_translation){.file = file}, error);
-    return status;
+    return ls_toolchain_parse(out, toolchain, file, wanted, error);
 }
 
 static const ls_function *find_function(const ls_unit *unit, const char *name) {
@@ -117,9 +112,16 @@ static ls_status add_function(ls_signature **out, thunks *texts, const ls_compil
     return LS_OK;
 }
 
+static bool can_compare(const ls_variable *variable) {
+    return variable->type->size && ls_type_has_number(variable->type, NULL);
+}
+
 const ls_variable *ls_compiled_path_variable(const ls_compiled_path *path, const char *name) {
-    for (size_t i = 0; path->unit && i < path->unit->variable_count; i++)
-        if (strcmp(path->unit->variables[i].name, name) == 0) return &path->unit->variables[i];
+    for (size_t i = 0; path->unit && i < path->unit->variable_count; i++) {
+        const ls_variable *variable = &path->unit->variables[i];
+        if (strcmp(variable->name, name) == 0 && (variable->is_defined || can_compare(variable)))
+            return variable;
+    }
     return NULL;
 }
 
@@ -133,11 +135,11 @@ static void add_variables(ls_compiled_path *path, thunks *texts, const char *con
         const ls_variable *variable = &path->unit->variables[i];
         const bool is_wanted = ls_list_contains(named, variable->name) ||
                                (!variable->is_static && !variable->is_const);
-        if (!is_wanted || !variable->type->size || !ls_type_has_number(variable->type, NULL) ||
+        if (!is_wanted || !can_compare(variable) ||
             ls_compiled_path_variable(path, variable->name) != variable)
             continue;
         ls_words_add(&path->variables, variable->name);
-        if (!variable->is_defined) continue; /* The worker looks for its symbol. */
+        if (!variable->is_defined || path->library) continue; /* The worker seeks its symbol. */
         add_defined_variable(&texts->own, variable);
         add_defined_variable(&texts->shared, variable);
     }
@@ -145,15 +147,6 @@ static void add_variables(ls_compiled_path *path, thunks *texts, const char *con
         if (!ls_compiled_path_variable(path, *named) &&
             !ls_list_contains(ls_words_list(&path->variables), *named))
             ls_words_add(&path->variables, *named);
-}
-
-/* The last -O holds, and without any a compiler does not optimise. A script may add its own. */
-static bool is_unoptimised(const ls_toolchain *toolchain) {
-    const char *level = toolchain->is_script ? "" : "-O0";
-    for (size_t i = 0; i < toolchain->compile.count; i++)
-        if (strncmp(toolchain->compile.items[i], "-O", strlen("-O")) == 0)
-            level = toolchain->compile.items[i];
-    return strcmp(level, "-O0") == 0;
 }
 
 static ls_status describe_source(ls_compiled_path *path, const char *function,
@@ -171,7 +164,13 @@ static ls_status describe_source(ls_compiled_path *path, const char *function,
         LS_TRY(add_function(&path->backward, &texts, path, options->backward, error));
         path->path.abilities |= LS_CAN_BACKWARD;
     }
-    if (is_unoptimised(path->toolchain)) path->path.abilities |= LS_IS_UNOPTIMISED;
+    if (ls_toolchain_is_like_gcc(path->toolchain) &&
+        !ls_toolchain_macro(path->toolchain, "__OPTIMIZE__"))
+        path->path.abilities |= LS_IS_UNOPTIMISED;
+    /* A backward pass is checked against its own forward one. */
+    if (!options->backward &&
+        !(path->path.fingerprint = ls_toolchain_fingerprint(path->toolchain, path->file, function)))
+        return ls_fail_memory(error);
     add_variables(path, &texts, options->globals);
     path->thunk = ls_text_take(&texts.own);
     path->shared_thunk = ls_text_take(&texts.shared);
@@ -253,11 +252,14 @@ ls_status ls_compiled_with_probes(ls_path **out, const ls_path *base, ls_error *
 
 /* Libraries */
 
-/* The loader looks for a name without a slash on its own path alone. */
-static char *loadable_name(const char *library, const char *folder) {
-    LS_AUTO(char) *local = ls_file_join(folder, library);
-    if (!local) return NULL;
-    return strchr(library, '/') || access(local, F_OK) == 0 ? LS_TAKE(local) : strdup(library);
+/* A name without a slash is sought here, then where -L says, and is otherwise the loader's. */
+static char *loadable_name(const char *library, const ls_toolchain *toolchain) {
+    const ls_words *folders = &toolchain->library_folders;
+    for (size_t i = 0; i <= folders->count; i++) {
+        LS_AUTO(char) *file = ls_file_join(i ? folders->items[i - 1] : toolchain->folder, library);
+        if (!file || strchr(library, '/') || access(file, F_OK) == 0) return LS_TAKE(file);
+    }
+    return strdup(library);
 }
 
 ls_status ls_path_library(ls_path **out, const char *library, const char *symbol,
@@ -286,9 +288,26 @@ ls_status ls_path_library(ls_path **out, const char *library, const char *symbol
     ls_thunk_add_function(&texts.own, LS_LIBRARY_THUNK, signature, LS_LINK_BY_ADDRESS);
     add_variables(path, &texts, options.globals);
     if (!(path->thunk = ls_text_take(&texts.own)) || !(path->symbol = strdup(symbol)) ||
-        !(path->library = loadable_name(library, path->toolchain->folder)) ||
+        !(path->library = loadable_name(library, path->toolchain)) ||
         !(base->origin = strdup(library)) || path->variables.failed)
         return ls_fail_memory(error);
+    LS_TRY(ls_loader_check_library(path->library, path->toolchain->folder, error));
     *out = LS_TAKE(base);
     return LS_OK;
+}
+
+ls_status ls_library_take_globals(ls_path *library, const ls_path *source, const char *header,
+                                  ls_error *error) {
+    ls_compiled_path *path = (ls_compiled_path *)library;
+    const ls_compiled_path *other =
+        source && source->kind == &ls_compiled_kind ? (const ls_compiled_path *)source : NULL;
+    if (other && other->file)
+        LS_TRY(ls_toolchain_parse(&path->unit, other->toolchain, other->file, NULL, error));
+    else if (header)
+        LS_TRY(ls_unit_read_header(&path->unit, header, path->symbol, false,
+                                   ls_toolchain_reader(path->toolchain), error));
+    LS_AUTO_WORDS named = path->variables;
+    path->variables = (ls_words){0};
+    add_variables(path, &(thunks){0}, ls_words_list(&named));
+    return path->variables.failed ? ls_fail_memory(error) : LS_OK;
 }

@@ -16,7 +16,7 @@ struct ls_compiled_path {
     ls_toolchain *toolchain;
     char *file;             /* Or NULL, and then the next two are set. */
     char *library, *symbol; /* Or NULL. */
-    ls_unit *unit;          /* Of the file. */
+    ls_unit *unit;          /* Of the file; or what declares a library's variables. */
     ls_signature *backward; /* Or NULL. */
     ls_words variables;     /* The names to look for. */
     char *thunk;            /* For this path alone. */
@@ -26,7 +26,12 @@ struct ls_compiled_path {
 /* The name under which a library's thunk is exported. */
 #define LS_LIBRARY_THUNK "library"
 
-/* NULL if the file does not define it. */
+/* Has a path from ls_path_library() compare the variables that the other side's source declares,
+ * by their types there; failing that, those of a header. Either may be NULL. */
+ls_status ls_library_take_globals(ls_path *library, const ls_path *source, const char *header,
+                                  ls_error *error);
+
+/* NULL if the unit gives it no type. */
 const ls_variable *ls_compiled_path_variable(const ls_compiled_path *path, const char *name);
 
 extern const ls_path_kind ls_compiled_kind;

@@ -1,5 +1,6 @@
 /* A compiled path at work: its module built, and loaded in a worker. */
 #include "base/error.h"
+#include "base/file.h"
 #include "path/compiled/path.h"
 #include "path/compiled/thunk.h"
 #include "path/compiled/worker.h"
@@ -18,6 +19,7 @@ typedef struct compiled_session {
     bool has_commits;
     ls_value *globals; /* As committed. */
     ls_batch batch;
+    ls_digest fingerprint; /* Of a library's function. */
 } compiled_session;
 
 static void close_session(ls_session *base) {
@@ -105,7 +107,27 @@ static void note_globals(compiled_session *session, const uint64_t *sizes) {
                         .position = i,
                         .size = sizes[i],
                         .is_comparable = !variable || variable->type->size == sizes[i]};
+        if (variable && variable->type->size != sizes[i])
+            session->session.misfit_global = names->items[i];
     }
+}
+
+/* A copy of a library is the same code, unless it finds other libraries beside it. */
+static void note_library(compiled_session *session, const ls_host_loaded *loaded) {
+    LS_AUTO(char) *listing = strndup(loaded->files, sizeof loaded->files);
+    LS_AUTO(char) *offset = ls_format("%ju", (uintmax_t)loaded->offset);
+    LS_AUTO_WORDS files = {0}, parts = {0};
+    ls_words_add_parts(&files, listing, '\n');
+    ls_words_add(&parts, offset);
+    for (size_t i = 0; i < files.count; i++) {
+        LS_AUTO(char) *file = ls_file_join(session->path->toolchain->folder, files.items[i]);
+        ls_digest contents;
+        const bool is_read = file && !ls_is_system_file(file) && ls_digest_file(&contents, file);
+        LS_AUTO(char) *real = file && !is_read ? realpath(file, NULL) : NULL;
+        ls_words_add(&parts, is_read ? contents.hex : real);
+    }
+    if (files.count && !files.failed && ls_digest_words(&session->fingerprint, &parts))
+        session->session.fingerprint = session->fingerprint.hex;
 }
 
 static ls_status need_worker(compiled_session *session, ls_error *error) {
@@ -120,6 +142,9 @@ static ls_status need_worker(compiled_session *session, ls_error *error) {
     if (!sizes) return ls_fail_memory(error);
     LS_TRY(ls_worker_start(&session->worker, sizes, &launch, error));
     note_globals(session, sizes);
+    const ls_host_loaded *loaded = ls_worker_loaded(session->worker);
+    if (loaded->flushes_subnormals) session->session.abilities |= LS_FLUSHES_SUBNORMALS;
+    if (path->library && !session->session.fingerprint) note_library(session, loaded);
     session->has_commits = false;
     ls_value_free(LS_TAKE(session->globals));
     if (session->callee.global_count) return settle(session, &(ls_request){0}, error);
@@ -146,7 +171,7 @@ static ls_status describe_callee(ls_callee *callee, const ls_path *path,
 }
 
 static ls_status build_module(char **out, const ls_compiled_path *path, ls_error *error) {
-    /* The thunk of another function can fail, as when only the parser sees its definition. */
+    /* The thunk of another function can fail, as when the parser has misread one of its types. */
     if (path->shared_thunk && strcmp(path->shared_thunk, path->thunk) != 0) {
         const ls_translation shared = {path->file, path->shared_thunk};
         if (ls_build(out, path->toolchain, LS_PRODUCT_MODULE, shared, NULL) == LS_OK) return LS_OK;

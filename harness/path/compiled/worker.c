@@ -35,6 +35,8 @@ void ls_worker_free(ls_worker *worker) {
     free(worker);
 }
 
+const ls_host_loaded *ls_worker_loaded(const ls_worker *worker) { return &worker->board->loaded; }
+
 void ls_worker_add_printed(ls_text *text, const ls_worker *worker) {
     char tail[LS_HOST_PRINTED_TAIL];
     struct stat found;

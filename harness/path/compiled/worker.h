@@ -17,6 +17,7 @@ typedef struct ls_launch {
 /* Gives the size of each variable. Code that does not load is LS_E_BUILD. */
 ls_status ls_worker_start(ls_worker **out, uint64_t *variable_sizes, const ls_launch *launch,
                           ls_error *error);
+const ls_host_loaded *ls_worker_loaded(const ls_worker *worker);
 void ls_worker_free(ls_worker *worker);
 LS_DEFINE_AUTO(ls_worker, ls_worker_free)
 

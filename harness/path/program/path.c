@@ -132,7 +132,10 @@ ls_status ls_program_path_new(ls_path **out, const ls_program_spec *spec, ls_err
     const char *runner = spec->options.runner;
     base->origin = ls_format("%s%s%s", spec->file ? path->toolchain->description : spec->command,
                              runner ? " under " : "", runner ? runner : "");
-    if (!base->origin) return ls_fail_memory(error);
+    if (spec->file)
+        base->fingerprint =
+            ls_toolchain_fingerprint(path->toolchain, spec->file, runner ? runner : "");
+    if (!base->origin || (spec->file && !base->fingerprint)) return ls_fail_memory(error);
     *out = LS_TAKE(base);
     return LS_OK;
 }

@@ -25,8 +25,9 @@ typedef struct split_session {
     ls_dimension_split by_name; /* Empty unless the path names a dimension. */
 } split_session;
 
-static const unsigned inherited_abilities =
-    LS_CAN_PLACE | LS_CAN_BATCH | LS_CAN_UNDO | LS_CAN_ROUND | LS_CAN_ERRNO | LS_HAS_FRAME_GLOBALS;
+static const unsigned inherited_abilities = LS_FLUSHES_SUBNORMALS | LS_CAN_PLACE | LS_CAN_BATCH |
+                                            LS_CAN_UNDO | LS_CAN_ROUND | LS_CAN_ERRNO |
+                                            LS_HAS_FRAME_GLOBALS;
 
 /* The parts of a few requests, on their way through the inner path. */
 typedef struct part_trip {

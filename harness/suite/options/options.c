@@ -140,6 +140,8 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
 
     [LS_OPT_OUT] = {"--out", "DIR", LS_FORM_FILE, BUILDS | LS_OF_RUN,
         .help = "where failures and builds are kept (default .lockstep)"},
+    [LS_OPT_NO_CACHE] = {"--no-cache", NULL, LS_FORM_NONE, BUILDS | LS_OF_RUN,
+        .help = "build afresh, using nothing that an earlier run built"},
     [LS_OPT_EMIT_TEST] = {"--emit-test", "FILE.c", LS_FORM_FILE, CHECK | LS_OF_RUN,
         .help = "write each failure as a Criterion regression test"},
     [LS_OPT_RECORD] = {"--record", "DIR", LS_FORM_FILE, CHECK | LS_OF_SEARCH,

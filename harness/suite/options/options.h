@@ -69,6 +69,7 @@ typedef enum ls_option_id {
     LS_OPT_REQUIRES,
 
     LS_OPT_OUT,
+    LS_OPT_NO_CACHE,
     LS_OPT_EMIT_TEST,
     LS_OPT_RECORD,
     LS_OPT_BENCH,

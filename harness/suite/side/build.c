@@ -79,5 +79,8 @@ char *ls_job_out_folder(const ls_job *job, const char *name) {
 ls_status ls_job_open_cache(ls_cache **out, const ls_job *job, ls_error *error) {
     *out = NULL;
     LS_AUTO(char) *folder = ls_job_out_folder(job, "cache");
-    return folder ? ls_cache_open(out, folder, error) : ls_fail_memory(error);
+    LS_TRY(folder ? ls_cache_open(out, folder, error) : ls_fail_memory(error));
+    (*out)->is_for_one_run = true;
+    (*out)->is_afresh = ls_job_has(job, LS_OPT_NO_CACHE);
+    return LS_OK;
 }

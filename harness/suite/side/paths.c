@@ -1,7 +1,7 @@
 /* From the sides that a job names to paths that run. A new kind of PATH is one more opener. */
 #include "base/error.h"
 #include "base/file.h"
-#include "path/session.h"
+#include "path/compiled/path.h"
 #include "signature/model.h"
 #include "suite/side/program.h"
 #include "value/value.h"
@@ -25,31 +25,36 @@ static ls_status open_source(ls_path **out, const opening *o, ls_error *error) {
     return ls_path_source(out, o->build.file, o->side->function, &o->build.options, error);
 }
 
-static ls_status read_header(ls_signature **out, const opening *o, const char *const *flags,
-                             ls_error *error) {
-    const ls_setting *setting = ls_job_last(o->job, LS_OPT_HEADER);
+/* --header names a file, or else something on the include path. Gives NULL without it. */
+static ls_status find_header(char **out, const ls_job *job, ls_error *error) {
+    const ls_setting *setting = ls_job_last(job, LS_OPT_HEADER);
+    if (!setting) return LS_OK;
     LS_AUTO(char) *file = ls_absolute_name(setting->folder, setting->value);
-    if (!file) return ls_fail_memory(error);
-    const char *header = access(file, F_OK) == 0 ? file : setting->value;
-    const ls_status status = ls_signature_from_header(out, header, o->side->function, flags, error);
+    *out = !file || access(file, F_OK) == 0 ? LS_TAKE(file) : strdup(setting->value);
+    return *out ? LS_OK : ls_fail_memory(error);
+}
+
+static ls_status read_declared(ls_signature **out, const opening *o, ls_error *error) {
+    LS_AUTO(ls_toolchain) *toolchain = NULL;
+    LS_TRY(ls_toolchain_new(&toolchain, &o->build.options, error));
+    const ls_text_reader reader = ls_toolchain_reader(toolchain);
+    const char *prototype = ls_job_text(o->job, LS_OPT_SIGNATURE);
+    if (prototype) return ls_signature_read_prototype(out, prototype, reader, error);
+    LS_AUTO(char) *header = NULL;
+    LS_TRY(find_header(&header, o->job, error));
+    const char *own = o->side->function, *other = o->other_side->function;
+    const ls_status status = ls_signature_read_header(out, header, own, reader, error);
     /* The header may declare only the other side's function. */
-    const char *other = o->other_side->function;
-    if (status != LS_E_SIGNATURE || strcmp(other, o->side->function) == 0) return status;
-    return ls_signature_from_header(out, header, other, flags, NULL) == LS_OK ? LS_OK : status;
+    if (status != LS_E_SIGNATURE || strcmp(other, own) == 0) return status;
+    return ls_signature_read_header(out, header, other, reader, NULL) == LS_OK ? LS_OK : status;
 }
 
 static ls_status read_prototype(ls_signature **out, const opening *o, ls_error *error) {
     const ls_signature *others = o->other ? ls_path_signature(o->other) : NULL;
     if (others && o->other_side->kind == LS_SIDE_LIBRARY)
         return ls_signature_copy(out, others, error);
-    LS_AUTO_WORDS flags = {0};
-    LS_TRY(ls_words_split(&flags, o->build.options.compiler, error));
-    ls_words_add_all(&flags, o->build.options.flags);
-    if (flags.failed) return ls_fail_memory(error);
-    const char *const *after_compiler = ls_words_list(&flags) + (flags.count > 0);
-    const char *prototype = ls_job_text(o->job, LS_OPT_SIGNATURE);
-    if (prototype) return ls_signature_from_prototype(out, prototype, after_compiler, error);
-    if (ls_job_has(o->job, LS_OPT_HEADER)) return read_header(out, o, after_compiler, error);
+    if (ls_job_has(o->job, LS_OPT_SIGNATURE) || ls_job_has(o->job, LS_OPT_HEADER))
+        return read_declared(out, o, error);
     if (others) return ls_signature_copy(out, others, error);
     return ls_fail(error, LS_E_SIGNATURE,
                    "%s does not say what %s takes: add --header FILE.h or --signature 'PROTOTYPE'",
@@ -65,7 +70,10 @@ static ls_status open_library(ls_path **out, const opening *o, ls_error *error) 
     LS_TRY(read_prototype(&signature, o, error));
     /* A bare name that is no file here is left to the dynamic loader. */
     if (strchr(library, '/') || access(o->build.file, F_OK) == 0) library = o->build.file;
-    return ls_path_library(out, library, o->side->function, signature, &o->build.options, error);
+    LS_TRY(ls_path_library(out, library, o->side->function, signature, &o->build.options, error));
+    LS_AUTO(char) *header = NULL;
+    LS_TRY(find_header(&header, o->job, error));
+    return ls_library_take_globals(*out, o->other, header, error);
 }
 
 static ls_status open_python(ls_path **out, const opening *o, ls_error *error) {

@@ -1,5 +1,6 @@
 #include "worker/host/modes.h"
 
+#include "worker/host/host.h"
 #include <fenv.h>
 #ifdef __x86_64__
 #include <pmmintrin.h>
@@ -42,6 +43,7 @@ static ls_host_modes current_modes(void) {
 void ls_modes_init(void) {
     feclearexcept(FE_ALL_EXCEPT);
     fegetenv(&baseline);
+    ls_board->loaded.flushes_subnormals = current_modes().flush_to_zero;
 }
 
 void ls_modes_enter(ls_host_reply *reply, ls_host_rounding rounding) {

@@ -1,5 +1,6 @@
 #include "worker/host/module.h"
 
+#include "worker/host/binding.h"
 #include "worker/host/host.h"
 #include <dlfcn.h>
 #include <link.h>
@@ -12,17 +13,6 @@
 #include <unistd.h>
 
 enum { OMP_PAUSE_SOFT = 1, THREAD_EXIT_MILLISECONDS = 200 };
-
-static void *open_object(const char *file) {
-    void *handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    if (handle) return handle;
-    const char *reason = dlerror();
-    const bool is_text = strstr(reason, "invalid ELF header") || strstr(reason, "file too short");
-    ls_host_refuse("%s%s", reason,
-                   is_text ? "\nIt is not a shared library. Files such as libm.so and libc.so are "
-                             "linker scripts: name the library that they stand for, as libm.so.6."
-                           : "");
-}
 
 static void *find_prefixed(void *handle, const char *prefix, const char *name) {
     char *symbol;
@@ -75,7 +65,9 @@ static ls_module_variable find_variable(void *thunks, void *owner, const char *n
         return variable;
     }
     const definition found = find_definition(owner, name);
-    if (found.elsewhere || !is_data(&found)) return variable;
+    /* The variables of a library that the code brought count as its own, but not the worker's. */
+    const bool is_foreign = found.elsewhere && found.address == dlsym(RTLD_DEFAULT, name);
+    if (is_foreign || !is_data(&found)) return variable;
     return (ls_module_variable){found.address, found.entry->st_size};
 }
 
@@ -83,9 +75,15 @@ void ls_module_load(ls_module *module, char *const *words) {
     const char *library = words[1];
     char *const *functions = words + 3, *const *names = words + LS_MODULE_FIXED_WORDS;
     *module = (ls_module){.symbol = words[2]};
-    void *thunks = open_object(words[0]);
-    void *owner = *library ? open_object(library) : thunks;
-    if (*library) *(void **)&module->target = find_function(owner, library, module->symbol);
+    /* The library comes first, so that what the thunks were linked with cannot stand in for what
+     * it needs. */
+    void *owner = ls_binding_open(*library ? library : words[0]);
+    if (*library) {
+        void *target = find_function(owner, library, module->symbol);
+        ls_binding_report(owner, target);
+        *(void **)&module->target = target;
+    }
+    void *thunks = *library ? ls_binding_open(words[0]) : owner;
     for (int pass = 0; pass < LS_HOST_PASSES && *functions[pass]; pass++) {
         void *thunk = find_prefixed(thunks, LS_HOST_CALL_PREFIX, functions[pass]);
         if (!thunk) ls_host_refuse("%s has no thunk for %s", words[0], functions[pass]);

@@ -151,6 +151,15 @@ typedef struct ls_host_failure {
     int64_t offset; /* In bytes from the start of the buffer; of a bad address, the address. */
 } ls_host_failure;
 
+/* What loading showed. */
+typedef struct ls_host_loaded {
+    bool flushes_subnormals;
+    /* Of a LIBRARY: where SYMBOL lies in it, then its file and those that came with it, a line for
+     * each that fits. */
+    uint64_t offset;
+    char files[LS_HOST_BOARD_SIZE / 2];
+} ls_host_loaded;
+
 typedef struct ls_host_board {
     /* Set by the library */
     uint64_t size;    /* Of the requests and replies together. */
@@ -168,6 +177,7 @@ typedef struct ls_host_board {
     _Atomic bool batch_is_open;
     _Atomic uint64_t serial; /* Rises at each start and end of a job, so it is odd during one. */
     _Atomic double timeout;  /* Of the job in progress. */
+    ls_host_loaded loaded;
 } ls_host_board;
 
 #endif

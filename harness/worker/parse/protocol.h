@@ -1,4 +1,4 @@
-/* lockstep-parse file|text SOURCE WANTED [CLANG FLAG]...
+/* lockstep-parse file|valid-file|text SOURCE WANTED [CLANG FLAG]...
  *
  * Prints the declarations of a C file, or of the text itself, as JSON; signature/unit.c reads it.
  * Of what system headers declare, only the function WANTED (which may be empty) is included.
@@ -7,6 +7,8 @@
 #define LS_PARSE_PROTOCOL_H
 
 #define LS_PARSE_FILE "file"
+/* A compiler has accepted it, so only an error that may have cost a whole declaration counts. */
+#define LS_PARSE_VALID_FILE "valid-file"
 #define LS_PARSE_TEXT "text"
 
 enum {

@@ -1,6 +1,6 @@
 /* Reading the rule that `cc -MD` writes. */
-#ifndef LS_TOOLCHAIN_DEPFILE_H
-#define LS_TOOLCHAIN_DEPFILE_H
+#ifndef LS_TOOLCHAIN_READS_DEPFILE_H
+#define LS_TOOLCHAIN_READS_DEPFILE_H
 
 #include "base/text.h"
 

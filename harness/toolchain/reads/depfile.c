@@ -1,4 +1,4 @@
-#include "toolchain/depfile.h"
+#include "toolchain/reads/depfile.h"
 
 #include <string.h>
 

@@ -1,0 +1,97 @@
+#include "toolchain/dialect.h"
+
+#include "base/error.h"
+#include "toolchain/run.h"
+
+enum { DECIMAL = 10, C99 = 199901, C11 = 201112, C17 = 201710 };
+
+/* Whether the compiler takes the condition for a true constant. */
+static ls_status holds(bool *out, const ls_toolchain *toolchain, const char *condition,
+                       ls_error *error) {
+    LS_AUTO(char) *source =
+        ls_format("enum lockstep_enum { lockstep_zero };\n"
+                  "struct lockstep_padded { char lockstep_a; double lockstep_b; };\n"
+                  "struct lockstep_wide { char lockstep_a; long double lockstep_b; };\n"
+                  "struct lockstep_bits { char lockstep_a : 1; int lockstep_b : 1; };\n"
+                  "extern char lockstep_holds[%s ? 1 : -1];\n",
+                  condition);
+    if (!source) return ls_fail_memory(error);
+    const bool is_like_gcc = ls_toolchain_is_like_gcc(toolchain);
+    const ls_question question = {(const char *[]){"-w", is_like_gcc ? "-S" : "-c", NULL},
+                                  .source = source};
+    LS_AUTO_RESPONSE response = {0};
+    LS_TRY(ls_toolchain_ask(&response, toolchain, &question, error));
+    *out = response.succeeded;
+    return LS_OK;
+}
+
+/* No macro tells how enums and structs are laid out. */
+static ls_status add_layout(ls_words *dialect, const ls_toolchain *toolchain, ls_error *error) {
+    static const char usual[] =
+        "sizeof(enum lockstep_enum) == 4 && sizeof(struct lockstep_wide) == 32 && "
+        "sizeof(struct lockstep_bits) == 4";
+    static const char *const unusual[][2] = {
+        {"sizeof(enum lockstep_enum) == 1", "-fshort-enums"},
+        {"sizeof(struct lockstep_padded) == 9", "-fpack-struct=1"},
+        {"sizeof(struct lockstep_padded) == 10", "-fpack-struct=2"},
+        {"sizeof(struct lockstep_padded) == 12", "-fpack-struct=4"},
+        {"sizeof(struct lockstep_wide) == 24", "-fpack-struct=8"},
+        {"sizeof(struct lockstep_bits) > 4", "-mms-bitfields"},
+    };
+    bool is_usual, is_so;
+    LS_TRY(holds(&is_usual, toolchain, usual, error));
+    for (size_t i = 0; !is_usual && i < LS_LENGTH_OF(unusual); i++) {
+        LS_TRY(holds(&is_so, toolchain, unusual[i][0], error));
+        if (is_so) ls_words_add(dialect, unusual[i][1]);
+    }
+    return LS_OK;
+}
+
+static ls_status add_standard(ls_words *dialect, const ls_toolchain *toolchain, ls_error *error) {
+    /* Keywords of C23, in terms that a libclang from before it knows. */
+    static const char *const keywords[] = {"-Dbool=_Bool",
+                                           "-Dtrue=((_Bool)1)",
+                                           "-Dfalse=((_Bool)0)",
+                                           "-Dnullptr=((void *)0)",
+                                           "-Dconstexpr=static const",
+                                           "-Dalignas=_Alignas",
+                                           "-Dalignof=_Alignof",
+                                           "-Dstatic_assert=_Static_assert",
+                                           "-Dthread_local=_Thread_local",
+                                           "-Dtypeof=__typeof__",
+                                           "-Dtypeof_unqual=__typeof__",
+                                           NULL};
+    const char *written = ls_toolchain_macro(toolchain, "__STDC_VERSION__");
+    const long version = written ? strtol(written, NULL, DECIMAL) : 0;
+    const char *year = version > C17 ? "2x" : version >= C11 ? "11" : version >= C99 ? "99" : "89";
+    LS_AUTO(char) *standard = ls_format(
+        "-std=%s%s", ls_toolchain_macro(toolchain, "__STRICT_ANSI__") ? "c" : "gnu", year);
+    ls_words_add(dialect, standard);
+    bool has_keywords = false;
+    if (version > C17) LS_TRY(holds(&has_keywords, toolchain, "sizeof(bool)", error));
+    if (has_keywords) ls_words_add_all(dialect, keywords);
+    return LS_OK;
+}
+
+ls_status ls_dialect_read(ls_words *dialect, const ls_toolchain *toolchain, ls_error *error) {
+    /* Types that are built into gcc, each with the macro that announces it. */
+    static const char *const types[][2] = {
+        {"__FLT32_MANT_DIG__", "-D_Float32=float"},
+        {"__FLT64_MANT_DIG__", "-D_Float64=double"},
+        {"__FLT32X_MANT_DIG__", "-D_Float32x=double"},
+        {"__FLT64X_MANT_DIG__", "-D_Float64x=long double"},
+        {"__FLT128_MANT_DIG__", "-D_Float128=long double"},
+    };
+    ls_words_add(dialect, "-undef");
+    ls_words_add(dialect, ls_toolchain_macro(toolchain, "__CHAR_UNSIGNED__") ? "-funsigned-char"
+                                                                             : "-fsigned-char");
+    for (size_t i = 0; i < LS_LENGTH_OF(types); i++)
+        if (ls_toolchain_macro(toolchain, types[i][0])) ls_words_add(dialect, types[i][1]);
+    for (const char *const *line = ls_words_list(&toolchain->settings); *line; line++) {
+        const char *target = ls_after(*line, "Target: ");
+        LS_AUTO(char) *flag = target ? ls_format("--target=%s", target) : NULL;
+        if (target) ls_words_add(dialect, flag);
+    }
+    LS_TRY(add_layout(dialect, toolchain, error));
+    return add_standard(dialect, toolchain, error);
+}
