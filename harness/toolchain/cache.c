@@ -38,6 +38,7 @@ ls_status ls_cache_open(ls_cache **out, const char *folder, ls_error *error) {
     LS_AUTO(ls_cache) *cache = calloc(1, sizeof *cache);
     if (!cache) return ls_fail_memory(error);
     cache->presence = -1;
+    cache->recent = LS_RECENT_INIT;
     cache->limit = DEFAULT_LIMIT;
     cache->run = ls_digest_unique();
     if (!(cache->folder = ls_file_join(absolute, BUILDS_FOLDER))) return ls_fail_memory(error);
@@ -99,6 +100,7 @@ static void mark_growth(const ls_cache *cache) {
 void ls_cache_free(ls_cache *cache) {
     if (!cache) return;
     if (cache->presence >= 0) leave(cache);
+    ls_recent_clear(&cache->recent);
     free(cache->folder);
     free(cache);
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "toolchain/store/digest.h"
 #include "toolchain/store/inputs.h"
+#include "toolchain/store/recent.h"
 #include <lockstep/compiled.h>
 
 /* Set the first three, if at all, before its first use. */
@@ -14,7 +15,8 @@ struct ls_cache {
     bool is_for_one_run;
     uint64_t limit; /* In bytes. */
     ls_digest run;
-    char *folder; /* Within the user's folder, which may hold other things. */
+    char *folder;     /* Within the user's folder, which may hold other things. */
+    ls_recent recent; /* Empty unless it lasts for one run. */
     _Atomic uint64_t builds;
     _Atomic int presence; /* A descriptor whose lock keeps others from trimming; or -1. */
 };

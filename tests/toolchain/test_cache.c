@@ -191,3 +191,14 @@ Test(cache, reads_the_escapes_of_a_make_rule) {
     cr_assert_str_eq(names.items[0], "a b.c");
     cr_assert_str_eq(names.items[1], "c#$.h");
 }
+
+Test(cache, one_run_reads_a_file_once_for_each_set_of_flags) {
+    rig.options.cache->is_for_one_run = true;
+    load("#ifndef N\n#define N 1\n#endif\nint f(void) { return N; } int g(void) { return 2; }");
+    write_text("kernel.c", "int f(void) { return N + 10; }");
+    assert_ok(try_file("kernel.c", "g", &error));
+    cr_assert_eq(int_of(NO_ARGS), 2);
+    rig.options.flags = WORDS("-DN=3");
+    cr_assert_eq(reload_and_run(), 13);
+    cr_assert_eq(builds(), 2);
+}

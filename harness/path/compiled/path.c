@@ -16,11 +16,12 @@ enum {
 
 void ls_compiled_path_release(ls_path *base) {
     ls_compiled_path *path = (ls_compiled_path *)base;
-    char *const strings[] = {path->module, path->runtime, path->file,        path->library,
-                             path->symbol, path->thunk,   path->shared_thunk};
+    char *const strings[] = {path->module, path->runtime, path->file,          path->library,
+                             path->symbol, path->thunk,   path->unshared_thunk};
     for (size_t i = 0; i < LS_LENGTH_OF(strings); i++) free(strings[i]);
     ls_toolchain_free(path->toolchain);
-    ls_unit_free(path->unit);
+    ls_source_file_close(path->parsed);
+    ls_unit_free(path->header);
     ls_signature_free(path->backward);
     ls_words_clear(&path->variables);
 }
@@ -33,13 +34,17 @@ static ls_path *new_path(const char *name) {
 
 /* Sources */
 
-static ls_status parse(ls_unit **out, const ls_toolchain *toolchain, const char *file,
-                       const char *wanted, ls_error *error) {
+static ls_status check_readable(const ls_toolchain *toolchain, const char *file, ls_error *error) {
     LS_AUTO(char) *absolute = ls_file_join(toolchain->folder, file);
     if (!absolute) return ls_fail_memory(error);
     if (access(absolute, R_OK) != 0) return ls_fail_errno(error, "cannot read %s", file);
-    if (ls_is_folder(absolute))
-        return ls_fail(error, LS_E_ARGUMENT, "%s is a folder, not a C file", file);
+    if (!ls_is_folder(absolute)) return LS_OK;
+    return ls_fail(error, LS_E_ARGUMENT, "%s is a folder, not a C file", file);
+}
+
+static ls_status parse(ls_unit **out, const ls_toolchain *toolchain, const char *file,
+                       const char *wanted, ls_error *error) {
+    LS_TRY(check_readable(toolchain, file, error));
     return ls_toolchain_parse(out, toolchain, file, wanted, error);
 }
 
@@ -67,20 +72,13 @@ static ls_status find_elsewhere(ls_signature **out, ls_linkage *linkage,
     return LS_OK;
 }
 
-/* Thunks for these change nothing in how the file compiles, so every check's build has them all. */
-static bool is_shared(const ls_function *function) {
-    return function->is_defined && !function->is_static && !function->is_inline &&
-           strcmp(function->name, "main") != 0 &&
-           ls_thunk_check(function->name, function->signature, NULL) == LS_OK;
-}
-
 typedef struct thunks {
-    ls_text own, shared;
+    ls_text own, unshared;
 } thunks;
 
 static void clear_thunks(thunks *texts) {
     ls_text_clear(&texts->own);
-    ls_text_clear(&texts->shared);
+    ls_text_clear(&texts->unshared);
 }
 
 static void add_declared(ls_text *thunk, const ls_compiled_path *path,
@@ -97,7 +95,7 @@ static ls_status add_function(ls_signature **out, thunks *texts, const ls_compil
     const ls_function *function = find_function(path->unit, name);
     if (function) {
         add_declared(&texts->own, path, function);
-        if (!is_shared(function)) add_declared(&texts->shared, path, function);
+        if (!ls_is_in_shared_thunk(function)) add_declared(&texts->unshared, path, function);
         return ls_signature_copy(out, function->signature, error);
     }
     ls_linkage linkage = LS_LINK_BY_NAME;
@@ -108,7 +106,7 @@ static ls_status add_function(ls_signature **out, thunks *texts, const ls_compil
         return status;
     }
     ls_thunk_add_function(&texts->own, name, *out, linkage);
-    ls_thunk_add_function(&texts->shared, name, *out, linkage);
+    ls_thunk_add_function(&texts->unshared, name, *out, linkage);
     return LS_OK;
 }
 
@@ -141,7 +139,7 @@ static void add_variables(ls_compiled_path *path, thunks *texts, const char *con
         ls_words_add(&path->variables, variable->name);
         if (!variable->is_defined || path->library) continue; /* The worker seeks its symbol. */
         add_defined_variable(&texts->own, variable);
-        add_defined_variable(&texts->shared, variable);
+        add_defined_variable(&texts->unshared, variable);
     }
     for (; named && *named; named++)
         if (!ls_compiled_path_variable(path, *named) &&
@@ -151,11 +149,10 @@ static void add_variables(ls_compiled_path *path, thunks *texts, const char *con
 
 static ls_status describe_source(ls_compiled_path *path, const char *function,
                                  const ls_build_options *options, ls_error *error) {
-    LS_TRY(parse(&path->unit, path->toolchain, path->file, NULL, error));
+    LS_TRY(check_readable(path->toolchain, path->file, error));
+    LS_TRY(ls_source_file_open(&path->parsed, path->toolchain, path->file, error));
+    path->unit = path->parsed->unit;
     __attribute__((cleanup(clear_thunks))) thunks texts = {0};
-    for (size_t i = 0; i < path->unit->function_count; i++)
-        if (is_shared(&path->unit->functions[i]))
-            add_declared(&texts.shared, path, &path->unit->functions[i]);
     LS_TRY(add_function(&path->path.signature, &texts, path, function, error));
     if (options->backward) {
         if (strcmp(options->backward, function) == 0)
@@ -173,9 +170,9 @@ static ls_status describe_source(ls_compiled_path *path, const char *function,
         return ls_fail_memory(error);
     add_variables(path, &texts, options->globals);
     path->thunk = ls_text_take(&texts.own);
-    path->shared_thunk = ls_text_take(&texts.shared);
+    path->unshared_thunk = ls_text_take(&texts.unshared);
     path->path.origin = strdup(path->toolchain->description);
-    const bool failed = !path->thunk || !path->shared_thunk || !path->path.origin;
+    const bool failed = !path->thunk || !path->unshared_thunk || !path->path.origin;
     return failed || path->variables.failed ? ls_fail_memory(error) : LS_OK;
 }
 
@@ -302,10 +299,11 @@ ls_status ls_library_take_globals(ls_path *library, const ls_path *source, const
     const ls_compiled_path *other =
         source && source->kind == &ls_compiled_kind ? (const ls_compiled_path *)source : NULL;
     if (other && other->file)
-        LS_TRY(ls_toolchain_parse(&path->unit, other->toolchain, other->file, NULL, error));
+        LS_TRY(ls_source_file_open(&path->parsed, other->toolchain, other->file, error));
     else if (header)
-        LS_TRY(ls_unit_read_header(&path->unit, header, path->symbol, false,
+        LS_TRY(ls_unit_read_header(&path->header, header, path->symbol, false,
                                    ls_toolchain_reader(path->toolchain), error));
+    path->unit = path->parsed ? path->parsed->unit : path->header;
     LS_AUTO_WORDS named = path->variables;
     path->variables = (ls_words){0};
     add_variables(path, &(thunks){0}, ls_words_list(&named));

@@ -2,8 +2,8 @@
 #ifndef LS_PATH_COMPILED_PATH_H
 #define LS_PATH_COMPILED_PATH_H
 
+#include "path/compiled/source_file.h"
 #include "path/session.h"
-#include "toolchain/build.h"
 
 typedef struct ls_compiled_path ls_compiled_path;
 
@@ -16,11 +16,13 @@ struct ls_compiled_path {
     ls_toolchain *toolchain;
     char *file;             /* Or NULL, and then the next two are set. */
     char *library, *symbol; /* Or NULL. */
-    ls_unit *unit;          /* Of the file; or what declares a library's variables. */
+    const ls_unit *unit;    /* Of the file; or what declares a library's variables. */
+    ls_source_file *parsed; /* One of these two owns it. */
+    ls_unit *header;
     ls_signature *backward; /* Or NULL. */
     ls_words variables;     /* The names to look for. */
     char *thunk;            /* For this path alone. */
-    char *shared_thunk;     /* For other functions of the file too; or NULL. */
+    char *unshared_thunk;   /* What it needs beyond the file's shared thunk; or NULL. */
 };
 
 /* The name under which a library's thunk is exported. */

@@ -171,11 +171,9 @@ static ls_status describe_callee(ls_callee *callee, const ls_path *path,
 }
 
 static ls_status build_module(char **out, const ls_compiled_path *path, ls_error *error) {
-    /* The thunk of another function can fail, as when the parser has misread one of its types. */
-    if (path->shared_thunk && strcmp(path->shared_thunk, path->thunk) != 0) {
-        const ls_translation shared = {path->file, path->shared_thunk};
-        if (ls_build(out, path->toolchain, LS_PRODUCT_MODULE, shared, NULL) == LS_OK) return LS_OK;
-    }
+    if (path->unshared_thunk && (*out = ls_source_file_build(path->parsed, path->toolchain,
+                                                             path->file, path->unshared_thunk)))
+        return LS_OK;
     return ls_build(out, path->toolchain, LS_PRODUCT_MODULE, ls_path_translation(&path->path),
                     error);
 }
