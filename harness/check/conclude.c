@@ -199,7 +199,7 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
     const bool gradients = pair->criteria.options.aspects & LS_CHECK_GRADIENTS;
     /* A call that the user chose may be meant to give null, or NaN. Gradients and unbounded noise
      * are another matter: there, nothing was judged. */
-    const bool compared_as_asked = !pair->searching && !gradients && !run->unbounded &&
+    const bool compared_as_asked = !pair->searching && !gradients && !run->noise.excused &&
                                    !run->unread_pointer &&
                                    ls_diff_distance(result->diff)->compared > 0;
     if (pair->searching && run->raising_cases == result->cases)
@@ -227,6 +227,7 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
                                   "%" PRIu64 " of %" PRIu64
                                   " cases differ by no more than rounding noise",
                                   run->noisy_cases, result->cases));
+    LS_TRY(ls_noise_report(result, &run->noise, error));
     /* To raise on some inputs is to vary. */
     if (run->raising_cases) return remark_on_raised(run, error);
     return ls_variety_warn(result, run->variety, pair, error);

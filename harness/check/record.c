@@ -112,7 +112,7 @@ static ls_status write_recording(ls_run *run, const ls_value *recording, const c
     ls_text_add(&name, LS_GOLDEN_EXTENSION);
     LS_AUTO(char) *file = name.failed ? NULL : ls_file_join(folder, name.data);
     if (!file) return ls_fail_memory(error);
-    LS_TRY(ls_stored_write(file, LS_GOLDEN_KIND, LS_GOLDEN_VERSION, recording, error));
+    LS_TRY(ls_golden_write(file, recording, error));
     const size_t count = ls_length(ls_field(recording, "calls"));
     LS_TRY(ls_result_add_note(run->result, error, "recorded", "%zu case%s in %s", count,
                               count == 1 ? "" : "s", file));
@@ -131,6 +131,7 @@ ls_status ls_record(ls_result **out, const ls_path *reference, const char *folde
     ls_check_options options = ls_check_defaults();
     LS_TRY(ls_options_adopt(&options, given, error));
     options.failures = NULL;
+    options.first_failure = true;
     /* Whether the reference has a backward pass may show only once it is open. */
     const unsigned gradients = options.aspects & LS_CHECK_GRADIENTS;
     options.aspects &= ~gradients;

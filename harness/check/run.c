@@ -73,7 +73,7 @@ ls_status ls_run_judge(ls_finding *finding, ls_run *run, ls_attempt *attempt, ls
     ls_finding_reset(finding);
     ls_places_clear(&finding->places);
     finding->evidence = left_out ? LS_INCONCLUSIVE : LS_PROOF;
-    finding->drifted = true; /* The states may differ from here on. */
+    finding->noise.drifted = true; /* The states may differ from here on. */
     return LS_OK;
 }
 
@@ -85,9 +85,9 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
     if (finding->verdict != LS_PASS) return LS_OK;
     run->result->skipped += finding->evidence == LS_INCONCLUSIVE;
     run->proofs += finding->evidence == LS_PROOF;
-    run->noisy_cases += finding->within_noise;
+    run->noisy_cases += finding->noise.accepted > 0;
     run->raising_cases += finding->raised;
-    run->unbounded |= finding->unbounded;
+    ls_noise_tally_add(&run->noise, &finding->noise);
     run->unread_pointer |= ls_places_have_unread_pointer(&finding->places);
     keep_resolution(&run->resolution, finding->resolution);
     if (!run->differentiated && finding->differentiated.length)

@@ -31,9 +31,9 @@ typedef struct ls_run {
     double started;
     double slowest_case;
     ls_resolution resolution; /* The finest, among the largest cases. */
-    bool unbounded;           /* Some element's noise was. */
-    bool unread_pointer;      /* Some case returned one. */
-    char *differentiated;     /* The inputs whose gradients the first proof covered. */
+    ls_noise_tally noise;
+    bool unread_pointer;  /* Some case returned one. */
+    char *differentiated; /* The inputs whose gradients the first proof covered. */
     uint64_t proofs, noisy_cases, raising_cases, singular_cases;
 } ls_run;
 

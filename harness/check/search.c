@@ -86,10 +86,11 @@ static ls_status restart_if_due(bool *changed, search *state, uint64_t index, ls
         finding->evidence == LS_INCONCLUSIVE ? state->inconclusive_in_a_row + 1 : 0;
     LS_AUTO(ls_value) *position = ls_uint(index);
     if (!position) return ls_fail_memory(error);
-    const bool due = state->fixed ? ls_lookup(state->fixed->restarts, position) != NULL
-                                  : pair->history.calls &&
-                                        (state->inconclusive_in_a_row >= POISONED_AFTER ||
-                                         finding->drifted || pair->history.bytes > HISTORY_BYTES);
+    const bool due = state->fixed
+                         ? ls_lookup(state->fixed->restarts, position) != NULL
+                         : pair->history.calls &&
+                               (state->inconclusive_in_a_row >= POISONED_AFTER ||
+                                finding->noise.drifted || pair->history.bytes > HISTORY_BYTES);
     if (!due) return LS_OK;
     state->inconclusive_in_a_row = 0;
     *changed = true;

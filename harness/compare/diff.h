@@ -13,6 +13,7 @@ typedef struct ls_rules ls_rules;
 ls_status ls_rules_new(ls_rules **out, const ls_compare_options *options, ls_error *error);
 bool ls_rules_give_tolerance(const ls_rules *rules);    /* Whether the user gave any at all. */
 bool ls_rules_have_default_atol(const ls_rules *rules); /* Whether it holds at every place. */
+void ls_rules_drop_floor(ls_rules *rules); /* Makes it 0, unless a tolerance was given. */
 void ls_rules_free(ls_rules *rules);
 
 /* Whether a pattern of --tol or --ignore covers a place. */
@@ -22,6 +23,7 @@ bool ls_rules_ignore(const ls_rules *rules, const char *place);
 void ls_rules_unmatched_tolerances(ls_words *out, const ls_rules *rules);
 void ls_rules_unmatched_ignores(ls_words *out, const ls_rules *rules);
 
+#define LS_DEFAULT_RTOL 1e-6
 /* The default test for one element of a float tensor. */
 bool ls_within_default_tolerance(double reference, double candidate);
 

@@ -4,7 +4,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define DEFAULT_RTOL 1e-6
 #define DEFAULT_ATOL 1e-8
 #define ULP_LIMIT 0x1p63
 #define FORMS                                                                                      \
@@ -193,10 +192,12 @@ bool ls_rules_give_tolerance(const ls_rules *rules) {
     return tests_in(&rules->general) > 0 || rules->patterns.count > 0;
 }
 
+void ls_rules_drop_floor(ls_rules *rules) { rules->floorless = !ls_rules_give_tolerance(rules); }
+
 bool ls_rules_have_default_atol(const ls_rules *rules) {
     const ls_stated_tolerance *general = &rules->general;
     return general->atol == LS_UNSET && general->ulp == LS_UNSET && !general->exact &&
-           !general->by_dtype && rules->patterns.count == 0;
+           !general->by_dtype && rules->patterns.count == 0 && !rules->floorless;
 }
 
 /* The position of the last pattern that matches, or their count. One that a later pattern hides is
@@ -263,7 +264,7 @@ static const ls_stated_tolerance *own_setting(const ls_rules *rules, const char 
 
 ls_tolerance ls_rules_tolerance(const ls_rules *rules, const char *place, ls_dtype dtype,
                                 bool strict) {
-    ls_tolerance tolerance = {.rtol = DEFAULT_RTOL, .atol = DEFAULT_ATOL};
+    ls_tolerance tolerance = {.rtol = LS_DEFAULT_RTOL, .atol = rules->floorless ? 0 : DEFAULT_ATOL};
     const ls_stated_tolerance *own = own_setting(rules, place);
     if (ls_has_only_whole_limits(own)) return (ls_tolerance){0};
     /* The default atol would undo a norm for a tensor of tiny numbers. */
@@ -282,7 +283,7 @@ const ls_stated_tolerance *ls_rules_whole_setting(const ls_rules *rules, const c
 bool ls_within_default_tolerance(double reference, double candidate) {
     const ls_block block = {.dtype = LS_F64,
                             .candidate_dtype = LS_F64,
-                            .tolerance = {.rtol = DEFAULT_RTOL, .atol = DEFAULT_ATOL},
+                            .tolerance = {.rtol = LS_DEFAULT_RTOL, .atol = DEFAULT_ATOL},
                             .reference = (const unsigned char *)&reference,
                             .candidate = (const unsigned char *)&candidate,
                             .count = 1};

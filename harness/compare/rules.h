@@ -31,6 +31,7 @@ struct ls_rules {
     ls_words ignored;
     atomic_bool *matched; /* Whether each of `patterns`, then of `ignored`, has met a place. */
     bool has_whole_settings, any_key_order, any_dtype;
+    bool floorless;
     size_t max_mismatches, threads;
     const ls_kernel *kernel;
 };

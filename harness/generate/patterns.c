@@ -234,11 +234,35 @@ static void cancelling(const ls_canvas *canvas) {
     }
 }
 
+/* A unit vector or a distribution, often a little off, as it is after some use. */
+static void normalised(const ls_canvas *canvas) {
+    static const double drifts[] = {0, 1e-5, 1e-4, 1e-3, 1e-2};
+    const ls_elements *elements = &canvas->elements;
+    ls_pattern_ordinary(canvas);
+    if (!elements->is_float) return;
+    ls_number sum = 0, squares = 0;
+    bool is_signed = false;
+    for (size_t i = 0; i < elements->count; i++) {
+        const ls_number number = ls_elements_get(elements, i);
+        sum += number;
+        squares += number * number;
+        is_signed |= number < 0;
+    }
+    const ls_number norm = is_signed || ls_draw_one_in(canvas->draw, 2) ? sqrtl(squares) : sum;
+    const double drift = LS_DRAW_FROM(canvas->draw, drifts) * ls_draw_float(canvas->draw, -1, 1);
+    for (size_t i = 0; norm > 0 && i < elements->count; i++) {
+        const ls_number number =
+            ls_number_round(elements->dtype, ls_elements_get(elements, i) / norm * (1 + drift));
+        if (ls_domain_contains(canvas->domain, number)) ls_elements_set(elements, i, number);
+    }
+}
+
 static const struct pattern {
     void (*fill)(const ls_canvas *canvas);
     unsigned tame_weight, wild_weight;
 } patterns[] = {
-    {ls_pattern_ordinary, 16, 5},
+    {ls_pattern_ordinary, 15, 5},
+    {normalised, 1, 0},
     {offset, 4, 2},
     {small_integers, 2, 0},
     {few_values, 2, 0},

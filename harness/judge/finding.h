@@ -2,6 +2,7 @@
 #ifndef LS_JUDGE_FINDING_H
 #define LS_JUDGE_FINDING_H
 
+#include "noise/tally.h"
 #include "pair/place.h"
 #include "result/result.h"
 
@@ -22,11 +23,12 @@ typedef struct ls_finding {
     ls_text reason; /* Why it is undecided; or the error that both sides raised. */
     ls_words notes; /* Labels and texts in turn, for the report. */
 
+    ls_noise_tally noise;
+
     /* Of a pass */
     ls_evidence evidence;
     ls_distance distance; /* Differences within rounding noise included. */
-    bool within_noise, unbounded, raised;
-    bool drifted; /* Only the rounding of earlier calls explains it. */
+    bool raised;
     ls_resolution resolution;
     ls_text differentiated; /* The inputs whose gradients were judged, as "x, gain". */
 

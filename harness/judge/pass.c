@@ -127,18 +127,19 @@ static ls_status compare_places(ls_finding *finding, ls_pair *pair, ls_attempt *
                                 ls_variant variant, ls_error *error) {
     LS_TRY(ls_places_compare(finding->diff, &finding->places, pair, pair->criteria.rules, error));
     ls_distance distance = *ls_diff_distance(finding->diff);
-    if (ls_diff_count(finding->diff) && !ls_rules_give_tolerance(pair->criteria.rules)) {
+    if (!ls_rules_give_tolerance(pair->criteria.rules)) {
         ls_noise_tally tally;
-        LS_TRY(ls_noise_excuse(&tally, &finding->places, pair, attempt, variant, error));
-        if (tally.accepted || tally.unbounded) {
+        LS_TRY(ls_noise_excuse(&tally, &finding->places, finding->diff, pair, attempt, variant,
+                               error));
+        if (tally.accepted || tally.excused) {
             ls_diff_reset(finding->diff);
             LS_TRY(ls_places_compare(finding->diff, &finding->places, pair, pair->criteria.rules,
                                      error));
         }
-        finding->within_noise |= tally.accepted > 0;
-        finding->drifted |= tally.drifted;
-        finding->unbounded |= tally.unbounded > 0;
-        if (tally.unbounded) distance = *ls_diff_distance(finding->diff);
+        ls_noise_tally_merge(&finding->noise, &tally);
+        pair->lost_precision |= tally.beyond_noise > 0 && !ls_diff_count(finding->diff);
+        /* An error beside an element that proves nothing would be infinite. */
+        if (tally.excused) distance = *ls_diff_distance(finding->diff);
     }
     ls_distance_keep_largest(&finding->distance, &distance);
     return LS_OK;
@@ -207,5 +208,7 @@ ls_status ls_judge_attempt(ls_finding *finding, ls_pair *pair, ls_attempt *attem
     if (odd == LS_VARIANTS) return LS_OK;
     bool found;
     LS_TRY(ls_judge_repeats(&found, finding, pair, attempt, odd, error));
-    return found ? LS_OK : ls_judge_unwritten(&found, finding, pair, attempt, error);
+    /* Where both fills gave the reference's result, neither has had any effect. */
+    if (found || finding->verdict == LS_PASS) return LS_OK;
+    return ls_judge_unwritten(&found, finding, pair, attempt, error);
 }

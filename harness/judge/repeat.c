@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "compare/study.h"
 #include "judge/pass.h"
+#include "noise/noise.h"
 #include <string.h>
 
 /* A reference that varies only now and then, as a parallel sum does, must get its chance to. */
@@ -20,6 +21,12 @@ static ls_status compare_repeat(ls_diff *diff, const ls_pair *pair, ls_attempt *
     LS_TRY(ls_attempt_request(&request, attempt, pair, variant, error));
     LS_AUTO_PLACES places = {0};
     LS_TRY(ls_places_collect(&places, pair, &request, first, second, error));
+    LS_TRY(ls_places_compare(diff, &places, pair, rules, error));
+    if (side == LS_REFERENCE || !ls_diff_count(diff) ||
+        ls_rules_give_tolerance(pair->criteria.rules))
+        return LS_OK;
+    LS_TRY(ls_noise_excuse_repeat(&places, pair, attempt, variant, error));
+    ls_diff_reset(diff);
     return ls_places_compare(diff, &places, pair, rules, error);
 }
 
@@ -82,11 +89,14 @@ ls_status ls_judge_repeats(bool *found, ls_finding *finding, ls_pair *pair, ls_a
     LS_AUTO(ls_diff) *candidate = ls_diff_new(0);
     LS_AUTO(ls_diff) *reference = ls_diff_new(0);
     if (!candidate || !reference) return ls_fail_memory(error);
-    const ls_rules *exact = pair->criteria.exact_rules;
+    const ls_rules *exact = pair->criteria.exact_rules, *rules = pair->criteria.rules;
+    /* Threads may add in another order each time, which is rounding noise like any other. The
+     * default rtol is for two algorithms, and not for two runs of one. */
+    if (!ls_rules_give_tolerance(rules)) rules = exact;
     if (!pair->reference_varies) {
-        LS_TRY(compare_repeat(candidate, pair, attempt, LS_CANDIDATE, LS_PLAIN, exact, error));
+        LS_TRY(compare_repeat(candidate, pair, attempt, LS_CANDIDATE, LS_PLAIN, rules, error));
         if (variant != LS_PLAIN && !ls_diff_count(candidate))
-            LS_TRY(compare_repeat(candidate, pair, attempt, LS_CANDIDATE, variant, exact, error));
+            LS_TRY(compare_repeat(candidate, pair, attempt, LS_CANDIDATE, variant, rules, error));
     }
     for (int i = 0; ls_diff_count(candidate) && !pair->reference_varies && i < REFERENCE_REPEATS;
          i++) {

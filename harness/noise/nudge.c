@@ -1,161 +1,193 @@
 #include "noise/nudge.h"
 
-#include "base/error.h"
-#include "value/tensor.h"
 #include <float.h>
 #include <math.h>
+#include <xxhash.h>
 
-/* A choice such as beta=0|1 selects a branch, and moving it would cross to another. */
+/* A choice selects a branch, and moving it would cross to another. */
 static bool is_choice(const ls_parameter *parameter) {
     for (size_t i = 0; i < parameter->range_count; i++)
         if (parameter->ranges[i].high) return false;
     return parameter->range_count > 0;
 }
 
-static bool is_movable(const ls_pair *pair, size_t position) {
-    const ls_parameter *parameter = ls_pair_parameter(pair, position);
+static bool is_movable(const ls_parameter *parameter) {
     return !parameter || (parameter->direction != LS_OUT && !is_choice(parameter));
 }
 
-static double larger(double largest, double number) {
-    return fabs(number) > largest && isfinite(number) ? fabs(number) : largest;
-}
-
-static double largest_of(const ls_value *value) {
-    if (ls_value_kind(value) == LS_FLOAT) return larger(0, ls_as_float(value));
-    const size_t count = ls_tensor_count(value);
-    const void *data = ls_tensor_data(value);
-    const bool plain_floats = ls_tensor_dtype(value) == LS_F32 && ls_tensor_is_contiguous(value) &&
-                              (uintptr_t)data % sizeof(float) == 0;
-    double largest = 0;
-    for (size_t i = 0; i < count; i++)
-        largest =
-            larger(largest, plain_floats ? ((const float *)data)[i] : ls_tensor_get(value, i));
-    return largest;
-}
-
-/* Calls have been copied before they get here, so they are known not to nest too deeply. */
-static ls_status survey(ls_inputs *inputs, const ls_value *value, ls_error *error) {
-    const ls_kind kind = ls_value_kind(value);
-    if (kind == LS_CUSTOM) {
-        LS_AUTO(ls_value) *tensors = NULL;
-        LS_TRY(ls_flatten(&tensors, value, NULL, error));
-        return survey(inputs, tensors, error);
-    }
-    const size_t count = kind == LS_FLOAT ? 1 : ls_tensor_count(value);
-    const size_t length = ls_is_container(value) ? ls_length(value) : 0;
-    if (count > inputs->longest) inputs->longest = count;
-    if (kind == LS_LIST && length > inputs->longest) inputs->longest = length;
-    for (size_t i = 0; i < length; i++) LS_TRY(survey(inputs, ls_item(value, i), error));
-    if (count == 0) return LS_OK;
-    const ls_dtype dtype = kind == LS_FLOAT ? LS_F64 : ls_tensor_dtype(value);
-    const double largest = largest_of(value);
-    inputs->largest = fmax(inputs->largest, largest);
-    if (!ls_dtype_is_float(dtype)) return LS_OK;
-    inputs->floats += count;
-    inputs->epsilon = fmax(inputs->epsilon, ls_dtype_epsilon(dtype));
-    inputs->fullness = fmax(inputs->fullness, largest / ls_dtype_max(dtype));
-    return LS_OK;
+static ls_value *sections_of(ls_value *args, const ls_value *call, const ls_value *gradients) {
+    return ls_tuple(args, ls_value_ref(ls_call_kwargs(call)), ls_value_ref(ls_call_globals(call)),
+                    gradients ? ls_value_ref(gradients) : ls_null());
 }
 
 ls_status ls_inputs_survey(ls_inputs *out, const ls_pair *pair, const ls_request *request,
                            ls_error *error) {
-    *out = (ls_inputs){.longest = 1};
     const ls_value *args = ls_call_args(request->call);
-    for (size_t i = 0; i < ls_length(args); i++)
-        if (is_movable(pair, i)) LS_TRY(survey(out, ls_item(args, i), error));
-    LS_TRY(survey(out, ls_call_kwargs(request->call), error));
-    LS_TRY(survey(out, ls_call_globals(request->call), error));
-    return survey(out, request->output_gradients, error);
-}
-
-typedef struct mover {
-    ls_nudge nudge;
-    ls_draw *draw;
-    uint64_t signs;
-    unsigned signs_left;
-    ls_error *error;
-} mover;
-
-static double moved(mover *state, double number, double epsilon, double most) {
-    if (state->nudge.finite_only && !isfinite(number)) return 0;
-    double factor = state->nudge.factor;
-    if (state->nudge.epsilons != 0) {
-        if (state->signs_left == 0) {
-            state->signs = ls_draw_bits(state->draw);
-            state->signs_left = 64;
-        }
-        const bool up = state->signs >> --state->signs_left & 1;
-        factor = 1 + (up ? epsilon : -epsilon) * state->nudge.epsilons;
+    LS_AUTO(ls_value) *movable = ls_container_for(LS_TUPLE, ls_length(args));
+    for (size_t i = 0; i < ls_length(args); i++) {
+        const bool moves = is_movable(ls_pair_parameter(pair, i));
+        LS_TRY(
+            ls_add_item(movable, NULL, moves ? ls_value_ref(ls_item(args, i)) : ls_null(), error));
     }
-    const double product = number * factor;
-    return isfinite(number) && fabs(product) > most ? copysign(most, number) : product;
-}
-
-/* Writes from the original, so that a buffer that two arguments share moves only once. */
-static void move_tensor(mover *state, const ls_value *copy, const ls_value *original) {
-    const ls_dtype dtype = ls_tensor_dtype(copy), part = ls_dtype_part(dtype);
-    if (!ls_dtype_is_float(dtype)) return;
-    const double epsilon = ls_dtype_epsilon(part), most = ls_dtype_max(part);
-    const size_t size = ls_dtype_size(dtype), part_size = ls_dtype_size(part);
-    const bool contiguous = ls_tensor_is_contiguous(copy) && ls_tensor_is_contiguous(original);
-    const size_t count = ls_tensor_count(copy), run = contiguous ? count : 1;
-    for (size_t i = 0; i < count; i += run) {
-        char *to = ls_tensor_element(copy, i);
-        const char *from = ls_tensor_element(original, i);
-        for (size_t at = 0; at < run * size; at += part_size)
-            ls_element_store(part, to + at,
-                             moved(state, ls_element_load(part, from + at), epsilon, most));
+    out->pair = pair;
+    out->guide = sections_of(LS_TAKE(movable), request->call, request->output_gradients);
+    if (!out->guide) return ls_fail_memory(error);
+    LS_TRY(ls_leaves_add(&out->leaves, out->guide, out->guide, error));
+    ls_leaves_survey(&out->leaves);
+    for (size_t i = 0; i < out->leaves.count; i++) {
+        const ls_leaf *leaf = &out->leaves.items[i];
+        if (!leaf->count) continue;
+        out->has_nonfinite |= leaf->has_nonfinite;
+        out->largest = fmax(out->largest, ls_leaf_norm(&out->leaves, leaf));
+        out->epsilon = fmax(out->epsilon, ls_dtype_epsilon(leaf->dtype));
     }
-}
-
-static ls_status move_item(mover *state, ls_value *copies, const ls_value *originals,
-                           size_t position);
-
-static ls_status move_items(mover *state, ls_value *copies, const ls_value *originals) {
-    const bool ordered = ls_is_container(copies) && ls_value_kind(copies) != LS_SET;
-    for (size_t i = 0; ordered && i < ls_length(copies); i++)
-        LS_TRY(move_item(state, copies, originals, i));
     return LS_OK;
 }
 
-static ls_status move_item(mover *state, ls_value *copies, const ls_value *originals,
-                           size_t position) {
-    ls_value *copy = ls_item(copies, position);
-    const ls_value *original = ls_item(originals, position);
-    const ls_kind kind = ls_value_kind(copy);
-    if (kind == LS_TENSOR) move_tensor(state, copy, original);
-    if (kind == LS_CUSTOM) {
-        LS_AUTO(ls_value) *copied_parts = NULL;
-        LS_AUTO(ls_value) *parts = NULL;
-        LS_TRY(ls_flatten(&copied_parts, copy, NULL, state->error));
-        LS_TRY(ls_flatten(&parts, original, NULL, state->error));
-        return move_items(state, copied_parts, parts);
-    }
-    if (kind != LS_FLOAT) return move_items(state, copy, original);
-    ls_value *number = ls_float(moved(state, ls_as_float(original), DBL_EPSILON, DBL_MAX));
-    const ls_status status = ls_value_kind(copies) == LS_DICT
-                                 ? ls_put(copies, ls_value_ref(ls_key(copies, position)), number)
-                                 : ls_replace(copies, position, number);
-    return status == LS_OK ? LS_OK : ls_fail_memory(state->error);
+void ls_inputs_clear(ls_inputs *inputs) {
+    ls_leaves_clear(&inputs->leaves);
+    ls_value_free(LS_TAKE(inputs->guide));
 }
 
-ls_status ls_nudge_request(ls_value **owner, ls_request *request, const ls_pair *pair,
-                           ls_nudge nudge, ls_draw *draw, ls_error *error) {
-    const ls_value *call = request->call, *gradients = request->output_gradients;
-    LS_AUTO(ls_value) *inputs =
-        ls_tuple(ls_value_ref(call), gradients ? ls_value_ref(gradients) : ls_null());
-    if (!inputs) return ls_fail_memory(error);
-    LS_TRY(ls_value_copy(owner, inputs, error));
-    const ls_value *copy = ls_item(*owner, 0);
-    mover state = {.nudge = nudge, .draw = draw, .error = error};
-    for (size_t i = 0; i < ls_length(ls_call_args(call)); i++)
-        if (is_movable(pair, i))
-            LS_TRY(move_item(&state, ls_call_args(copy), ls_call_args(call), i));
-    LS_TRY(move_items(&state, ls_call_kwargs(copy), ls_call_kwargs(call)));
-    LS_TRY(move_items(&state, ls_call_globals(copy), ls_call_globals(call)));
-    LS_TRY(move_item(&state, *owner, inputs, 1));
-    request->call = copy;
+static bool same_bound(const ls_expr *left, const ls_expr *right) {
+    return left && right ? strcmp(ls_expr_text(left), ls_expr_text(right)) == 0 : left == right;
+}
+
+static bool same_domain(const ls_parameter *left, const ls_parameter *right) {
+    if (!left || !right || left->range_count != right->range_count) return false;
+    for (size_t i = 0; i < left->range_count; i++)
+        if (!same_bound(left->ranges[i].low, right->ranges[i].low) ||
+            !same_bound(left->ranges[i].high, right->ranges[i].high))
+            return false;
+    return true;
+}
+
+/* NULL unless the leaf is a whole positional argument. */
+static const ls_parameter *parameter_of(const ls_inputs *inputs, const ls_leaf *leaf) {
+    return leaf->parent == ls_item(inputs->guide, 0)
+               ? ls_pair_parameter(inputs->pair, leaf->position)
+               : NULL;
+}
+
+static double joint_norm(const ls_inputs *inputs, const ls_leaf *leaf) {
+    const ls_parameter *parameter = parameter_of(inputs, leaf);
+    double norm = ls_leaf_norm(&inputs->leaves, leaf);
+    for (size_t i = 0; parameter && i < inputs->leaves.count; i++) {
+        const ls_leaf *other = &inputs->leaves.items[i];
+        if (other->count == leaf->count && same_domain(parameter, parameter_of(inputs, other)))
+            norm = fmax(norm, ls_leaf_norm(&inputs->leaves, other));
+    }
+    return norm;
+}
+
+/* The nudge of one leaf. */
+typedef struct mover {
+    ls_nudge nudge;
+    const ls_leaf *leaf, *leader;
+    double norm, epsilon, most;
+} mover;
+
+/* A step that a narrow type can take exactly, in both directions. */
+static double whole_step(const mover *state, double size, double step) {
+    if (state->epsilon <= FLT_EPSILON) return step;
+    double element;
+    ls_element_store(state->leaf->dtype, &element, fmin(size + fabs(step), state->most));
+    return copysign(ls_element_load(state->leaf->dtype, &element) - size, step);
+}
+
+static double moved(const mover *state, double number, double sign) {
+    const double amount = state->nudge.amount, size = fabs(number);
+    if (!isfinite(number)) return state->nudge.kind >= LS_MAGNIFY ? 0 : number;
+    switch (state->nudge.kind) {
+    case LS_MOVE_EACH: return number + whole_step(state, size, sign * amount * size);
+    case LS_MOVE_BY_ULPS: return number * (1 + sign * amount * state->epsilon);
+    case LS_RAISE_TINY: return size < amount ? amount * frexp(number, &(int){0}) : number;
+    case LS_MAGNIFY_SIZES: return size * amount;
+    case LS_MAGNIFY_MIXED: return sign * size * amount;
+    case LS_MOVE_BY_NORM:
+    case LS_MOVE_JOINTLY: break;
+    default: return number * amount;
+    }
+
+    /* An array of one sign may be all that the function takes, as with weights or lengths. */
+    const double sum = number + sign * amount * state->norm;
+    const bool has_that_sign = sum < 0 ? state->leader->lowest < 0 : state->leader->highest > 0;
+    const bool is_zero = state->leader->lowest == state->leader->highest;
+    return sum != 0 && (has_that_sign || is_zero) ? sum : number;
+}
+
+static ls_status replace_scalar(const ls_leaf *copy, double number, ls_error *error) {
+    if (!copy->parent) return LS_OK; /* A custom value gives only copies of its scalars. */
+    const ls_status status = copy->key
+                                 ? ls_put(copy->parent, ls_value_ref(copy->key), ls_float(number))
+                                 : ls_replace(copy->parent, copy->position, ls_float(number));
+    return status == LS_OK ? LS_OK : ls_fail_memory(error);
+}
+
+/* Writes from the original, so that a buffer that two arguments share moves only once. */
+static ls_status move_leaf(const ls_leaf *copy, const mover *state, ls_error *error) {
+    enum { SIGNS = 64 };
+    const bool is_scalar = ls_value_kind(copy->value) == LS_FLOAT;
+    uint64_t signs = 0;
+    for (size_t i = 0; i < copy->count; i++, signs >>= 1) {
+        const uint64_t index = copy->first + i;
+        if (i % SIGNS == 0)
+            signs = XXH3_64bits_withSeed(&index, sizeof index, state->nudge.pattern);
+        const double before = ls_leaf_get(state->leaf, i);
+        double number = moved(state, before, signs & 1 ? 1 : -1);
+        if (isfinite(before) && fabs(number) > state->most) number = copysign(state->most, number);
+        if (is_scalar) return replace_scalar(copy, number, error);
+        ls_leaf_set(copy, i, number);
+    }
+    return LS_OK;
+}
+
+ls_status ls_nudge_request(ls_value **owner, ls_request *request, const ls_inputs *inputs,
+                           ls_nudge nudge, ls_error *error) {
+    const ls_value *gradients = request->output_gradients;
+    LS_AUTO(ls_value) *both =
+        ls_tuple(ls_value_ref(request->call), gradients ? ls_value_ref(gradients) : ls_null());
+    if (!both) return ls_fail_memory(error);
+    LS_TRY(ls_value_copy(owner, both, error));
+    request->call = ls_item(*owner, 0);
     if (gradients) request->output_gradients = ls_item(*owner, 1);
+    LS_AUTO(ls_value) *sections = sections_of(ls_value_ref(ls_call_args(request->call)),
+                                              request->call, request->output_gradients);
+    if (!sections) return ls_fail_memory(error);
+    LS_AUTO_LEAVES copies = {0};
+    LS_TRY(ls_leaves_add(&copies, sections, inputs->guide, error));
+    for (size_t i = 0; i < copies.count && i < inputs->leaves.count; i++) {
+        const ls_leaf *leaf = &inputs->leaves.items[i];
+        const mover state = {nudge,
+                             leaf,
+                             &inputs->leaves.items[leaf->leader],
+                             nudge.kind == LS_MOVE_JOINTLY ? joint_norm(inputs, leaf)
+                                                           : ls_leaf_norm(&inputs->leaves, leaf),
+                             ls_dtype_epsilon(leaf->dtype),
+                             ls_dtype_max(leaf->dtype)};
+        if (copies.items[i].value) LS_TRY(move_leaf(&copies.items[i], &state, error));
+    }
+    return LS_OK;
+}
+
+ls_status ls_step_integer(ls_value **out, const ls_pair *pair, const ls_value *call,
+                          size_t position, int steps, ls_error *error) {
+    /* Below the one, other measures cover an integer; past the other, a float cannot hold it. */
+    enum { LEAST = 4, MOST = 1 << 24 };
+    *out = NULL;
+    const ls_parameter *parameter = ls_pair_parameter(pair, position);
+    if (!parameter || !is_movable(parameter) || parameter->is_size ||
+        parameter->type->kind != LS_TYPE_NUMBER || parameter->type->enumerators ||
+        ls_dtype_is_float(parameter->type->dtype) || !pair->signature->order)
+        return LS_OK;
+    const ls_value *argument = ls_item(ls_call_args(call), position);
+    const int64_t number = ls_as_int(argument);
+    if (ls_value_kind(argument) != LS_INT || number < -MOST || number > MOST ||
+        llabs(number) < LEAST)
+        return LS_OK;
+    LS_AUTO(ls_value) *stepped =
+        ls_call_replacing(call, position, ls_int(number > 0 ? number - steps : number + steps));
+    if (!stepped) return ls_fail_memory(error);
+    if (ls_signature_admits(pair->signature, stepped)) *out = LS_TAKE(stepped);
     return LS_OK;
 }

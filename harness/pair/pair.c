@@ -107,6 +107,10 @@ ls_status ls_pair_open(ls_pair *pair, const ls_path *reference, const ls_path *c
     if (!pair->criteria.options.name) pair->criteria.options.name = candidate->name;
     LS_TRY(refuse_unfit_paths(pair, reference, candidate, error));
     LS_TRY(adopt_signature(pair, reference, candidate, error));
+    /* Noise takes the place of the default atol wherever it can be measured, or was recorded so. */
+    const ls_fixed_cases *recorded = ls_path_fixed_cases(reference);
+    if (!(reference->abilities & LS_IS_PROGRAM) && !(recorded && recorded->version == 1))
+        ls_rules_drop_floor(pair->criteria.rules);
     const bool alike = strcmp(reference->name, candidate->name) == 0;
     pair->names[LS_REFERENCE] = ls_format("%s%s", alike ? "the reference " : "", reference->name);
     pair->names[LS_CANDIDATE] = ls_format("%s%s", alike ? "the candidate " : "", candidate->name);

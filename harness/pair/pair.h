@@ -28,6 +28,7 @@ typedef struct ls_pair {
 
     double timeout;        /* Shrinking shortens it. */
     bool reference_varies; /* It has given two outcomes for one request. */
+    bool lost_precision;   /* An f64 has passed far beyond its noise, so none is looked at again. */
     ls_history history;
 } ls_pair;
 

@@ -85,6 +85,7 @@ typedef struct ls_fixed_cases {
     const ls_value *restarts; /* The set of positions after which the state is reset. */
     uint64_t seed;            /* The gradients that a backward pass is given depend on these two. */
     ls_loss loss;
+    uint64_t version; /* Of the recording that holds them, which says how floats are judged. */
 } ls_fixed_cases;
 
 typedef struct ls_path_kind {

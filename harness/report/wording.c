@@ -177,6 +177,10 @@ static void describe_mismatches(ls_words *cells, const ls_diff *diff, bool has_i
 
 static void add_error_of_pass(ls_text *text, const ls_result *passed) {
     const ls_distance *distance = ls_diff_distance(passed->diff);
+    if (ls_result_detail(passed, "excused") && distance->max_abs == 0) {
+        ls_text_add(text, "equal, but for the elements excused");
+        return;
+    }
     const bool relative = relative_error_tells(passed);
     add_largest_error(text, distance, relative);
     /* The absolute error alone may be that of a huge value, and look as bad. */

@@ -11,6 +11,7 @@ const char *ls_warning_kind_name(ls_warning_kind kind) {
         [LS_WARN_BOTH_FAILED] = "both-failed",         [LS_WARN_NO_DATA] = "no-data",
         [LS_WARN_DEFAULT_ATOL] = "default-atol",       [LS_WARN_LEFT_OUT] = "left-out",
         [LS_WARN_NOT_COMPARED] = "not-compared",       [LS_WARN_UNUSED_PATTERN] = "unused-pattern",
+        [LS_WARN_BEYOND_NOISE] = "beyond-noise",
     };
     return names[kind];
 }

@@ -13,6 +13,7 @@ typedef enum ls_warning_kind {
     LS_WARN_LEFT_OUT,     /* Of the input: a row, a line, a file or a case. */
     LS_WARN_NOT_COMPARED, /* Of the output. */
     LS_WARN_UNUSED_PATTERN,
+    LS_WARN_BEYOND_NOISE,
 } ls_warning_kind;
 
 const char *ls_warning_kind_name(ls_warning_kind kind); /* As in the JSON report. */

@@ -51,11 +51,3 @@ def test_a_diff_names_the_patterns_that_match_nothing_in_any_file(lockstep):
     checks = lockstep.report("diff", "a", "b", *options, status=0)["checks"]
     tolerance, ignore = (text for check in checks for text in notes(check, "unused"))
     assert "'los'" in tolerance and "'sed'" in ignore
-
-
-def test_a_pass_that_rests_on_the_default_atol_says_so(lockstep):
-    lockstep.write("k.c", LOGARITHMS)
-    assert "--atol 0" in notes(lockstep.check("k.c", status=0), "near zero")[0]
-    assert notes(lockstep.check("k.c", "--atol", 1e-8, status=0), "near zero") == []
-    assert notes(lockstep.check("k.c", "--fn", "f", status=0), "near zero") == []
-    lockstep.check("k.c", "--atol", 0, status=1)

@@ -2,8 +2,7 @@
 #ifndef LS_EXPLAIN_TRACE_ALIGNMENT_H
 #define LS_EXPLAIN_TRACE_ALIGNMENT_H
 
-#include "pair/pair.h"
-#include "path/trace/trace.h"
+#include "explain/trace/noise.h"
 #include "result/result.h"
 
 /* Ways to tell whether two values agree, from the most cautious on. A culprit is sought by each in
@@ -35,7 +34,7 @@ typedef struct ls_alignment {
     ls_match *matches; /* In the order in which they began. */
     size_t count;
     size_t *positions[LS_SIDES]; /* For each step, that of its match. */
-    ls_value *noise;             /* For each input and output; see trace_noise.h. */
+    ls_trace_noise *noise[LS_SIDES];
 
     bool vanished; /* The builds with probes agree, though those without did not. */
     ls_yardstick yardstick;

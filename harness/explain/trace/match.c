@@ -12,11 +12,12 @@ LS_DEFINE_AUTO(size_t, free)
 
 void ls_alignment_clear(ls_alignment *alignment) {
     for (ls_side side = 0; side < LS_SIDES; side++) {
+        ls_trace_noise_free(alignment->noise[side]);
         ls_outcome_free(alignment->outcomes[side]);
         free(alignment->positions[side]);
     }
     free(alignment->matches);
-    ls_value_free(alignment->noise);
+
     *alignment = (ls_alignment){0};
 }
 
@@ -34,12 +35,15 @@ static ls_value *calls_by_name(const ls_trace *trace) {
 /* From 0 for equal values to 1 for unrelated ones. */
 static double unlikeness(const ls_value *left, const ls_value *right) {
     if (ls_value_identical(left, right)) return 0;
-    const ls_reals numbers = ls_reals_of(left), others = ls_reals_of(right);
+    const ls_leaf numbers = ls_leaf_of(left), others = ls_leaf_of(right);
     if (!numbers.count || numbers.count != others.count) return 1;
-    double widest = 0;
-    for (size_t i = 0; i < numbers.count; i++)
-        widest = fmax(widest, fabs(ls_reals_at(&numbers, i) - ls_reals_at(&others, i)));
-    return fmin(widest / ls_reals_largest(&numbers), 1);
+    double widest = 0, largest = 0;
+    for (size_t i = 0; i < numbers.count; i++) {
+        const double number = ls_leaf_get(&numbers, i);
+        widest = fmax(widest, fabs(number - ls_leaf_get(&others, i)));
+        if (isfinite(number)) largest = fmax(largest, fabs(number));
+    }
+    return fmin(widest / largest, 1);
 }
 
 static double inputs_unlikeness(const ls_step *left, const ls_step *right) {

@@ -1,14 +1,11 @@
 /* How far apart the sides are at each step, beside what rounding explains. */
 #include "base/error.h"
 #include "explain/trace/alignment.h"
-#include "explain/trace/noise.h"
+
 #include "value/tensor.h"
 #include "value/value.h"
 #include <math.h>
 
-/* A few runs can understate the noise of one element. So it may have this many times its own, up to
- * that of the noisiest in its tensor; and likewise up to the candidate's own, as in a long sum. */
-static const double noise_doubt = 64;
 enum { MOST_FUSED_STEPS = 8 };
 
 typedef struct measurer {
@@ -17,7 +14,6 @@ typedef struct measurer {
     ls_diff *diff;
     const ls_match *match;
     bool of_inputs;
-    double scale; /* The largest number that the reference's step reads or writes. */
     ls_error *error;
 } measurer;
 
@@ -37,35 +33,56 @@ static double distance_between(double left, double right) {
     return isnan(left) || isnan(right) ? INFINITY : fabs(left - right);
 }
 
-static ls_step_gap measure_reals(const measurer *state, const ls_value *const ports[LS_SIDES]) {
-    const ls_reals reference = ls_reals_of(ports[LS_REFERENCE]);
-    const ls_reals candidate = ls_reals_of(ports[LS_CANDIDATE]);
-    const double *moved = ls_trace_noise_of(state->alignment->noise, ports[LS_REFERENCE]);
-    const double *candidate_moved = ls_trace_noise_of(state->alignment->noise, ports[LS_CANDIDATE]);
-    const double epsilon =
-        fmax(ls_dtype_epsilon(reference.dtype), ls_dtype_epsilon(candidate.dtype));
-    const double largest = ls_reals_largest(&reference);
-    double noisiest = epsilon * largest;
-    for (size_t i = 0; moved && i < reference.count; i++)
-        if (isfinite(moved[i])) noisiest = fmax(noisiest, moved[i]);
+/* In eighths of what the rule allows. */
+static double excess_of(const ls_scale *scale, const double numbers[LS_SIDES], ls_bound bound,
+                        ls_own_error own) {
+    const double reference = numbers[LS_REFERENCE], candidate = numbers[LS_CANDIDATE];
+    if (ls_fate_of(scale, reference, candidate, bound, own) == LS_PROVES_NOTHING) return 0;
+    return LS_AGREEING_EXCESS * distance_between(reference, candidate) /
+           ls_allowance(scale, reference, bound, own);
+}
 
+/* The same rule for an element that stands alone, and takes nothing from the rest of its tensor. */
+static double excess_alone(ls_scale scale, const double numbers[LS_SIDES], ls_movement movement,
+                           ls_own_error own) {
+    movement.by[LS_NORM_SENSITIVITY] = own.noisiest = scale.largest = scale.surrounding = 0;
+    return excess_of(&scale, numbers, ls_bound_of(&scale, numbers[LS_REFERENCE], &movement, 0),
+                     own);
+}
+
+static ls_step_gap measure_reals(const ls_port_noise ports[LS_SIDES]) {
+    const ls_gauge *gauge = ports[LS_REFERENCE].gauge;
+    const size_t leaf = ports[LS_REFERENCE].leaf;
+    const ls_scale *scale = &gauge->scales[leaf];
     ls_step_gap gap = {0};
-    for (size_t i = 0; i < reference.count; i++) {
-        const double number = ls_reals_at(&reference, i);
-        const double distance = distance_between(number, ls_reals_at(&candidate, i));
-        double noise = fmax(moved ? moved[i] : 0, isfinite(number) ? epsilon * fabs(number) : 0);
-        if (distance == 0 || isinf(noise)) continue;
-        /* Terms that cancel exactly leave their rounding error under a fused multiply-add. */
-        const double residue = noise == 0 ? epsilon * state->scale : 0;
-        if (candidate_moved) noise = fmax(noise, fmin(candidate_moved[i], noise_doubt * noise));
-        noise = fmax(noise, ls_dtype_min_normal(reference.dtype));
-        const double ample = fmax(fmax(noise, residue), fmin(noisiest, noise_doubt * noise));
+    for (size_t i = 0; i < gauge->leaves.items[leaf].count; i++) {
+        double numbers[LS_SIDES];
+        for (ls_side side = 0; side < LS_SIDES; side++)
+            numbers[side] = ls_leaf_get(&ports[side].gauge->leaves.items[ports[side].leaf], i);
+        const double distance = distance_between(numbers[LS_REFERENCE], numbers[LS_CANDIDATE]);
+        if (distance == 0) continue;
+        const ls_own_error own =
+            ls_gauge_own_error(ports[LS_CANDIDATE].gauge, ports[LS_CANDIDATE].leaf, i);
+        const double excess = excess_of(scale, numbers, ls_gauge_bound(gauge, leaf, i), own);
+        if (excess == 0) continue;
         widen(&gap, &(ls_step_gap){distance,
-                                   distance / largest,
-                                   {[LS_BY_TENSOR_NOISE] = distance / ample,
-                                    [LS_BY_ELEMENT_NOISE] = distance / noise}});
+                                   distance / scale->largest,
+                                   {[LS_BY_TENSOR_NOISE] = excess,
+                                    [LS_BY_ELEMENT_NOISE] = excess_alone(
+                                        *scale, numbers, ls_gauge_movement(gauge, leaf, i), own)}});
     }
     return gap;
+}
+
+static bool find_reals(ls_port_noise out[LS_SIDES], const measurer *state,
+                       const ls_value *const ports[LS_SIDES]) {
+    size_t counts[LS_SIDES];
+    for (ls_side side = 0; side < LS_SIDES; side++) {
+        if (!ls_trace_noise_find(&out[side], state->alignment->noise[side], ports[side]))
+            return false;
+        counts[side] = out[side].gauge->leaves.items[out[side].leaf].count;
+    }
+    return counts[LS_REFERENCE] == counts[LS_CANDIDATE];
 }
 
 static ls_status measure_port(ls_step_gap *out, const measurer *state,
@@ -76,15 +93,15 @@ static ls_status measure_port(ls_step_gap *out, const measurer *state,
     ls_diff_reset(state->diff);
     LS_TRY(ls_diff_compare(state->diff, state->rules, "value", reference, candidate, state->error));
     const bool passes = ls_diff_count(state->diff) == 0;
-    const size_t count = ls_reals_of(reference).count;
-    if (!count || count != ls_reals_of(candidate).count) {
+    ls_port_noise reals[LS_SIDES];
+    if (!find_reals(reals, state, ports)) {
         const ls_distance *distance = ls_diff_distance(state->diff);
         if (!passes)
             *out = distance->max_abs > 0 ? unexplained(distance->max_abs, distance->max_rel)
                                          : unexplained(INFINITY, INFINITY);
         return LS_OK;
     }
-    *out = measure_reals(state, ports);
+    *out = measure_reals(reals);
     /* Without a tolerance, tensors are judged by their noise and scalars must be equal. */
     if (!ls_rules_give_tolerance(state->rules) && ls_value_kind(reference) == LS_TENSOR)
         return LS_OK;
@@ -172,15 +189,6 @@ static ls_status measure_ports(ls_step_gap *gap, measurer *state, bool of_inputs
     return LS_OK;
 }
 
-static double largest_in(const ls_value *ports) {
-    double largest = 0;
-    for (size_t i = 0; i < ls_length(ports); i++) {
-        const ls_reals reals = ls_reals_of(ls_item(ports, i));
-        largest = fmax(largest, ls_reals_largest(&reals));
-    }
-    return largest;
-}
-
 ls_status ls_alignment_measure(ls_alignment *alignment, const ls_pair *pair, ls_error *error) {
     LS_AUTO(ls_diff) *diff = ls_diff_new(0);
     if (!diff) return ls_fail_memory(error);
@@ -189,9 +197,9 @@ ls_status ls_alignment_measure(ls_alignment *alignment, const ls_pair *pair, ls_
     for (size_t i = 0; i < alignment->count; i++) {
         ls_match *match = &alignment->matches[i];
         if (!ls_match_is_shared(match)) continue;
-        const ls_step *reference = match->steps[LS_REFERENCE];
+
         state.match = match;
-        state.scale = fmax(largest_in(reference->inputs), largest_in(reference->outputs));
+
         LS_TRY(measure_ports(&match->inputs, &state, true));
         LS_TRY(measure_ports(&match->outputs, &state, false));
     }

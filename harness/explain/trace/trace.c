@@ -51,7 +51,7 @@ static ls_status measure(ls_alignment *alignment, const ls_pair *pair, ls_error 
 
 static ls_status align(ls_alignment *out, tracer *state, ls_variant variant, ls_error *error) {
     const ls_pair *pair = &state->pair;
-    if (!(out->noise = ls_container(LS_DICT, 0, NULL))) return ls_fail_memory(error);
+
     for (ls_side side = 0; side < LS_SIDES; side++) {
         ls_request request;
         LS_TRY(ls_attempt_request(&request, &state->attempt, pair,
@@ -59,9 +59,8 @@ static ls_status align(ls_alignment *out, tracer *state, ls_variant variant, ls_
                                   error));
         request.trace = true;
         LS_TRY(ls_session_run(pair->sessions[side], &request, 1, &out->outcomes[side], error));
-        const ls_trace *trace = ls_side_trace(out, side);
-        if (ls_trace_count(trace) && ls_outcome_finished(out->outcomes[side]))
-            LS_TRY(ls_trace_noise_measure(out->noise, pair, side, &request, trace, error));
+        LS_TRY(ls_trace_noise_measure(&out->noise[side], pair, side, &request, out->outcomes[side],
+                                      error));
     }
     return measure(out, pair, error);
 }

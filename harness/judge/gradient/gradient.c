@@ -37,16 +37,21 @@ static ls_status report_wrong(ls_finding *finding, const ls_point *point,
                                   .least_atol = error};
     LS_AUTO(char) *at = ls_format(LS_GRADIENT_PREFIX "%s", leaf->name);
     LS_AUTO(char) *expected = ls_format("%.6g", wrong->slope.value);
-    LS_AUTO(char) *actual = ls_format("%.6g", gradient);
+    LS_AUTO(char) *actual = ls_format("%.6g", isnan(gradient) ? NAN : gradient);
     LS_AUTO_TEXT message = {0};
     ls_text_printf(&message, "for %s", leaf->name);
     int64_t *index = NULL;
-    ls_mismatch mismatch = {LS_MISMATCH_GRADIENT, at, .distance = &distance, .reference = expected,
-                            .candidate = actual};
+    ls_mismatch mismatch = {LS_MISMATCH_GRADIENT, at, .distance = &distance,
+                            .reference = wrong->slope.known ? expected : NULL,
+                            .candidate = wrong->slope.known ? actual : NULL};
     const bool whole = at && expected && actual &&
                        element_index(&index, &mismatch.rank, &message, leaf, wrong->position);
-    ls_text_printf(&message, " the backward pass gives %.6g, central differences %.6g +- %.1g",
-                   gradient, wrong->slope.value, wrong->slope.tolerance);
+    ls_text_printf(&message, " the backward pass gives %s, ", actual ? actual : "");
+    if (wrong->slope.known)
+        ls_text_printf(&message, "central differences %.6g +- %.1g", wrong->slope.value,
+                       wrong->slope.tolerance);
+    else
+        ls_text_add(&message, "though every input and output is finite");
     mismatch.message = message.data;
     mismatch.first = mismatch.worst = index;
     const ls_status status =
@@ -72,7 +77,7 @@ static ls_status judge_by_differences(ls_finding *finding, ls_point *point,
     finding->evidence = LS_NOTHING_SEEN;
     if (!misfit && point->inputs.count == 0) return LS_OK;
     ls_verification verified = {.outcome = LS_GRADIENT_WRONG};
-    if (!misfit) LS_TRY(ls_verify_gradients(&verified, point));
+    if (!misfit) LS_TRY(ls_verify_gradients(&verified, point, backward));
     if (verified.outcome == LS_GRADIENT_WRONG) {
         ls_finding_reset(finding);
         finding->verdict = LS_MISMATCH;
@@ -91,16 +96,17 @@ static size_t widest_disagreement(const ls_point *point) {
     for (size_t j = 0; j < point->inputs.count; j++) {
         const double expected = point->gradients[LS_REFERENCE][j];
         const double actual = point->gradients[LS_CANDIDATE][j];
+        if (expected == actual || (isnan(expected) && isnan(actual))) continue;
         const double gap = isnan(expected - actual) ? INFINITY : fabs(expected - actual);
-        if (ls_within_default_tolerance(expected, actual) || gap <= widest_gap) continue;
+        if ((isfinite(gap) && gap <= LS_DEFAULT_RTOL * fabs(expected)) || gap <= widest_gap)
+            continue;
         widest = j;
         widest_gap = gap;
     }
     return widest;
 }
 
-/* Asks the differences which of two backward passes is wrong. On large inputs, where they cannot
- * tell, the point is taken to be too ill-conditioned for either. */
+/* Asks the differences which of two backward passes is wrong. */
 static ls_status arbitrate(ls_finding *finding, ls_point *point, const ls_attempt *backward) {
     const ls_outcome *reference = backward->outcomes[LS_REFERENCE][LS_PLAIN];
     LS_TRY(ls_point_choose_inputs(point, reference));
@@ -110,18 +116,9 @@ static ls_status arbitrate(ls_finding *finding, ls_point *point, const ls_attemp
                                        backward->outcomes[side][LS_PLAIN]));
     const size_t position = widest_disagreement(point);
     if (position == SIZE_MAX) return LS_OK;
-    const bool doubtful = point->inputs_finite &&
-                          !ls_rules_give_tolerance(point->pair->criteria.rules) &&
-                          point->largest_input > ls_point_large_input(point, position);
-    if (!doubtful && !finding->detailed) return LS_OK;
     ls_slope slope = {0};
     LS_TRY(ls_point_measure_rounding(point));
     if (point->inputs_finite) LS_TRY(ls_slope_measure(&slope, point, position));
-    if (!slope.known && doubtful) {
-        ls_finding_reset(finding);
-        finding->evidence = LS_INCONCLUSIVE;
-        return LS_OK;
-    }
     if (!slope.known)
         return ls_finding_add_note(finding, point->error, "blame",
                                    "differences cannot tell which side is wrong: the point is at a "
@@ -206,12 +203,12 @@ ls_status ls_judge_gradients(ls_finding *finding, ls_pair *pair, ls_attempt *for
     }
     const ls_finding first = *finding;
     LS_TRY(ls_judge_attempt(finding, pair, backward, error));
-    finding->within_noise |= first.within_noise;
+    ls_noise_tally_merge(&finding->noise, &first.noise);
     ls_distance_keep_largest(&finding->distance, &first.distance);
     const ls_mismatch *mismatch = ls_diff_at(finding->diff, 0);
     if (finding->verdict == LS_PASS && !two_passes)
         LS_TRY(judge_by_differences(finding, &point, backward->outcomes[LS_CANDIDATE][LS_PLAIN]));
-    else if (mismatch && mismatch->kind == LS_MISMATCH_GRADIENT)
+    else if (finding->detailed && mismatch && mismatch->kind == LS_MISMATCH_GRADIENT)
         LS_TRY(arbitrate(finding, &point, backward));
     for (ls_variant variant = LS_PLAIN; !two_passes && variant <= LS_SHIFTED; variant++)
         forward->outcomes[LS_REFERENCE][variant] =

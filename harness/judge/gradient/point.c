@@ -1,9 +1,12 @@
 #include "judge/gradient/point.h"
 
+#include "noise/probe.h"
 #include "pair/slots.h"
 #include "value/tensor.h"
 #include <math.h>
 #include <xxhash.h>
+
+enum { NORM_POINTS = 4 };
 
 /* Points each of `arrays` at its own part of one allocation, which the first one owns. */
 static ls_status allocate(double **const *arrays, size_t array_count, size_t length,
@@ -73,6 +76,7 @@ ls_status ls_point_open(ls_point *point, const ls_pair *pair, ls_attempt *forwar
     if (!(point->draw = ls_draw_new())) return ls_fail_memory(error);
     LS_TRY(ls_attempt_request(&point->request, forward, pair, LS_PLAIN, error));
     const ls_outcome *reference = forward->outcomes[LS_REFERENCE][LS_PLAIN];
+    point->forward = forward->outcomes[point->side][LS_PLAIN];
     LS_AUTO(ls_value) *slots = ls_output_slots(pair, reference);
     LS_AUTO_WORDS names = {0};
     ls_output_names(&names, pair);
@@ -164,37 +168,63 @@ ls_status ls_point_read_outputs(double *outputs, bool *found, const ls_point *po
     return LS_OK;
 }
 
-/* Runs the moved inputs to nearest, up and down. */
-static ls_status add_rounding(ls_point *point) {
-    LS_AUTO(ls_value) *call = NULL;
-    LS_TRY(ls_point_moved_call(&call, point));
-    for (ls_rounding mode = LS_ROUND_NEAREST; mode <= LS_ROUND_DOWN; mode++) {
-        ls_request request = point->request;
-        request.call = call;
-        request.rounding = mode;
-        LS_AUTO(ls_outcome) *outcome = NULL;
-        LS_TRY(ls_pair_run(point->pair, point->side, &request, 1, &outcome, point->error));
-        bool found;
-        LS_TRY(ls_point_read_outputs(point->samples[mode], &found, point, outcome));
-        if (!found) break;
-        for (size_t k = 0; k < point->outputs.count; k++)
-            point->rounding[k] =
-                fmax(point->rounding[k],
-                     fabs(point->samples[mode][k] - point->samples[LS_ROUND_NEAREST][k]));
-    }
-    return LS_OK;
+static ls_value *read_output_slots(const ls_outcome *outcome, const void *point) {
+    return ls_output_slots(((const ls_point *)point)->pair, outcome);
+}
+
+static ls_value *read_gradient_slots(const ls_outcome *outcome, const void *point) {
+    return ls_input_slots(((const ls_point *)point)->request.call, outcome->gradients);
+}
+
+/* Round inputs may add up exactly, and still round once a step is added to them. So this measures
+ * at a neighbour too. */
+static ls_status measure(ls_gauge *gauge, ls_inputs *inputs, ls_subject subject, ls_error *error) {
+    LS_TRY(ls_inputs_survey(inputs, subject.pair, &subject.request, error));
+    subject.inputs = inputs;
+    LS_TRY(ls_gauge_open(gauge, &subject, error));
+    LS_TRY(ls_gauge_probe(gauge, LS_PROBE_MODES, 1));
+    return ls_gauge_probe(gauge, LS_PROBE_NEIGHBOURS, 1);
 }
 
 ls_status ls_point_measure_rounding(ls_point *point) {
-    if (!ls_side_has(point->pair, point->side, LS_CAN_ROUND)) return LS_OK;
-    /* Round inputs may add up exactly, and still round once a step is added to them. So this is
-     * measured some epsilons away. */
-    enum { EPSILONS = 24 };
-    for (size_t j = 0; j < point->inputs.count; j++) {
-        const double epsilon = ls_dtype_epsilon(ls_floats_leaf_at(&point->inputs, j)->dtype);
-        point->moved[j] = point->x[j] * (1 + EPSILONS * epsilon * point->direction[j]);
-    }
-    return add_rounding(point);
+    const ls_subject subject = {.pair = point->pair,
+                                .side = point->side,
+                                .request = point->request,
+                                .outcome = point->forward,
+                                .reader = {read_output_slots, point},
+                                .guide = point->outputs.form};
+    LS_AUTO_INPUTS inputs = {0};
+    LS_AUTO_GAUGE gauge = {0};
+    LS_TRY(measure(&gauge, &inputs, subject, point->error));
+    const double *moved = gauge.measures[LS_ROUNDING];
+    for (size_t k = 0; moved && k < point->outputs.count; k++) point->rounding[k] = moved[k];
+    return LS_OK;
+}
+
+ls_status ls_point_own_allowance(double *out, const ls_point *point, const ls_outcome *backward,
+                                 size_t position, double slope) {
+    ls_subject subject = {.pair = point->pair,
+                          .side = LS_CANDIDATE,
+                          .request = point->request,
+                          .outcome = backward,
+                          .reader = {read_gradient_slots, point},
+                          .guide = point->inputs.form};
+    subject.request.output_gradients = point->output_gradients;
+    LS_AUTO_INPUTS inputs = {0};
+    LS_AUTO_GAUGE gauge = {0};
+    LS_TRY(measure(&gauge, &inputs, subject, point->error));
+    LS_TRY(ls_gauge_probe(&gauge, LS_PROBE_NORM, NORM_POINTS));
+    const ls_float_leaf *input = ls_floats_leaf_at(&point->inputs, position);
+    const size_t leaf = (size_t)(input - point->inputs.leaves), at = position - input->first;
+    /* With no reference to measure, the backward pass shows its own conditioning. */
+    ls_movement conditioning = {0};
+    conditioning.by[LS_NORM_SENSITIVITY] =
+        ls_gauge_movement(&gauge, leaf, at).by[LS_NORM_SENSITIVITY];
+    ls_scale scale = gauge.scales[leaf];
+    scale.largest = fmax(scale.largest, point->typical_weight);
+    const ls_bound room_alone = {.room = ls_bound_of(&scale, slope, &conditioning, 0).room};
+    *out = ls_allowance(&scale, slope, room_alone, ls_gauge_own_error(&gauge, leaf, at));
+    return LS_OK;
 }
 
 void ls_point_clear(ls_point *point) {

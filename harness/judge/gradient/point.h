@@ -13,6 +13,7 @@ typedef struct ls_point {
     ls_side side;       /* Whose forward pass is differenced. */
     ls_request request; /* The plain forward one. */
     ls_draw *draw;
+    const ls_outcome *forward; /* What that side gave for it. */
     ls_error *error;
 
     ls_floats outputs;
@@ -50,6 +51,9 @@ ls_status ls_point_moved_call(ls_value **out, ls_point *point);
 ls_status ls_point_read_outputs(double *outputs, bool *found, const ls_point *point,
                                 const ls_outcome *outcome);
 ls_status ls_point_measure_rounding(ls_point *point);
+/* How much of a gap from this slope the candidate's own rounding excuses in one gradient. */
+ls_status ls_point_own_allowance(double *out, const ls_point *point, const ls_outcome *backward,
+                                 size_t position, double slope);
 void ls_point_clear(ls_point *point);
 #define LS_AUTO_POINT __attribute__((cleanup(ls_point_clear))) ls_point
 

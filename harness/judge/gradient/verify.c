@@ -1,7 +1,8 @@
 #include "judge/gradient/verify.h"
 
 #include "judge/gradient/difference.h"
-#include "value/tensor.h"
+#include "noise/nudge.h"
+#include "noise/rule.h"
 #include <math.h>
 
 /* A move judges a point if its tolerance is within this share of the predicted change, */
@@ -9,22 +10,20 @@ static const double coarsest_resolution = 0.1;
 /* or, for a gradient near zero, within this share of the step. */
 static const double coarsest_slope = 1e-3;
 static const double fine_resolution = 2e-3; /* Good enough to try no other step. */
-/* A backward pass may overflow on inputs past this, where the forward one does not. */
-static const double moderate_input = 1e6;
 static const double dwarfing = 16;
 enum { DEAD_ENDS = 3 };
 
 /* A backward pass has errors of its own, which differences cannot see: half the digits must hold.
  */
 static double own_error(const ls_point *point, size_t position) {
-    return fmax(1e-6, sqrt(ls_dtype_epsilon(ls_floats_leaf_at(&point->inputs, position)->dtype)));
+    return fmax(LS_DEFAULT_RTOL,
+                sqrt(ls_dtype_epsilon(ls_floats_leaf_at(&point->inputs, position)->dtype)));
 }
 
 bool ls_slope_refutes(const ls_slope *slope, const ls_point *point, size_t position,
                       double gradient) {
     const double allowed = slope->tolerance + own_error(point, position) * fabs(slope->value);
-    return slope->known && !(fabs(gradient - slope->value) <= allowed) &&
-           !ls_within_default_tolerance(slope->value, gradient);
+    return slope->known && !(fabs(gradient - slope->value) <= allowed);
 }
 
 static bool slopes_agree(const ls_slope *left, const ls_slope *right) {
@@ -69,16 +68,15 @@ ls_status ls_slope_measure(ls_slope *out, ls_point *point, size_t position) {
     return LS_OK;
 }
 
-/* The candidate's gradient of one input, with that input shifted and in this rounding mode. */
-static ls_status gradient_near(double *out, ls_point *point, size_t position, double shift,
-                               ls_rounding rounding) {
+/* The candidate's gradient of one input, with that input shifted. */
+static ls_status gradient_near(double *out, ls_point *point, size_t position, double shift) {
     for (size_t j = 0; j < point->inputs.count; j++) point->moved[j] = point->x[j];
     point->moved[position] += shift;
     LS_AUTO(ls_value) *call = NULL;
     LS_TRY(ls_point_moved_call(&call, point));
     ls_request request = point->request;
     request.call = call;
-    request.rounding = rounding;
+
     request.output_gradients = point->output_gradients;
     LS_AUTO(ls_outcome) *outcome = NULL;
     LS_TRY(ls_pair_run(point->pair, LS_CANDIDATE, &request, 1, &outcome, point->error));
@@ -90,19 +88,17 @@ static ls_status gradient_near(double *out, ls_point *point, size_t position, do
 
 /* Asks the backward pass itself for two excuses: its own rounding, and a feature narrower than any
  * step, on both sides of which it agrees with the differences. */
-static ls_status is_excused(bool *out, ls_point *point, size_t position, const ls_slope *slope) {
+static ls_status is_excused(bool *out, ls_point *point, const ls_outcome *backward, size_t position,
+                            const ls_slope *slope) {
     const double gradient = point->gradients[LS_CANDIDATE][position];
     const double error = fabs(gradient - slope->value), shift = slope->step / 16;
-    double above, below, up = gradient, down = gradient;
-    LS_TRY(gradient_near(&above, point, position, shift, LS_ROUND_NEAREST));
-    LS_TRY(gradient_near(&below, point, position, -shift, LS_ROUND_NEAREST));
-    if (ls_side_has(point->pair, LS_CANDIDATE, LS_CAN_ROUND)) {
-        LS_TRY(gradient_near(&up, point, position, 0, LS_ROUND_UP));
-        LS_TRY(gradient_near(&down, point, position, 0, LS_ROUND_DOWN));
-    }
-    const double rounding = fmax(fabs(up - gradient), fabs(down - gradient));
+    double above, below, own;
+    LS_TRY(gradient_near(&above, point, position, shift));
+    LS_TRY(gradient_near(&below, point, position, -shift));
+    const double expected = fabs(slope->value) <= slope->tolerance ? 0 : slope->value;
+    LS_TRY(ls_point_own_allowance(&own, point, backward, position, expected));
     *out = isfinite(gradient) && (fabs((above + below) / 2 - slope->value) < error / 4 ||
-                                  error <= slope->tolerance + 4 * rounding);
+                                  error <= slope->tolerance + own);
     return LS_OK;
 }
 
@@ -127,6 +123,7 @@ static ls_status is_tolerated(bool *out, const ls_point *point, size_t position,
 typedef struct hunt {
     ls_verification *result;
     ls_point *point;
+    const ls_outcome *backward;
     size_t rung, dead_ends;
     bool in_doubt; /* Some element could be neither refuted nor cleared. */
 } hunt;
@@ -138,7 +135,7 @@ static ls_status examine(hunt *state, size_t position) {
     const double gradient = point->gradients[LS_CANDIDATE][position];
     bool cleared = !ls_slope_refutes(&slope, point, position, gradient), excused = false;
     if (!cleared) LS_TRY(is_tolerated(&cleared, point, position, &slope));
-    if (!cleared) LS_TRY(is_excused(&excused, point, position, &slope));
+    if (!cleared) LS_TRY(is_excused(&excused, point, state->backward, position, &slope));
     state->in_doubt |= !slope.known || excused;
     state->dead_ends++;
     if (cleared || excused) return LS_OK;
@@ -216,14 +213,27 @@ static ls_status screen(hunt *state) {
     return LS_OK;
 }
 
-ls_status ls_verify_gradients(ls_verification *out, ls_point *point) {
+/* Differences cannot refute it at a kink, but there too a NaN would spoil all that follows. */
+static ls_status blame_nan(hunt *state, size_t position) {
+    *state->result = (ls_verification){LS_GRADIENT_WRONG, .position = position};
+    return ls_slope_measure(&state->result->slope, state->point, position);
+}
+
+ls_status ls_verify_gradients(ls_verification *out, ls_point *point, const ls_outcome *backward) {
     *out = (ls_verification){.outcome = LS_CANNOT_JUDGE, .resolution = INFINITY};
     if (!point->inputs_finite) return LS_OK;
-    hunt state = {.result = out, .point = point};
-    for (size_t j = 0; j < point->inputs.count; j++) {
-        if (isfinite(point->gradients[LS_CANDIDATE][j])) continue;
-        const bool ordinary = point->outputs_finite && point->largest_input < moderate_input;
-        return ordinary ? examine(&state, j) : LS_OK;
-    }
-    return screen(&state);
+    hunt state = {.result = out, .point = point, .backward = backward};
+    const double *gradients = point->gradients[LS_CANDIDATE];
+    size_t worst = SIZE_MAX; /* The first NaN, or else an infinity. */
+    for (size_t j = point->inputs.count; j-- > 0;)
+        if (isnan(gradients[j]) || (isinf(gradients[j]) && worst == SIZE_MAX)) worst = j;
+    if (worst == SIZE_MAX) return screen(&state);
+    LS_AUTO_INPUTS all = {0};
+    LS_TRY(ls_inputs_survey(&all, point->pair, &point->request, point->error));
+    /* A backward pass may overflow on huge inputs, where the forward one does not. */
+    const bool overflowed =
+        ls_inputs_are_huge(&(ls_scale){.largest_input = all.largest}) &&
+        (backward->overflowed || !ls_side_has(point->pair, LS_CANDIDATE, LS_CAN_ROUND));
+    if (!point->outputs_finite || all.has_nonfinite || overflowed) return LS_OK;
+    return isnan(gradients[worst]) ? blame_nan(&state, worst) : examine(&state, worst);
 }

@@ -28,6 +28,6 @@ typedef struct ls_verification {
 
 /* Verifies the candidate's gradients. Calls grow only with the logarithm of the input's size, and
  * only when there is an element to name. */
-ls_status ls_verify_gradients(ls_verification *out, ls_point *point);
+ls_status ls_verify_gradients(ls_verification *out, ls_point *point, const ls_outcome *backward);
 
 #endif

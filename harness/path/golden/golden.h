@@ -8,7 +8,11 @@
 
 #define LS_GOLDEN_KIND "golden"
 #define LS_GOLDEN_EXTENSION ".golden"
-enum { LS_GOLDEN_VERSION = 1 };
+enum { LS_GOLDEN_VERSION = 2 };
+
+/* A recording is a dict. Reading gives any version's, with the field "version" set. */
+ls_status ls_golden_write(const char *file, const ls_value *recording, ls_error *error);
+ls_status ls_golden_read(ls_value **out, const char *file, ls_error *error);
 
 /* The abilities that a recording takes over from its reference, by their stored names. */
 typedef struct ls_golden_ability {

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/file.h"
 
-#include "files/output.h"
 #include "format/wire/wire.h"
 #include "path/golden/golden.h"
 #include <lockstep/golden.h>
@@ -174,16 +173,6 @@ static ls_status adopt_signature(ls_path *path, const ls_signature *signature, c
     return status;
 }
 
-static ls_status read_recording(ls_value **out, const char *file, ls_error *error) {
-    LS_AUTO(ls_value) *output = ls_output_value("", "", 0);
-    if (!output) return ls_fail_memory(error);
-    const ls_value *const types[] = {output, NULL};
-    LS_TRY(ls_stored_read(out, file, LS_GOLDEN_KIND, LS_GOLDEN_VERSION, types, error));
-    if (ls_as_string(ls_field(*out, "reference")) && ls_length(ls_field(*out, "calls")))
-        return LS_OK;
-    return ls_fail(error, LS_E_FORMAT, "%s holds no cases: record it again", file);
-}
-
 ls_status ls_path_golden(ls_path **out, const char *location, const char *check,
                          const ls_signature *signature, ls_error *error) {
     if (out) *out = NULL;
@@ -193,7 +182,7 @@ ls_status ls_path_golden(ls_path **out, const char *location, const char *check,
     if (ls_is_folder(location)) LS_TRY(find_file(&found, location, check ? check : "", error));
     const char *file = found ? found : location;
     LS_AUTO(ls_value) *recording = NULL;
-    LS_TRY(read_recording(&recording, file, error));
+    LS_TRY(ls_golden_read(&recording, file, error));
     golden_path *path =
         ls_path_new(sizeof *path, &golden_kind, ls_as_string(ls_field(recording, "reference")));
     if (!path) return ls_fail_memory(error);
@@ -209,7 +198,8 @@ ls_status ls_path_golden(ls_path **out, const char *location, const char *check,
     LS_TRY(adopt_signature(base, signature, file, error));
     path->cases = (ls_fixed_cases){
         recorded(base, "calls"), recorded(base, "restarts"), ls_as_uint(recorded(base, "seed")),
-        ls_as_int(recorded(base, "loss")) ? LS_LOSS_MEAN : LS_LOSS_RANDOM};
+        ls_as_int(recorded(base, "loss")) ? LS_LOSS_MEAN : LS_LOSS_RANDOM,
+        ls_as_uint(recorded(base, "version"))};
     *out = LS_TAKE(base);
     return LS_OK;
 }
