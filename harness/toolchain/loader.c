@@ -124,13 +124,14 @@ static const char *find_usurper(const ls_words *needs, const char *library) {
     return NULL;
 }
 
-/* A sysroot's C library, and stubs such as CUDA's, are there to be linked with and never run. */
+/* A sysroot's C library, and stubs such as CUDA's, are there to be linked with and never run. A
+ * compiler may keep one copy of its own libraries to link with, and another to load. */
 static bool is_stand_in(const ls_toolchain *toolchain, const char *library, const char *folder) {
     if (strcmp(ls_file_basename(folder), "stubs") == 0) return true;
     for (size_t i = 0; i < toolchain->library_folders.count; i++)
         if (ls_is_same_file(toolchain->library_folders.items[i], folder)) return false;
-    LS_AUTO(char) *libc = ls_file_join(folder, LIBC_SO);
-    return !ls_is_system_file(library) && libc && access(libc, F_OK) == 0;
+    return ls_folder_holds(folder, "libgcc.a") ||
+           (!ls_is_system_file(library) && ls_folder_holds(folder, LIBC_SO));
 }
 
 static ls_status fail_usurped(const char *library, const char *usurper, ls_error *error) {

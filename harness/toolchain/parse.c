@@ -53,9 +53,11 @@ static ls_status preprocess(ls_text *out, ls_build_site *site, const request *jo
     LS_AUTO(char) *file = ls_file_join(site->scratch, "compiled");
     LS_AUTO_TEXT text = {0};
     LS_TRY(file ? ls_file_read(&text, file, LONGEST_SOURCE, error) : ls_fail_memory(error));
-    /* Under -g3 the definitions stay in, and would be expanded a second time. */
     for (const char *line = ls_text_string(&text), *end; *line; line = end + (*end != '\0')) {
-        end = strchrnul(line, '\n');
+        for (end = strchrnul(line, '\n'); *end && end > line && end[-1] == '\\';)
+            end = strchrnul(end + 1, '\n');
+        /* gcc leaves a long #embed to its next stage. Under -g3 the definitions stay in too, and
+         * would be expanded a second time. */
         if (ls_after(line, "#embed "))
             ls_text_add(out, "0");
         else if (!ls_starts_with_any(line, spent))

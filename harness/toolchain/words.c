@@ -44,3 +44,9 @@ bool ls_is_same_file(const char *one, const char *other) {
     return one && other && stat(one, &found) == 0 && stat(other, &other_found) == 0 &&
            found.st_dev == other_found.st_dev && found.st_ino == other_found.st_ino;
 }
+
+bool ls_folder_holds(const char *folder, const char *name) {
+    LS_AUTO(char) *file = folder ? ls_file_join(folder, name) : NULL;
+    struct stat found;
+    return file && stat(file, &found) == 0;
+}

@@ -15,5 +15,6 @@ void ls_words_add_file(ls_words *command, const char *folder, const char *name);
 bool ls_is_linker_input(const char *file);
 bool ls_is_shared_library(const char *file);
 bool ls_is_same_file(const char *one, const char *other); /* False if either is missing. */
+bool ls_folder_holds(const char *folder, const char *name);
 
 #endif

@@ -32,6 +32,12 @@ Test(unit, reads_every_kind_of_number) {
     cr_assert_str_eq(signature->result->element->spelling, "char");
 }
 
+Test(unit, reads_bf16_though_libclang_may_lack_it) {
+    LS_AUTO(ls_signature) *signature = declared("__bf16 f(const __bf16 *x)", NULL);
+    assert_prototype(signature, "(bf16* x) -> bf16");
+    cr_assert_str_eq(signature->result->spelling, "__bf16");
+}
+
 Test(unit, reads_bounds_through_macros_enumerators_and_typedefs) {
     LS_AUTO(ls_signature) *signature = declared(
         "#define PAD 2u\nenum { LANES = 8 }; static const int K = -1; typedef float vec[3];"

@@ -78,6 +78,17 @@ def test_the_keywords_of_c23(lockstep):
     check(lockstep, "./w -std=c2x", "k.c", status=0)
 
 
+def test_what_gcc_leaves_of_a_long_embed(lockstep):
+    lockstep.write("k.c", "const char t[] = {\nEMBEDDED\n};\nint f(int x) { return x + *t; }\n")
+    lockstep.write("embed", '#embed "." __gnu__::__base64__( \\\n"AAAA")\n')
+    sh(
+        lockstep,
+        """script w 'case "$*" in *" -E -xc "*) ;; *) exec cc -DEMBEDDED=0 "$@";; esac
+           cc "$@"; for out; do :; done; sed -i -e "/EMBEDDED/{r embed" -e "d}" "$out"'""",
+    )
+    check(lockstep, "./w", "k.c", status=0)
+
+
 def test_a_header_is_read_by_the_compiler_too(lockstep):
     lockstep.write("inc/k.h", "REAL sqrt(REAL x);\nREAL cbrt(REAL x);\n")
     sh(lockstep, """script w 'exec cc -Iinc -DREAL=double "$@"'""")

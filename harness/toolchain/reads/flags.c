@@ -28,7 +28,8 @@ static bool is_known_to_linker(const char *flag) {
                                         "-Wl,--start-group",   "-Wl,--end-group",
                                         "-Wl,-Bstatic",        "-Wl,-Bdynamic",
                                         "-Wl,--no-undefined",  NULL};
-    static const char *const with_value[] = {"-Wl,-rpath,", "-Wl,-rpath=", "-Wl,-z,", "-Wl,-O"};
+    static const char *const with_value[] = {"-Wl,-rpath,", "-Wl,-rpath=",      "-Wl,-z,",
+                                             "-Wl,-L,",     "-Wl,-rpath-link,", "-Wl,-O"};
     for (size_t i = 0; i < LS_LENGTH_OF(with_value); i++) {
         const char *value = ls_after(flag, with_value[i]);
         if (value) return !strchr(value, ',');
@@ -40,9 +41,9 @@ static bool is_known(const char *flag, const char *folder) {
     static const char *const whole[] = {"-w",   "-ansi",   "-pthread",  "-pipe", "-s",
                                         "-pie", "-no-pie", "-rdynamic", NULL};
     static const char *const families[] = {
-        "-O",         "-g",        "-D",        "-U",      "-I",       "-L",
-        "-l",         "-std=",     "-pedantic", "-static", "-isystem", "-iquote",
-        "-idirafter", "--target=", "--param=",  NULL};
+        "-O",         "-g",        "-D",         "-U",       "-I",       "-L",
+        "-l",         "-std=",     "-pedantic",  "-static",  "-isystem", "-iquote",
+        "-idirafter", "--target=", "--sysroot=", "--param=", NULL};
     if (*flag != '-') return *flag != '@' && ls_is_linker_input(flag);
     if (ls_after(flag, "-Wl,")) return is_known_to_linker(flag);
     if (ls_after(flag, "-W")) return !strchr(flag, ',');

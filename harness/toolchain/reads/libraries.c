@@ -65,9 +65,8 @@ void ls_reads_add_libraries(ls_inputs *inputs, const ls_words *linked, const ls_
     for (const char *const *file = ls_words_list(linked); *file; file++) {
         if (!ls_inputs_add(inputs, LS_INPUT_FILE, *file)) continue;
         LS_AUTO(char) *folder = ls_file_folder(*file);
-        LS_AUTO(char) *libc = folder ? ls_file_join(folder, "libc.so") : NULL;
-        const bool is_runtime = ls_is_system_file(*file) || (libc && access(libc, F_OK) == 0) ||
-                                ls_after(ls_file_basename(*file), "libgcc");
+        const bool is_runtime = ls_is_system_file(*file) || ls_folder_holds(folder, "libc.so") ||
+                                ls_folder_holds(folder, "libgcc.a");
         inputs->has_unknown |= !is_runtime && !holds_its_own_code(*file);
         /* A script, such as libgcc_s.so, may have named it without a folder. */
         if (is_runtime && !ls_file_has_extension(*file, ".o"))

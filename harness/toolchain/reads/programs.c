@@ -90,8 +90,10 @@ static void add_configuration(ls_inputs *inputs, const ls_toolchain *toolchain, 
     LS_AUTO_WORDS lines = {0}, flags = {0};
     bool is_known = ls_file_read(&text, file, LONGEST_FILE, NULL) == LS_OK;
     ls_words_add_parts(&lines, text.data, '\n');
-    for (size_t i = 0; i < lines.count && is_known; i++)
-        is_known = *lines.items[i] == '#' || ls_words_split(&flags, lines.items[i], NULL) == LS_OK;
+    for (size_t i = 0; i < lines.count && is_known; i++) {
+        const char *line = lines.items[i]; /* A dollar sign puts a flag after the user's. */
+        is_known = *line == '#' || ls_words_split(&flags, line + (*line == '$'), NULL) == LS_OK;
+    }
     ls_inputs_add(inputs, LS_INPUT_FILE, file);
     if (!is_known || lines.failed || !ls_flags_are_known(ls_words_list(&flags), toolchain->folder))
         inputs->has_unknown = true;

@@ -24,6 +24,8 @@ static const char *const own_flags[] = {
     "-D_Float16=__fp16",
     "-Xclang",
     "-fallow-half-arguments-and-returns",
+    /* And it crashes on __bf16, which the headers of newer compilers use. */
+    "-D__bf16=" LS_BF16_STAND_IN,
 #endif
 };
 

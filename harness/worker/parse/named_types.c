@@ -91,9 +91,10 @@ static enum CXChildVisitResult add_named(CXCursor cursor, CXCursor parent, CXCli
     if (clang_Cursor_isNull(named) || !clang_CXCursorSet_insert(all->seen, named))
         return CXChildVisit_Continue;
     char *name = ls_take_string(clang_getCursorSpelling(named));
-    /* Reserved names may be libclang's own, as those behind va_list are. */
-    const bool is_reserved = strncmp(name, "__", 2) == 0;
-    if (*name && !is_reserved && has_known_size(named)) add_condition(all->conditions, name, named);
+    /* Types without a place are libclang's own, as those behind va_list are. */
+    const bool is_written =
+        !clang_equalLocations(clang_getCursorLocation(named), clang_getNullLocation());
+    if (*name && is_written && has_known_size(named)) add_condition(all->conditions, name, named);
     free(name);
     clang_visitChildren(named, add_named, data);
     return CXChildVisit_Continue;

@@ -7,6 +7,9 @@
 #include <clang-c/Index.h>
 #include <stdbool.h>
 
+/* Of the size of __bf16, and of no use to anyone else. */
+#define LS_BF16_STAND_IN "_BitInt(15)"
+
 void *ls_checked(void *allocation);
 void *ls_allocate(size_t size);
 char *ls_take_string(CXString string); /* A copy, for the caller to free. */

@@ -28,18 +28,28 @@ static const char *after(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
 }
 
+/* Undoes a definition that lets libclang read a type. Takes the spelling. */
+static char *restore(char *spelling, const char *stand_in, const char *real) {
+    const char *found = strstr(spelling, stand_in);
+    if (!found) return spelling;
+    char *restored = NULL;
+    if (asprintf(&restored, "%.*s%s%s", (int)(found - spelling), spelling, real,
+                 found + strlen(stand_in)) < 0)
+        restored = NULL;
+    free(spelling);
+    return ls_checked(restored);
+}
+
+static bool stands_for_bf16(CXType type) {
+    char *spelling = ls_take_string(clang_getTypeSpelling(type));
+    const bool found = strcmp(after(after(spelling, "const "), "volatile "), LS_BF16_STAND_IN) == 0;
+    free(spelling);
+    return found;
+}
+
 static void add_spelling(cJSON *json, CXType type) {
     char *spelling = ls_take_string(clang_getTypeSpelling(type));
-    /* Undoes the definition that lets libclang read _Float16. */
-    const char *half = strstr(spelling, "__fp16");
-    if (half) {
-        char *restored = NULL;
-        if (asprintf(&restored, "%.*s_Float16%s", (int)(half - spelling), spelling,
-                     half + strlen("__fp16")) < 0)
-            restored = NULL;
-        free(spelling);
-        spelling = ls_checked(restored);
-    }
+    spelling = restore(restore(spelling, "__fp16", "_Float16"), LS_BF16_STAND_IN, "__bf16");
     const bool qualifies_pointee = type.kind == CXType_Pointer || ls_is_array(type);
     cJSON_AddStringToObject(json, "spelling",
                             qualifies_pointee ? spelling
@@ -92,7 +102,7 @@ static const char *dtype_family(CXType type) {
         const enum CXTypeKind part = clang_getElementType(type).kind;
         return part == CXType_Float || part == CXType_Double ? "c" : NULL;
     }
-    default: return NULL;
+    default: return stands_for_bf16(type) ? "bf" : NULL;
     }
 }
 
