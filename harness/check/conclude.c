@@ -1,6 +1,7 @@
 /* Putting what a run found into words. */
 #include "base/error.h"
 #include "check/run.h"
+#include "check/sides.h"
 #include "explain/trace/trace.h"
 #include "result/result.h"
 #include "value/tensor.h"
@@ -59,8 +60,7 @@ static bool holds_subnormal(const ls_value *tensor) {
 
 /* Flush-to-zero is the first difference that such a build shows, and may hide the one sought. */
 static ls_status note_subnormals(ls_run *run, const ls_value *call, ls_error *error) {
-    const char *origin = run->result->candidate;
-    if (!origin || !(strstr(origin, "-ffast-math") || strstr(origin, "-Ofast"))) return LS_OK;
+    if (!ls_side_has(&run->pair, LS_CANDIDATE, LS_FLUSHES_SUBNORMALS)) return LS_OK;
     ls_flatten_options floats_only = ls_flatten_defaults();
     floats_only.keep = ls_keep_float_tensors;
     LS_AUTO(ls_value) *tensors = NULL;
@@ -228,6 +228,7 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
                                   " cases differ by no more than rounding noise",
                                   run->noisy_cases, result->cases));
     LS_TRY(ls_noise_report(result, &run->noise, error));
+    LS_TRY(ls_warn_of_sides(result, pair, error));
     /* To raise on some inputs is to vary. */
     if (run->raising_cases) return remark_on_raised(run, error);
     return ls_variety_warn(result, run->variety, pair, error);

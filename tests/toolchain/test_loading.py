@@ -107,3 +107,28 @@ def test_the_globals_of_a_library_have_the_types_of_the_source_or_header(lockste
     lockstep.run("check", *source, "same.so:f", "--global", "calls", status=0)
     lockstep.run("check", *source, "bad.so:f", status=1)
     lockstep.run("check", "--ref", "same.so:f", "--cand", "bad.so:f", "--header", "k.h", status=1)
+    assert warnings_of(lockstep.check(*source, "wide.so:f", status=0)) == ["not-compared"]
+
+
+def test_the_same_code_on_both_sides_is_doubted(lockstep):
+    lockstep.write("k.c", "int f(int x) { return x; }")
+    lockstep.write("p.c", '#include <stdio.h>\nint main(void) { puts("1"); }')
+    sh(lockstep, "cc -shared k.c -o a.so; cp a.so b.so; cc -shared -O2 k.c -o c.so")
+    libraries = ("--signature", "int f(int)", "--ref", "a.so:f", "--cand")
+    for words, expected in [
+        ((*libraries, "b.so:f"), ["same-code"]),
+        ((*libraries, "c.so:f"), []),
+        (("k.c", "--ref-cc", "gcc -O1", "--cand-cc", "/usr/bin/gcc -O1"), ["same-code"]),
+        (("k.c", "--ref-cc", "gcc -O1", "--cand-cc", "gcc -O2"), []),
+        (("p.c", "--ref-cc", "gcc", "--cand-cc", "gcc"), ["same-code"]),
+    ]:
+        assert warnings_of(lockstep.check(*words, *FEW, status=0)) == expected, words
+
+
+def test_a_side_flushes_to_zero_as_its_program_would(lockstep):
+    """The wrapper, as newer compilers do, keeps that start-up file out of a shared library."""
+    lockstep.write("k.c", "float f(float x) { volatile float one = 1; return x * one; }")
+    sh(lockstep, """script w 'case "$*" in *-shared*) exec cc "$@";; esac; exec cc -Ofast "$@"'""")
+    words = ("check", "k.c", "--exact", "--arg", "x=1e-42..1e-40", *FEW, "--cand-cc")
+    lockstep.run(*words, "cc -O2", status=0)
+    assert "flushes such inputs" in lockstep.text(*words, "./w", status=1)

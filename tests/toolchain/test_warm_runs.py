@@ -1,6 +1,7 @@
 """A warm run gives the verdict of a cold one, and with a plain compiler it builds nothing."""
 
 import os
+import subprocess
 
 import pytest
 from shell import sh
@@ -177,3 +178,16 @@ def test_one_run_asks_a_wrapper_for_one_build(lockstep):
     report = lockstep.report("check", "k.c", "--cand-cc", "./w", "--cases", 20, status=0)
     assert len(report["checks"]) == 2
     assert (lockstep.folder / "log").read_text().count("-shared") == 1
+
+
+def test_a_noexec_folder_is_named_as_such(lockstep):
+    lockstep.write("k.c", KERNEL)
+    mounted = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o noexec none out && "$@"', "sh"]
+    (lockstep.folder / "out").mkdir()
+    options = {"cwd": lockstep.folder, "capture_output": True, "text": True}
+    if subprocess.run([*mounted, "true"], check=False, **options).returncode != 0:
+        pytest.skip("this machine lets no user mount a file system")
+    words = [lockstep.command, "check", "k.c", "--out", "out"]
+    done = subprocess.run([*mounted, *words], check=False, **options)
+    assert done.returncode == 2
+    assert "mounted noexec" in done.stdout
