@@ -65,6 +65,15 @@ static ls_status add_restart(void *user, uint64_t index, ls_error *error) {
     return ls_add_item(ls_field(state->recording, "restarts"), NULL, ls_uint(index), error);
 }
 
+static ls_value *describe_contracts(const ls_signature *signature) {
+    LS_AUTO_WORDS args = {0};
+    ls_signature_add_contracts(&args, signature);
+    LS_AUTO(ls_value) *contracts = args.failed ? NULL : ls_container(LS_LIST, 0, NULL);
+    for (size_t i = 0; i < args.count; i++)
+        if (ls_append(contracts, ls_string(args.items[i])) != LS_OK) return NULL;
+    return LS_TAKE(contracts);
+}
+
 static ls_value *describe_signature(const ls_signature *signature) {
     if (!signature) return ls_null();
     LS_AUTO(ls_value) *parameters = ls_container(LS_LIST, 0, NULL);
@@ -78,7 +87,8 @@ static ls_value *describe_signature(const ls_signature *signature) {
         if (ls_append(parameters, parameter) != LS_OK) return NULL;
     }
     return ls_dict(ls_string("result"), ls_golden_type(signature->result), ls_string("parameters"),
-                   LS_TAKE(parameters));
+                   LS_TAKE(parameters), ls_string("contracts"), describe_contracts(signature),
+                   ls_string("align"), ls_uint(signature->alignment));
 }
 
 static ls_value *new_recording(const ls_pair *pair) {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "generate/numbers.h"
+#include "generate/sizes.h"
 #include "generate/text/texts.h"
 #include "signature/parameter.h"
 #include <string.h>
@@ -9,13 +10,32 @@
 typedef struct maker {
     const ls_signature *signature;
     const ls_parameter *parameter;
-    const ls_value *args;
+    ls_value *args; /* Flat. */
     ls_filler *filler;
-    bool met_empty_domain;
+    const ls_parameter *misfit;
+    ls_status status; /* Of a failure other than for lack of memory. */
+    ls_error *error;
 } maker;
 
-/* These give NULL if memory runs out or a domain is empty. */
+/* These give NULL after a misfit or a failure. */
 static ls_value *make(maker *make_for, const ls_type *type, unsigned bit_width);
+static bool draw_all(maker *make_for, const ls_parameter *array);
+
+static ls_value *note_misfit(maker *make_for) {
+    make_for->misfit = make_for->parameter;
+    return NULL;
+}
+
+/* The patterns know no steps, so each number moves to the nearest one afterwards. */
+static bool fill_stepped(ls_filler *filler, ls_value *tensor, const ls_domain *domain) {
+    LS_AUTO(ls_domain) *dense = ls_domain_without_step(domain);
+    if (!dense) return false;
+    ls_fill(filler, tensor, dense);
+    const ls_elements elements = ls_elements_of(tensor);
+    for (size_t i = 0; i < elements.count; i++)
+        ls_elements_set(&elements, i, ls_domain_nearest(domain, ls_elements_get(&elements, i)));
+    return true;
+}
 
 static ls_value *make_tensor(maker *make_for, const ls_slot *slot, size_t rank,
                              const int64_t *lengths) {
@@ -23,9 +43,11 @@ static ls_value *make_tensor(maker *make_for, const ls_slot *slot, size_t rank,
     if (!tensor || ls_tensor_count(tensor) == 0) return LS_TAKE(tensor);
     LS_AUTO(ls_domain) *domain = ls_domain_of_slot(slot, make_for->args);
     if (!domain) return NULL;
-    make_for->met_empty_domain = domain->count == 0;
-    if (make_for->met_empty_domain) return NULL;
-    ls_fill(make_for->filler, tensor, domain);
+    if (domain->count == 0) return note_misfit(make_for);
+    if (domain->step == 0)
+        ls_fill(make_for->filler, tensor, domain);
+    else if (!fill_stepped(make_for->filler, tensor, domain))
+        return NULL;
     return LS_TAKE(tensor);
 }
 
@@ -40,15 +62,19 @@ static ls_value *make_struct(maker *make_for, const ls_type *type) {
     LS_AUTO(ls_value) *fields = ls_container(LS_DICT, 0, NULL);
     for (size_t i = 0; i < type->count; i++) {
         const ls_member *member = &type->members[i];
-        if (ls_put_field(fields, member->name, make(make_for, member->type, member->bit_width)) !=
-            LS_OK)
-            return NULL;
+        ls_value *item = member->field ? ls_value_ref(ls_item(make_for->args, member->field))
+                                       : make(make_for, member->type, member->bit_width);
+        if (ls_put_field(fields, member->name, item) != LS_OK) return NULL;
     }
     return LS_TAKE(fields);
 }
 
 static ls_value *make_lists(maker *make_for, const ls_type *element, size_t rank,
                             const int64_t *lengths) {
+    const ls_parameter *parameter = make_for->parameter;
+    const bool has_own_fields =
+        rank == 0 && make_for->signature->field_count && element == ls_type_leaf(parameter->type);
+    if (has_own_fields && !draw_all(make_for, parameter)) return NULL;
     if (rank == 0) return make(make_for, element, 0);
     LS_AUTO(ls_value) *list = ls_container(LS_LIST, 0, NULL);
     for (int64_t i = 0; i < lengths[0]; i++)
@@ -98,7 +124,9 @@ static ls_value *make_string(maker *make_for, int64_t length) {
     ls_text_request request = {.length = length, .any_bytes = make_for->signature->from_c};
     for (size_t i = 0; i < ls_length(make_for->args); i++) {
         const ls_value *earlier = ls_item(make_for->args, i);
-        if (ls_value_kind(earlier) != LS_STRING) continue;
+        if (ls_value_kind(earlier) != LS_STRING ||
+            make_for->signature->parameters[i].functions.count)
+            continue;
         request.model = ls_as_string(earlier);
         request.model_length = ls_length(earlier);
     }
@@ -110,30 +138,76 @@ static ls_value *make_string(maker *make_for, int64_t length) {
 }
 
 static ls_value *make(maker *make_for, const ls_type *type, unsigned bit_width) {
+    if (ls_type_is_unnamed_pointer(type)) return ls_null();
     switch (type->kind) {
     case LS_TYPE_NUMBER: return make_number(make_for, type, bit_width);
     case LS_TYPE_STRING: return make_string(make_for, LS_ANY_LENGTH);
     case LS_TYPE_STRUCT: return make_struct(make_for, type);
     case LS_TYPE_ARRAY:
     case LS_TYPE_VECTOR: return make_many(make_for, type, &(ls_shape){0});
-    default: return ls_null(); /* A pointer in a struct. */
+    default: return ls_null();
     }
 }
 
-ls_status ls_argument_draw(ls_value **out, const ls_signature *signature, size_t position,
-                           const ls_value *args, ls_filler *filler, ls_error *error) {
-    const ls_parameter *parameter = &signature->parameters[position];
-    if (parameter->direction == LS_OUT) return ls_parameter_zeroes(out, parameter, args, error);
-    maker make_for = {
-        .signature = signature, .parameter = parameter, .args = args, .filler = filler};
+/* There may be many elements, so the size of each stays small unless a domain asks for more. */
+static ls_value *make_element_size(maker *make_for) {
+    enum { USUAL_SPAN = 40, WIDEST_SPAN = 1 << 12 };
+    const ls_parameter *parameter = make_for->parameter;
+    ls_draw *draw = make_for->filler->draw;
+    LS_AUTO(ls_domain) *domain = ls_domain_of_size(parameter, make_for->args);
+    if (!domain) return NULL;
+    if (domain->count == 0) return note_misfit(make_for);
+    const ls_interval part = domain->intervals[ls_draw_below(draw, domain->count)];
+    const int64_t low = (int64_t)ls_number_clamp(part.low, INT32_MIN, INT32_MAX);
+    const int64_t span =
+        part.high - part.low > WIDEST_SPAN ? USUAL_SPAN : (int64_t)(part.high - part.low);
+    int64_t size = 0;
+    ls_size_nearest(&size, parameter, domain, ls_draw_size_between(draw, low, low + span));
+    return ls_size_value(parameter, size);
+}
+
+static ls_value *make_whole(maker *make_for) {
+    const ls_parameter *parameter = make_for->parameter;
+    const ls_type *type = parameter->type;
+    const ls_words *functions = &parameter->functions;
     ls_shape shape;
-    *out = NULL;
-    if (!ls_parameter_shape(&shape, parameter, args)) return LS_OK;
-    if (parameter->type->kind == LS_TYPE_POINTER)
-        *out = make_many(&make_for, parameter->type->element, &shape);
-    else if (parameter->type->kind == LS_TYPE_STRING && shape.rank > 0)
-        *out = make_string(&make_for, shape.extents[0]);
-    else
-        *out = make(&make_for, parameter->type, 0);
-    return *out || make_for.met_empty_domain ? LS_OK : ls_fail_memory(error);
+    ls_value *zeroes = NULL;
+    if (parameter->is_null) return ls_null();
+    if (functions->count)
+        return ls_string(functions->items[ls_draw_below(make_for->filler->draw, functions->count)]);
+    if (parameter->is_element_size) return make_element_size(make_for);
+    if ((parameter->is_repeated && !ls_buffer_fits(parameter, make_for->args)) ||
+        !ls_parameter_shape(&shape, parameter, make_for->args))
+        return note_misfit(make_for);
+    if (parameter->direction == LS_OUT) {
+        make_for->status = ls_parameter_zeroes(&zeroes, parameter, make_for->args, make_for->error);
+        return zeroes;
+    }
+    if (type->kind == LS_TYPE_POINTER) return make_many(make_for, type->element, &shape);
+    if (type->kind == LS_TYPE_STRING && shape.rank > 0)
+        return make_string(make_for, shape.extents[0]);
+    return make(make_for, type, parameter->bit_width);
+}
+
+/* Draws the fields of one element of `array`; or, given NULL, all that is not repeated. */
+static bool draw_all(maker *make_for, const ls_parameter *array) {
+    const ls_signature *signature = make_for->signature;
+    for (size_t i = 0; i < ls_signature_total(signature); i++) {
+        const size_t position = signature->order[i];
+        const ls_parameter *parameter = &signature->parameters[position];
+        if (parameter->is_size || ls_parameter_array(signature, parameter) != array) continue;
+        make_for->parameter = parameter;
+        if (ls_replace(make_for->args, position, make_whole(make_for)) != LS_OK) return false;
+    }
+    make_for->parameter = array;
+    return true;
+}
+
+ls_status ls_arguments_draw(const ls_parameter **misfit, ls_value *flat,
+                            const ls_signature *signature, ls_filler *filler, ls_error *error) {
+    maker make_for = {.signature = signature, .args = flat, .filler = filler, .error = error};
+    const bool is_whole = draw_all(&make_for, NULL);
+    *misfit = make_for.misfit;
+    if (is_whole || make_for.misfit || make_for.status != LS_OK) return make_for.status;
+    return ls_fail_memory(error);
 }

@@ -4,6 +4,8 @@
 #include "generate/alias.h"
 #include "generate/arguments.h"
 #include "generate/numbers.h"
+#include "signature/contract/fields.h"
+#include "signature/contract/layout.h"
 #include <math.h>
 
 typedef struct recipe {
@@ -20,25 +22,12 @@ typedef struct draft {
     const ls_parameter *misfit; /* Why the last attempt made no call. */
 } draft;
 
-static ls_status draw_args(draft *work, ls_value *args, const recipe *plan, ls_error *error) {
-    const ls_signature *signature = work->signature;
-    for (size_t i = 0; i < signature->count; i++)
-        if (ls_append(args, ls_null()) != LS_OK) return ls_fail_memory(error);
-    LS_TRY(ls_sizer_draw(&work->misfit, args, work->sizer, work->draw, plan->aim, plan->aim_step,
+static ls_status draw_args(draft *work, ls_value *flat, const recipe *plan, ls_error *error) {
+    LS_TRY(ls_sizer_draw(&work->misfit, flat, work->sizer, work->draw, plan->aim, plan->aim_step,
                          error));
-
     LS_AUTO_FILLER filler = ls_filler_start(work->draw, plan->style, plan->style_step);
-    for (size_t i = 0; i < signature->count && !work->misfit; i++) {
-        const size_t position = signature->order[i];
-        if (signature->parameters[position].is_size) continue;
-        ls_value *arg;
-        LS_TRY(ls_argument_draw(&arg, signature, position, args, &filler, error));
-        if (!arg)
-            work->misfit = &signature->parameters[position];
-        else if (ls_replace(args, position, arg) != LS_OK)
-            return ls_fail_memory(error);
-    }
-    return LS_OK;
+    if (work->misfit) return LS_OK;
+    return ls_arguments_draw(&work->misfit, flat, work->signature, &filler, error);
 }
 
 /* Joins some of the pairs that may be one buffer, unless one side's numbers are wrong for the
@@ -60,9 +49,18 @@ static ls_status join_aliases(const draft *work, ls_value *call, ls_error *error
     return LS_OK;
 }
 
-static ls_status fail_to_fit(const draft *work, ls_error *error) {
+static ls_status fail_to_fit(const draft *work, const ls_value *flat, ls_error *error) {
     LS_AUTO_TEXT arg = {0};
     ls_text_add_arg(&arg, work->signature, (size_t)(work->misfit - work->signature->parameters));
+    ls_layout layout;
+    const char *cause = ls_parameter_has_layout(work->misfit)
+                            ? ls_parameter_layout(&layout, work->misfit, flat)
+                            : NULL;
+    if (cause)
+        return ls_fail(
+            error, LS_E_SIGNATURE,
+            "no case fits '%s': %s; correct its --arg, or those of the parameters it names",
+            ls_text_string(&arg), cause);
     if (work->misfit->multiple > 1)
         return ls_fail(
             error, LS_E_SIGNATURE,
@@ -78,11 +76,14 @@ static ls_status fail_to_fit(const draft *work, ls_error *error) {
 
 static ls_status draw_call(ls_value **out, draft *work, recipe plan, ls_error *error) {
     enum { ATTEMPTS = 2000, ATTEMPTS_PER_DOUBLING = 4 };
-    for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
-        LS_AUTO(ls_value) *call = ls_call_of(0, NULL);
-        if (!call) return ls_fail_memory(error);
-        LS_TRY(draw_args(work, ls_call_args(call), &plan, error));
+    for (int attempt = 1;; attempt++) {
+        LS_AUTO(ls_value) *flat = ls_flat_blank(work->signature);
+        if (!flat) return ls_fail_memory(error);
+        LS_TRY(draw_args(work, flat, &plan, error));
+        if (work->misfit && attempt == ATTEMPTS) return fail_to_fit(work, flat, error);
         if (!work->misfit) {
+            LS_AUTO(ls_value) *call = ls_call_of_flat(work->signature, flat);
+            if (!call) return ls_fail_memory(error);
             LS_TRY(join_aliases(work, call, error));
             *out = LS_TAKE(call);
             return LS_OK;
@@ -93,7 +94,6 @@ static ls_status draw_call(ls_value **out, draft *work, recipe plan, ls_error *e
         ls_draw_set_warmth(work->draw, fmin(1, 2 * ls_draw_warmth(work->draw)));
         plan.style = attempt % (2 * ATTEMPTS_PER_DOUBLING) == 0 ? LS_STYLE_WILD : LS_STYLE_TAME;
     }
-    return fail_to_fit(work, error);
 }
 
 static recipe corner_recipe(ls_draw *draw, uint64_t step) {

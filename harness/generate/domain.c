@@ -1,5 +1,6 @@
 #include "generate/domain.h"
 
+#include "signature/parameter.h"
 #include <limits.h>
 #include <math.h>
 
@@ -33,8 +34,33 @@ static ls_number round_inward(const ls_domain *domain, ls_number bound, int dire
     return outside ? ls_number_step(domain->dtype, rounded, direction) : rounded;
 }
 
+/* The number that is so many steps from `low`. */
+static ls_number stepped(const ls_domain *domain, ls_number low, ls_number steps) {
+    if (!domain->is_float) return low + steps * domain->step;
+    return ls_number_round(domain->dtype, (double)low + (double)steps * domain->step);
+}
+
+/* The ends of a float interval stay as they were written, so that all count steps alike. */
+static void add_stepped(ls_domain *domain, ls_interval wanted, ls_interval type) {
+    enum { ROUNDING_SLACK = 1 << 30 }; /* 0.3 is 3 steps of 0.1, though 0.3 / 0.1 is below 3. */
+    if (!isfinite(wanted.low)) return;
+    if (!domain->is_float) wanted.low = ceill(wanted.low);
+    if (wanted.low < type.low)
+        wanted.low += ceill((type.low - wanted.low) / domain->step) * domain->step;
+    const ls_number high = ls_number_min(wanted.high, ls_interval_finite(type, domain->dtype).high);
+    const ls_number slack = domain->is_float ? 1.0L / ROUNDING_SLACK : 0;
+    const ls_number steps = floorl((high - wanted.low) / domain->step + slack);
+    if (steps >= 0)
+        domain->intervals[domain->count++] =
+            (ls_interval){wanted.low, stepped(domain, wanted.low, steps)};
+}
+
 static void add_interval(ls_domain *domain, ls_interval wanted, ls_interval type) {
     if (isnan(wanted.low) || isnan(wanted.high)) return;
+    if (domain->step != 0) {
+        add_stepped(domain, wanted, type);
+        return;
+    }
     /* A single value such as 0.1 means the float that is nearest to it. */
     if (domain->is_float && wanted.low == wanted.high)
         wanted.low = wanted.high = ls_number_round(domain->dtype, wanted.low);
@@ -66,6 +92,10 @@ ls_domain *ls_domain_of_slot(const ls_slot *slot, const ls_value *args) {
     ls_domain *domain = domain_new(slot->type->dtype, range_count + enumerator_count + 1);
     if (!domain) return NULL;
     const ls_interval type = whole_type(domain, slot->bit_width);
+    const ls_expr *step = slot->parameter->clauses[LS_CLAUSE_STEP];
+    if (step) domain->step = (double)evaluate(domain, step, args);
+    if (step && !(domain->step > 0)) return domain;
+    if (!domain->is_float && domain->step < 2) domain->step = 0;
     for (size_t i = 0; i < range_count; i++) {
         const ls_range *range = &slot->parameter->ranges[i];
         const ls_number low = evaluate(domain, range->low, args);
@@ -77,21 +107,30 @@ ls_domain *ls_domain_of_slot(const ls_slot *slot, const ls_value *args) {
         const ls_number value = domain->dtype == LS_U64 ? (ls_number)(uint64_t)bits : bits;
         add_interval(domain, (ls_interval){value, value}, type);
     }
-    if (range_count + enumerator_count == 0) {
+    if (range_count + enumerator_count == 0 && domain->step != 0) {
+        add_stepped(domain, (ls_interval){ceill(type.low / domain->step) * domain->step, type.high},
+                    type);
+    } else if (range_count + enumerator_count == 0) {
         domain->intervals[domain->count++] = type;
         domain->has_nan = domain->is_float;
     }
     return domain;
 }
 
-bool ls_domain_is_dependent(const ls_signature *signature, const ls_parameter *parameter) {
-    for (size_t i = 0; i < parameter->range_count; i++) {
-        const ls_range *range = &parameter->ranges[i];
-        for (size_t other = 0; other < signature->count; other++)
-            if (ls_expr_uses(range->low, other) ||
-                (range->high && ls_expr_uses(range->high, other)))
-                return true;
+ls_domain *ls_domain_without_step(const ls_domain *domain) {
+    ls_domain *dense = domain_new(domain->dtype, domain->count);
+    if (!dense) return NULL;
+    for (dense->count = 0; dense->count < domain->count; dense->count++) {
+        const ls_interval part = domain->intervals[dense->count];
+        dense->intervals[dense->count] =
+            (ls_interval){ls_number_round(domain->dtype, part.low), part.high};
     }
+    return dense;
+}
+
+bool ls_domain_is_dependent(const ls_signature *signature, const ls_parameter *parameter) {
+    for (size_t other = 0; other < ls_signature_total(signature); other++)
+        if (ls_parameter_domain_uses(parameter, other)) return true;
     return false;
 }
 
@@ -107,10 +146,19 @@ void ls_domain_narrow(ls_domain *domain, ls_number reach) {
     domain->has_nan = false;
 }
 
+static ls_number nearest_in(const ls_domain *domain, ls_interval part, ls_number number) {
+    number = ls_number_clamp(number, part.low, part.high);
+    if (domain->step == 0) return number;
+    return stepped(domain, part.low, rintl((number - part.low) / domain->step));
+}
+
 bool ls_domain_contains(const ls_domain *domain, ls_number number) {
     if (isnan(number)) return domain->has_nan;
-    for (size_t i = 0; i < domain->count; i++)
-        if (number >= domain->intervals[i].low && number <= domain->intervals[i].high) return true;
+    for (const ls_interval *part = domain->intervals; part < domain->intervals + domain->count;
+         part++)
+        if (domain->step == 0 ? number >= part->low && number <= part->high
+                              : nearest_in(domain, *part, number) == number)
+            return true;
     return false;
 }
 
@@ -119,8 +167,7 @@ ls_number ls_domain_nearest(const ls_domain *domain, ls_number number) {
     if (isnan(number)) number = 0;
     ls_number best = 0;
     for (size_t i = 0; i < domain->count; i++) {
-        const ls_number near =
-            ls_number_clamp(number, domain->intervals[i].low, domain->intervals[i].high);
+        const ls_number near = nearest_in(domain, domain->intervals[i], number);
         if (i == 0 || fabsl(near - number) < fabsl(best - number)) best = near;
     }
     return best;

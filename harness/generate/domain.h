@@ -12,6 +12,7 @@ typedef struct ls_interval {
 typedef struct ls_domain {
     ls_dtype dtype; /* Real. */
     bool is_float, has_nan;
+    double step;  /* If not 0, only every such number from an interval's low end is in it. */
     size_t count; /* 0 if it is empty. */
     ls_interval intervals[];
 } ls_domain;
@@ -26,6 +27,9 @@ typedef struct ls_slot {
 /* These give NULL if memory runs out. Two infinite bounds admit NaN as well. */
 ls_domain *ls_domain_between(ls_dtype dtype, ls_number low, ls_number high);
 ls_domain *ls_domain_of_slot(const ls_slot *slot, const ls_value *args);
+
+/* The same intervals with all the numbers in them; or NULL. */
+ls_domain *ls_domain_without_step(const ls_domain *domain);
 
 /* Whether the parameter's ranges name other parameters. */
 bool ls_domain_is_dependent(const ls_signature *signature, const ls_parameter *parameter);

@@ -1,13 +1,14 @@
 #include "generate/sizes.h"
 
 #include "base/error.h"
-#include "signature/type.h"
+#include "signature/contract/fields.h"
+#include "signature/contract/layout.h"
 #include <math.h>
 #include <sys/param.h>
 
 /* A case's work is taken to be the product of its sizes, or else its longest buffer. */
 enum { USUAL_WORK = 16384, ALL_TOPS_FACTOR = 64, FIXED_PART_FACTOR = 16 };
-enum { ASSURED_MULTIPLES = 2 };
+enum { ASSURED_MULTIPLES = 2, ASSURED_STEPS = 17 };
 static const double max_buffer_bytes = LS_MAX_BUFFER_MIB * 0x1p20;
 static const int64_t max_size = (int64_t)1 << 61; /* Sums of two cannot overflow. */
 
@@ -15,7 +16,7 @@ typedef struct size {
     size_t position;
     const ls_parameter *parameter;
     bool is_dependent;
-    int64_t value, least;
+    int64_t value, least, step;
     bool is_settled; /* `value` stands, as far as the domain allows. */
 } size;
 
@@ -65,7 +66,12 @@ static bool is_too_large(const ls_parameter *parameter, double elements) {
 
 bool ls_buffer_fits(const ls_parameter *parameter, const ls_value *args) {
     const double elements = ls_buffer_elements(parameter, args);
-    return elements >= 0 && !is_too_large(parameter, elements);
+    if (parameter->is_null) return true;
+    if (elements < 0 || is_too_large(parameter, elements)) return false;
+    ls_layout layout;
+    return !ls_parameter_has_layout(parameter) ||
+           (!ls_parameter_layout(&layout, parameter, args) &&
+            !is_too_large(parameter, (double)layout.rows * fabs((double)layout.stride)));
 }
 
 static int64_t as_size(ls_number number) {
@@ -73,14 +79,21 @@ static int64_t as_size(ls_number number) {
 }
 
 ls_domain *ls_domain_of_size(const ls_parameter *parameter, const ls_value *args) {
-    ls_domain *domain = ls_domain_of_slot(&(ls_slot){parameter, parameter->type, 0}, args);
-    if (domain && parameter->range_count == 0 && !parameter->type->enumerators)
+    const ls_type *type = ls_type_leaf(parameter->type);
+    ls_domain *domain = ls_domain_of_slot(&(ls_slot){parameter, type, parameter->bit_width}, args);
+    if (domain && domain->count && parameter->range_count == 0 && !type->enumerators)
         domain->intervals[0].low = 0;
     return domain;
 }
 
 ls_value *ls_size_value(const ls_parameter *parameter, int64_t length) {
-    return parameter->type->dtype == LS_B8 ? ls_bool(length != 0) : ls_int(length);
+    const ls_dtype dtype = ls_type_leaf(parameter->type)->dtype;
+    if (!ls_type_is_buffer(parameter->type))
+        return dtype == LS_B8 ? ls_bool(length != 0) : ls_int(length);
+    static const int64_t ones[LS_MAX_DIMENSIONS] = {1, 1, 1, 1, 1, 1, 1, 1};
+    ls_value *tensor = ls_tensor(dtype, parameter->rank, ones, NULL);
+    if (tensor) ls_element_store_bits(dtype, ls_tensor_data(tensor), (uint64_t)length);
+    return tensor;
 }
 
 bool ls_size_nearest(int64_t *out, const ls_parameter *parameter, const ls_domain *domain,
@@ -115,13 +128,14 @@ static bool lacks_positive_multiple(const ls_parameter *parameter, const ls_doma
 }
 
 /* The largest size in the interval, once the warm-up is over. */
-static int64_t top_of(const size *item, ls_interval interval) {
-    const ls_dtype dtype = item->parameter->type->dtype;
+static int64_t top_of(const size *item, const ls_domain *domain, ls_interval interval) {
+    const ls_dtype dtype = domain->dtype;
     const bool is_open = ls_dtype_size(dtype) >= sizeof(int32_t) &&
-                         (double)interval.high >= ls_dtype_max(dtype) &&
+                         (double)(interval.high + domain->step) >= ls_dtype_max(dtype) &&
                          interval.low < interval.high;
     const int64_t high = as_size(interval.high);
-    const int64_t room = MAX(LS_USUAL_SIZE_LIMIT, assured_room(item->parameter));
+    const int64_t room = MAX(MAX(LS_USUAL_SIZE_LIMIT, assured_room(item->parameter)),
+                             as_size(ASSURED_STEPS * domain->step));
     return is_open ? as_size(ls_number_max(interval.low, 0)) + room : high;
 }
 
@@ -140,12 +154,8 @@ static ls_aim aim_of(const attempt *try, const size *item) {
     return item == try->lead ? try->aim : LS_AIM_ANY;
 }
 
-static int64_t wish(const attempt *try, const size *item, const ls_domain *domain) {
+static int64_t wish_between(const attempt *try, const size *item, int64_t low, int64_t top) {
     const ls_aim aim = aim_of(try, item);
-    const ls_interval interval = aim == LS_AIM_TOP
-                                     ? ls_domain_hull(domain)
-                                     : domain->intervals[ls_draw_below(try->draw, domain->count)];
-    const int64_t low = as_size(interval.low), top = top_of(item, interval);
     const int64_t span = top - low > LS_USUAL_SIZE_LIMIT ? top - low : LS_USUAL_SIZE_LIMIT;
     const int64_t warmed = (int64_t)ceil(ls_draw_warmth(try->draw) * (double)span);
     const int64_t allowed = low + MAX(warmed, assured_room(item->parameter));
@@ -163,6 +173,17 @@ static int64_t wish(const attempt *try, const size *item, const ls_domain *domai
     return ls_draw_size_between(try->draw, low, high);
 }
 
+static int64_t wish(const attempt *try, const size *item, const ls_domain *domain) {
+    const ls_interval interval = aim_of(try, item) == LS_AIM_TOP
+                                     ? ls_domain_hull(domain)
+                                     : domain->intervals[ls_draw_below(try->draw, domain->count)];
+    const int64_t low = as_size(interval.low), top = top_of(item, domain, interval);
+    if (domain->step == 0) return wish_between(try, item, low, top);
+    /* A kernel loops over steps, so it is their number that should be sharp. */
+    const int64_t step = as_size(domain->step), first = low / step;
+    return low + (wish_between(try, item, first, first + (top - low) / step) - first) * step;
+}
+
 /* Draws the sizes that are not settled, and moves the others into their present domains. */
 static ls_status settle(attempt *try, ls_error *error) {
     for (size_t i = 0; i < try->sizer->count; i++) {
@@ -175,6 +196,7 @@ static ls_status settle(attempt *try, ls_error *error) {
                                                 !ls_domain_contains(domain, item->value))))
             item->value = wish(try, item, domain);
         item->is_settled = true;
+        item->step = MAX(1, as_size(domain->step));
         item->value = round_up(item->parameter, item->value);
         if (!has_sizes || !ls_size_nearest(&item->value, item->parameter, domain, item->value)) {
             try->misfit = item->parameter;
@@ -189,7 +211,7 @@ static ls_status settle(attempt *try, ls_error *error) {
 
 static double longest_buffer(const ls_signature *signature, const ls_value *args) {
     double longest = 0;
-    for (size_t i = 0; i < signature->count; i++)
+    for (size_t i = 0; i < ls_signature_total(signature); i++)
         if (signature->parameters[i].rank > 0)
             longest = fmax(longest, ls_buffer_elements(&signature->parameters[i], args));
     return longest;
@@ -217,7 +239,7 @@ static size *choose_victim(const attempt *try, bool spare_lead) {
     for (size_t i = 0; i < try->sizer->count; i++) {
         size *item = &try->sizer->sizes[i];
         const int64_t slack = item->value - item->least;
-        if (slack <= 1 || slack <= assured_room(item->parameter)) continue;
+        if (slack <= item->step || slack <= assured_room(item->parameter)) continue;
         const double claim = log2((double)slack) * (1 + ls_draw_unit(try->draw));
         if (item == try->lead) {
             lead = item;
@@ -247,9 +269,11 @@ static ls_status draw_sizes(attempt *try, ls_error *error) {
     return LS_OK;
 }
 
-static const ls_parameter *unfit_buffer(const ls_signature *signature, const ls_value *args) {
-    for (size_t i = 0; i < signature->count; i++)
-        if (!ls_buffer_fits(&signature->parameters[i], args)) return &signature->parameters[i];
+const ls_parameter *ls_unfit_buffer(const ls_signature *signature, const ls_value *args) {
+    for (size_t i = 0; i < ls_signature_total(signature); i++)
+        if (!signature->parameters[i].is_repeated &&
+            !ls_buffer_fits(&signature->parameters[i], args))
+            return &signature->parameters[i];
     return NULL;
 }
 
@@ -263,13 +287,13 @@ ls_status ls_sizer_draw(const ls_parameter **misfit, ls_value *args, ls_sizer *s
         try.lead = &sizer->sizes[turn % sizer->count];
         LS_TRY(draw_sizes(&try, error));
     }
-    *misfit = try.misfit ? try.misfit : unfit_buffer(sizer->signature, args);
+    *misfit = try.misfit ? try.misfit : ls_unfit_buffer(sizer->signature, args);
     return LS_OK;
 }
 
 static ls_status refuse_large_buffers(const attempt *try, ls_error *error) {
     const ls_signature *signature = try->sizer->signature;
-    for (size_t i = 0; i < signature->count && !try->misfit; i++) {
+    for (size_t i = 0; i < ls_signature_total(signature) && !try->misfit; i++) {
         const ls_parameter *buffer = &signature->parameters[i];
         const double elements = ls_buffer_elements(buffer, try->args);
         if (is_too_large(buffer, elements))
@@ -284,9 +308,8 @@ static ls_status refuse_large_buffers(const attempt *try, ls_error *error) {
 /* Measures the smallest case that is not empty, then each stated top beside the least of the rest.
  */
 static ls_status try_drawing(ls_sizer *sizer, ls_error *error) {
-    LS_AUTO(ls_value) *args = ls_container(LS_TUPLE, 0, NULL);
-    for (size_t i = 0; i < sizer->signature->count; i++)
-        if (ls_append(args, ls_null()) != LS_OK) return ls_fail_memory(error);
+    LS_AUTO(ls_value) *args = ls_flat_blank(sizer->signature);
+    if (!args) return ls_fail_memory(error);
     for (size_t turn = 0; turn <= sizer->count; turn++) {
         attempt try = {.sizer = sizer, .args = args};
         for (size_t i = 0; i < sizer->count; i++) sizer->sizes[i].value = 1;
@@ -294,7 +317,7 @@ static ls_status try_drawing(ls_sizer *sizer, ls_error *error) {
         if (item && item->parameter->range_count > 0 && !item->is_dependent) {
             LS_AUTO(ls_domain) *domain = ls_domain_of_size(item->parameter, args);
             if (!domain) return ls_fail_memory(error);
-            if (domain->count > 0) item->value = top_of(item, ls_domain_hull(domain));
+            if (domain->count > 0) item->value = top_of(item, domain, ls_domain_hull(domain));
         }
         LS_TRY(settle(&try, error));
         LS_TRY(refuse_large_buffers(&try, error));
@@ -307,11 +330,12 @@ static ls_status try_drawing(ls_sizer *sizer, ls_error *error) {
 
 ls_status ls_sizer_new(ls_sizer **out, const ls_signature *signature, ls_error *error) {
     *out = NULL;
-    LS_AUTO(ls_sizer) *sizer = calloc(1, sizeof *sizer + signature->count * sizeof(size));
+    LS_AUTO(ls_sizer) *sizer =
+        calloc(1, sizeof *sizer + ls_signature_total(signature) * sizeof(size));
     if (!sizer) return ls_fail_memory(error);
     sizer->signature = signature;
     sizer->usual_elements = USUAL_WORK;
-    for (size_t i = 0; i < signature->count; i++) {
+    for (size_t i = 0; i < ls_signature_total(signature); i++) {
         const ls_parameter *parameter = &signature->parameters[signature->order[i]];
         if (!parameter->is_size) continue;
         sizer->sizes[sizer->count++] =

@@ -20,7 +20,7 @@ typedef struct ls_sizer ls_sizer;
 
 /* LS_E_LIMIT if a domain asks for a buffer past the limit. */
 ls_status ls_sizer_new(ls_sizer **out, const ls_signature *signature, ls_error *error);
-/* Sets the sizes in `args`, a tuple with a place for each parameter. Where they leave a parameter
+/* Sets the sizes in `args`, which are flat. Where they leave a parameter
  * without a domain or a length, `*misfit` is that one; otherwise it is NULL. */
 ls_status ls_sizer_draw(const ls_parameter **misfit, ls_value *args, ls_sizer *sizer, ls_draw *draw,
                         ls_aim aim, uint64_t step, ls_error *error);
@@ -32,8 +32,10 @@ LS_DEFINE_AUTO(ls_sizer, ls_sizer_free)
 bool ls_dimension_length(int64_t *out, const ls_expr *dimension, const ls_value *args);
 /* Negative if a dimension has no length. */
 double ls_buffer_elements(const ls_parameter *parameter, const ls_value *args);
-/* Whether the parameter has lengths, and a size within the limit. */
+/* Whether the parameter has lengths and a layout, and a size within the limit. */
 bool ls_buffer_fits(const ls_parameter *parameter, const ls_value *args);
+/* The first that does not, of those that are not repeated; or NULL. */
+const ls_parameter *ls_unfit_buffer(const ls_signature *signature, const ls_value *args);
 /* The size nearest to `wanted` that the domain and the parameter's `multiple` allow, if any. */
 bool ls_size_nearest(int64_t *out, const ls_parameter *parameter, const ls_domain *domain,
                      int64_t wanted);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "generate/arguments.h"
 #include "generate/sizes.h"
+#include "signature/contract/fields.h"
 #include <math.h>
 
 enum {
@@ -20,7 +21,7 @@ static int64_t top_of(const ls_domain *domain) {
 static ls_status set_sizes(bool *fits, ls_value *args, const ls_signature *signature, int64_t cap,
                            int64_t divisor, ls_error *error) {
     *fits = true;
-    for (size_t i = 0; i < signature->count && *fits; i++) {
+    for (size_t i = 0; i < ls_signature_total(signature) && *fits; i++) {
         const ls_parameter *parameter = &signature->parameters[signature->order[i]];
         if (!parameter->is_size) continue;
         LS_AUTO(ls_domain) *domain = ls_domain_of_size(parameter, args);
@@ -36,7 +37,7 @@ static ls_status set_sizes(bool *fits, ls_value *args, const ls_signature *signa
 
 static bool is_too_much_work(const ls_signature *signature, const ls_value *args) {
     double work = 1;
-    for (size_t i = 0; i < signature->count; i++) {
+    for (size_t i = 0; i < ls_signature_total(signature); i++) {
         const ls_parameter *parameter = &signature->parameters[i];
         if (parameter->is_size && !ls_domain_is_dependent(signature, parameter))
             work *= fmax(1, ls_as_float(ls_item(args, i)));
@@ -59,24 +60,15 @@ static ls_status choose_sizes(bool *fits, ls_value *args, const ls_signature *si
 ls_status ls_typical_case(ls_value **out, const ls_signature *signature, int64_t divisor,
                           ls_draw *draw, ls_error *error) {
     *out = NULL;
-    LS_AUTO(ls_value) *call = ls_call_of(0, NULL);
-    if (!call) return ls_fail_memory(error);
-    ls_value *args = ls_call_args(call);
-    for (size_t i = 0; i < signature->count; i++)
-        if (ls_append(args, ls_null()) != LS_OK) return ls_fail_memory(error);
+    LS_AUTO(ls_value) *flat = ls_flat_blank(signature);
+    if (!flat) return ls_fail_memory(error);
     bool fits;
-    LS_TRY(choose_sizes(&fits, args, signature, divisor, error));
-    if (!fits) return LS_OK;
+    LS_TRY(choose_sizes(&fits, flat, signature, divisor, error));
+    if (!fits || ls_unfit_buffer(signature, flat)) return LS_OK;
     LS_AUTO_FILLER filler = ls_filler_start(draw, LS_STYLE_ORDINARY, 0);
-    for (size_t i = 0; i < signature->count; i++) {
-        const size_t position = signature->order[i];
-        if (signature->parameters[position].is_size) continue;
-        if (!ls_buffer_fits(&signature->parameters[position], args)) return LS_OK;
-        ls_value *arg;
-        LS_TRY(ls_argument_draw(&arg, signature, position, args, &filler, error));
-        if (!arg) return LS_OK;
-        if (ls_replace(args, position, arg) != LS_OK) return ls_fail_memory(error);
-    }
-    *out = LS_TAKE(call);
-    return LS_OK;
+    const ls_parameter *misfit;
+    LS_TRY(ls_arguments_draw(&misfit, flat, signature, &filler, error));
+    if (misfit) return LS_OK;
+    *out = ls_call_of_flat(signature, flat);
+    return *out ? LS_OK : ls_fail_memory(error);
 }

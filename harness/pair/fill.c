@@ -1,5 +1,6 @@
 #include "pair/fill.h"
 
+#include "signature/contract/fields.h"
 #include "value/tensor.h"
 #include <math.h>
 #include <string.h>
@@ -54,8 +55,28 @@ static ls_value *filled(const ls_value *like, const ls_type *type, const ls_memb
     return LS_TAKE(container);
 }
 
+static ls_status fill_field(ls_value **changed, const ls_visit *visit) {
+    const ls_parameter *field = visit->parameter;
+    if (!field->is_field || field->direction != LS_OUT) return LS_OK;
+    const ls_member member = {.type = field->type, .bit_width = field->bit_width};
+    *changed = filled(visit->value, field->type, &member, *(const ls_fill *)visit->user);
+    return *changed ? LS_OK : LS_E_MEMORY;
+}
+
+static ls_value *with_fields_filled(const ls_signature *signature, const ls_value *call,
+                                    ls_fill fill) {
+    LS_AUTO(ls_value) *flat = ls_flat_copy(signature, ls_call_args(call));
+    if (!flat ||
+        ls_flat_visit(&(ls_visiting){signature, flat, NULL, fill_field, &fill}, NULL) != LS_OK)
+        return NULL;
+    return ls_call_from_parts(ls_args_of_flat(signature, flat), ls_value_ref(ls_call_kwargs(call)),
+                              ls_value_ref(ls_call_globals(call)));
+}
+
 ls_value *ls_fill_outputs(const ls_pair *pair, const ls_value *call, ls_fill fill) {
-    ls_value *result = ls_value_ref(call);
+    const bool has_fields = call && pair->has_outputs && pair->signature->field_count;
+    ls_value *result =
+        has_fields ? with_fields_filled(pair->signature, call, fill) : ls_value_ref(call);
     for (size_t i = 0; result && pair->has_outputs && i < pair->signature->count; i++) {
         const ls_parameter *parameter = &pair->signature->parameters[i];
         size_t other;

@@ -30,7 +30,7 @@ static ls_status adopt_signature(ls_pair *pair, const ls_path *reference, const 
     if (generates) LS_TRY(status);
     /* Calls that are given bring their own lengths. */
     if (status != LS_OK) LS_TRY(ls_signature_copy(&pair->signature, pair->declared, error));
-    for (size_t i = 0; i < pair->signature->count; i++) {
+    for (size_t i = 0; i < ls_signature_total(pair->signature); i++) {
         const ls_parameter *parameter = &pair->signature->parameters[i];
         const ls_type_kind kind = parameter->type->kind;
         pair->has_outputs |= parameter->direction == LS_OUT;

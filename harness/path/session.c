@@ -45,7 +45,13 @@ ls_status ls_session_run(ls_session *session, const ls_request *requests, size_t
                          ls_outcome **outcomes, ls_error *error) {
     for (size_t i = 0; i < count; i++) outcomes[i] = NULL;
     if (count == 0) return LS_OK;
-    const ls_status status = session->path->kind->run(session, requests, count, outcomes, error);
+    ls_status status = session->path->kind->run(session, requests, count, outcomes, error);
+    const bool masks =
+        session->signature && ls_signature_has_clause(session->signature, LS_CLAUSE_VALID);
+    for (size_t i = 0; masks && status == LS_OK && i < count; i++)
+        if (outcomes[i] && outcomes[i]->after)
+            status = ls_signature_keep_valid(&outcomes[i]->after, session->signature,
+                                             requests[i].call, outcomes[i]->result, error);
     for (size_t i = 0; status != LS_OK && i < count; i++) ls_outcome_free(LS_TAKE(outcomes[i]));
     return status;
 }

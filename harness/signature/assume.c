@@ -147,7 +147,8 @@ static bool has_length_for_text(const ls_signature *signature) {
 }
 
 static bool lacks_length(const ls_parameter *parameter) {
-    return parameter->type->kind == LS_TYPE_POINTER && (!parameter->rank || parameter->lacks_outer);
+    return parameter->type->kind == LS_TYPE_POINTER && !parameter->is_null &&
+           (!parameter->rank || parameter->lacks_outer);
 }
 
 void ls_signature_assume_strings(ls_signature *signature) {

@@ -1,5 +1,6 @@
 /* Binding a call's arguments to a signature's parameters. */
 #include "base/error.h"
+#include "signature/contract/fields.h"
 #include "signature/convert.h"
 #include "signature/parameter.h"
 #include "value/tensor.h"
@@ -8,7 +9,7 @@ typedef struct binding {
     const ls_signature *signature;
     const ls_value *given[LS_MAX_PARAMETERS]; /* NULL for what the call leaves out. */
     bool missing[LS_MAX_PARAMETERS];
-    ls_value *args;
+    ls_value *args; /* Flat. */
     ls_error *error;
 } binding;
 
@@ -27,10 +28,11 @@ static ls_status assign_keywords(binding *b, const ls_value *kwargs) {
 
 static bool may_be_left_out(const ls_signature *signature, size_t position) {
     const ls_parameter *parameter = &signature->parameters[position];
-    if (parameter->direction == LS_OUT) return true;
+    if (parameter->direction == LS_OUT || parameter->is_null || parameter->functions.count == 1)
+        return true;
     const bool has_one_value = parameter->range_count == 1 && !parameter->ranges->high;
-    return parameter->type->kind == LS_TYPE_NUMBER &&
-           (has_one_value || ls_signature_has_length_using(signature, position));
+    return (parameter->type->kind == LS_TYPE_NUMBER && has_one_value) ||
+           ls_signature_has_length_using(signature, position);
 }
 
 /* In order; but when there are just enough for the parameters that are needed, those get them. */
@@ -81,7 +83,9 @@ static ls_status convert_all(binding *b) {
                                      : ls_convert(&value, parameter->type, b->given[i], b->error);
         if (status != LS_OK) ls_error_prefix(b->error, "argument %s", parameter->name);
         LS_TRY(status);
-        if (ls_append(b->args, value) != LS_OK) return ls_fail_memory(b->error);
+        if (ls_replace(b->args, i, value) != LS_OK ||
+            !ls_flat_enter(b->args, parameter->type, ls_item(b->args, i)))
+            return ls_fail_memory(b->error);
     }
     return LS_OK;
 }
@@ -126,13 +130,13 @@ static ls_status check_missing(const binding *b) {
                    ls_text_string(&names));
 }
 
-static ls_status fail_shape(const binding *b, size_t position, const ls_shape *found,
+static ls_status fail_shape(const binding *b, const ls_parameter *parameter, const ls_shape *found,
                             const ls_shape *needed) {
     LS_AUTO_TEXT text = {0};
-    ls_text_printf(&text, "argument %s has the shape ", b->signature->parameters[position].name);
+    ls_text_printf(&text, "argument %s has the shape ", parameter->name);
     ls_text_add_extents(&text, found);
     ls_text_add(&text, found->rank ? ", but '" : "of one element, but '");
-    ls_text_add_arg(&text, b->signature, position);
+    ls_text_add_arg(&text, b->signature, (size_t)(parameter - b->signature->parameters));
     ls_text_add(&text, "' calls for ");
     ls_text_add_extents(&text, needed);
     if (!needed->rank) ls_text_add(&text, "one element");
@@ -148,9 +152,8 @@ static bool has_derived_length(const binding *b, const ls_parameter *parameter) 
 
 /* Checks a buffer against its dimensions, and gives it their shape. Spare room is allowed where
  * the call itself states the sizes. */
-static ls_status fit(binding *b, size_t position) {
-    const ls_parameter *parameter = &b->signature->parameters[position];
-    const ls_value *value = ls_item(b->args, position);
+static ls_status fit(ls_value **out, const binding *b, const ls_parameter *parameter,
+                     const ls_value *value) {
     const bool is_one_struct = !parameter->rank && parameter->assumed && ls_is_container(value);
     if ((!parameter->rank && !is_one_struct) || parameter->lacks_outer) return LS_OK;
     ls_shape found, needed;
@@ -165,25 +168,42 @@ static ls_status fit(binding *b, size_t position) {
     const bool is_tensor = ls_value_kind(value) == LS_TENSOR;
     const bool is_other_matrix = found.rank == needed.rank && found.rank > 1;
     const bool is_other_nesting = !is_tensor && found.rank != needed.rank && count;
-    if (count < least || (count > least && has_derived_length(b, parameter)) ||
+    const bool has_rows = parameter->clauses[LS_CLAUSE_STRIDE] || parameter->type->indirections;
+    if (count < least || (count > least && (has_rows || has_derived_length(b, parameter))) ||
         (count == least && count && is_other_matrix) || is_other_nesting)
-        return fail_shape(b, position, &found, &needed);
+        return fail_shape(b, parameter, &found, &needed);
     if (count > least || !is_tensor) return LS_OK;
     ls_shape_add_type(&needed, parameter->type->element);
-    if (ls_replace(b->args, position, ls_reshaped(value, &needed)) == LS_OK) return LS_OK;
-    return ls_fail_memory(b->error);
+    *out = ls_reshaped(value, &needed);
+    return *out ? LS_OK : ls_fail_memory(b->error);
 }
 
-static ls_status make_output(binding *b, size_t position) {
-    const ls_parameter *parameter = &b->signature->parameters[position];
-    if (b->signature->from_c && !b->signature->order &&
-        (!parameter->rank || parameter->lacks_outer))
+static ls_status make_output(ls_value **out, const binding *b, const ls_parameter *parameter) {
+    if (b->signature->from_c && !b->signature->order && !parameter->is_null &&
+        ls_type_is_buffer(parameter->type) && (!parameter->rank || parameter->lacks_outer))
         return ls_fail(b->error, LS_E_SIGNATURE,
                        "cannot make the output %s without its length; add --arg 'out %s[LENGTH]'",
                        parameter->name, parameter->name);
-    ls_value *zeroes = NULL;
-    LS_TRY(ls_parameter_zeroes(&zeroes, parameter, b->args, b->error));
-    return ls_replace(b->args, position, zeroes) == LS_OK ? LS_OK : ls_fail_memory(b->error);
+    return ls_parameter_zeroes(out, parameter, b->args, b->error);
+}
+
+/* A field that a struct leaves out is null so far. */
+static ls_status make_field(ls_value **out, const binding *b, const ls_parameter *field) {
+    if (field->direction == LS_OUT) return make_output(out, b, field);
+    LS_TRY(ls_parameter_only_value(out, field, b->args, b->error));
+    if (*out) return LS_OK;
+    return ls_fail(b->error, LS_E_SIGNATURE, "the field %s is missing; add it to the input",
+                   field->name);
+}
+
+static ls_status finish(ls_value **out, const ls_visit *visit) {
+    const binding *b = visit->user;
+    const ls_parameter *parameter = visit->parameter;
+    if (parameter->is_field && ls_value_kind(visit->value) == LS_NULL && !parameter->is_null)
+        return make_field(out, b, parameter);
+    if (!parameter->is_field && b->missing[parameter - b->signature->parameters])
+        return make_output(out, b, parameter);
+    return fit(out, b, parameter, visit->value);
 }
 
 static ls_status bind(binding *b, const ls_value *call) {
@@ -193,9 +213,7 @@ static ls_status bind(binding *b, const ls_value *call) {
     LS_TRY(ls_signature_solve(b->signature, b->args, b->missing, b->error));
     for (size_t i = 0; i < b->signature->count; i++) LS_TRY(check_rank(b, i));
     LS_TRY(check_missing(b));
-    for (size_t i = 0; i < b->signature->count; i++)
-        LS_TRY(b->missing[i] ? make_output(b, i) : fit(b, i));
-    return LS_OK;
+    return ls_flat_visit(&(ls_visiting){b->signature, b->args, NULL, finish, b}, b->error);
 }
 
 static ls_value *bound_call(const ls_value *args, const ls_value *call) {
@@ -220,9 +238,10 @@ ls_status ls_signature_bind(ls_value **out, const ls_signature *signature, const
         ls_signature_complete(&completed, signature, NULL) == LS_OK)
         signature = completed;
 
-    LS_AUTO(ls_value) *args = ls_container(LS_TUPLE, 0, NULL);
-    if (!args) return ls_fail_memory(error);
-    LS_TRY(bind(&(binding){.signature = signature, .args = args, .error = error}, call));
-    *out = bound_call(args, call);
+    LS_AUTO(ls_value) *flat = ls_flat_blank(signature);
+    if (!flat) return ls_fail_memory(error);
+    LS_TRY(bind(&(binding){.signature = signature, .args = flat, .error = error}, call));
+    LS_AUTO(ls_value) *args = ls_args_of_flat(signature, flat);
+    *out = args ? bound_call(args, call) : NULL;
     return *out ? LS_OK : ls_fail_memory(error);
 }

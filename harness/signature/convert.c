@@ -8,7 +8,8 @@
 
 /* Prefers the original, when `converted` holds the very same items in the same order. */
 static ls_value *either(ls_value *converted, const ls_value *original) {
-    bool is_same = ls_value_kind(converted) == ls_value_kind(original);
+    bool is_same = ls_value_kind(converted) == ls_value_kind(original) &&
+                   ls_length(converted) == ls_length(original);
     for (size_t i = 0; is_same && i < ls_length(converted); i++)
         is_same = ls_item(converted, i) == ls_item(original, i) &&
                   (!ls_key(converted, i) ||
@@ -20,7 +21,9 @@ static ls_status convert_member(ls_value *dict, const ls_member *member, const l
                                 ls_error *error) {
     ls_value *item = NULL;
     ls_status status = LS_OK;
-    if (!given)
+    if (!given && (member->field || ls_type_is_unnamed_pointer(member->type)))
+        item = ls_null(); /* Binding gives a field what its contract implies. */
+    else if (!given)
         status = ls_fail(error, LS_E_SIGNATURE, "it is missing");
     else if (member->bit_width)
         status = ls_convert_integer(&item, member->type, member->bit_width, given, error);
@@ -40,7 +43,7 @@ static ls_status convert_struct(ls_value **out, const ls_type *type, const ls_va
     for (size_t i = 0; i < type->count; i++)
         LS_TRY(
             convert_member(dict, &type->members[i], ls_field(value, type->members[i].name), error));
-    for (size_t i = 0; type->count < ls_length(value); i++)
+    for (size_t i = 0; i < ls_length(value); i++)
         if (!ls_lookup(dict, ls_key(value, i)))
             return ls_fail_value(ls_key(value, i), "is not a field of the struct", error);
     *out = either(dict, value);
@@ -131,10 +134,13 @@ static ls_status convert_string(ls_value **out, const ls_value *value, ls_error 
 ls_status ls_convert(ls_value **out, const ls_type *type, const ls_value *value, ls_error *error) {
     *out = NULL;
     const ls_type *leaf = ls_type_leaf(type);
-    if (ls_value_kind(value) == LS_NULL && ls_type_is_buffer(type)) {
+    const bool is_function = type->kind == LS_TYPE_FUNCTION;
+    if (ls_value_kind(value) == LS_NULL &&
+        (ls_type_is_buffer(type) || is_function || ls_type_is_unnamed_pointer(type))) {
         *out = ls_value_ref(value);
         return LS_OK;
     }
+    if (is_function) return convert_string(out, value, error);
     if (leaf->kind != LS_TYPE_NUMBER && leaf->kind != LS_TYPE_STRUCT)
         return ls_fail(error, LS_E_SIGNATURE, "no value can stand for %s (%s)",
                        leaf->obstacle ? leaf->obstacle : "nothing", leaf->spelling);

@@ -1,5 +1,7 @@
 /* Whether domains make sense, and whether values lie within them. */
 #include "base/error.h"
+#include "signature/contract/fields.h"
+#include "signature/contract/layout.h"
 #include "signature/expr.h"
 #include "signature/parameter.h"
 #include "value/tensor.h"
@@ -78,6 +80,8 @@ typedef struct interval {
 typedef struct domain {
     size_t count;
     interval *intervals;
+    ls_wide step;     /* Of integers; at least 1. */
+    double real_step; /* Or 0. */
 } domain;
 
 static ls_wide clamped(double number) {
@@ -100,14 +104,22 @@ static interval evaluate(const ls_range *range, const ls_value *args) {
 
 static bool has_integer(const domain *allowed, ls_wide number) {
     for (const interval *i = allowed->intervals; i < allowed->intervals + allowed->count; i++)
-        if (number >= i->integers.least && number <= i->integers.most) return true;
+        if (number >= i->integers.least && number <= i->integers.most &&
+            (allowed->step == 1 || (number - i->integers.least) % allowed->step == 0))
+            return true;
     return false;
+}
+
+static bool is_on_step(const domain *allowed, ls_dtype dtype, double low, double number) {
+    const double step = allowed->real_step;
+    return step == 0 || number == rounded(dtype, low + rint((number - low) / step) * step);
 }
 
 static bool has_real(const domain *allowed, ls_dtype dtype, double number) {
     for (const interval *i = allowed->intervals; i < allowed->intervals + allowed->count; i++)
         if ((number >= i->low || number >= rounded(dtype, i->low)) &&
-            (number <= i->high || number <= rounded(dtype, i->high)))
+            (number <= i->high || number <= rounded(dtype, i->high)) &&
+            is_on_step(allowed, dtype, i->low, number))
             return true;
     return false;
 }
@@ -121,26 +133,43 @@ static bool has_element(const domain *allowed, ls_dtype dtype, const unsigned ch
     return true;
 }
 
-static bool has_value(const domain *allowed, const ls_value *value) {
+/* Leaves out fields, which have domains of their own. */
+static bool has_value(const domain *allowed, const ls_type *leaf, const ls_value *value) {
     const ls_kind kind = ls_value_kind(value);
     if (kind == LS_INT || kind == LS_BOOL) return has_integer(allowed, ls_wide_of_value(value));
     for (size_t i = 0; i < ls_tensor_count(value); i++)
         if (!has_element(allowed, ls_tensor_dtype(value), ls_tensor_element(value, i)))
             return false;
-    for (size_t i = 0; i < ls_length(value); i++)
+    for (size_t i = 0; i < ls_length(value); i++) {
+        const ls_member *member =
+            kind == LS_DICT && i < leaf->count && leaf->members ? &leaf->members[i] : NULL;
+        if (member && member->field) continue;
         if (kind == LS_STRING ? !has_integer(allowed, (unsigned char)ls_as_string(value)[i])
-                              : !has_value(allowed, ls_item(value, i)))
+                              : !has_value(allowed, member ? ls_type_leaf(member->type) : leaf,
+                                           ls_item(value, i)))
             return false;
+    }
     return true;
 }
 
 static bool is_in_domain(const ls_parameter *parameter, const ls_value *value,
                          const ls_value *args) {
-    if (!parameter->range_count || parameter->direction == LS_OUT) return true;
+    const ls_expr *step = parameter->clauses[LS_CLAUSE_STEP];
+    if ((!parameter->range_count && !step) || parameter->direction == LS_OUT) return true;
     interval intervals[LS_MAX_RANGES];
+    domain allowed = {.count = parameter->range_count, .intervals = intervals, .step = 1};
+    if (step && (!ls_expr_real(&allowed.real_step, step, args) || allowed.real_step <= 0))
+        return false;
+    if (step) ls_expr_integer(&allowed.step, step, args);
     for (size_t i = 0; i < parameter->range_count; i++)
         intervals[i] = evaluate(&parameter->ranges[i], args);
-    return has_value(&(domain){parameter->range_count, intervals}, value);
+    /* Without a range, steps count from 0. */
+    if (!allowed.count && allowed.step > 0) {
+        const ls_wide most = clamped(INFINITY);
+        intervals[allowed.count++] =
+            (interval){.integers = {-most / allowed.step * allowed.step, most}};
+    }
+    return allowed.step > 0 && has_value(&allowed, ls_type_leaf(parameter->type), value);
 }
 
 static bool is_enumerator(const ls_type *type, const ls_value *value) {
@@ -164,9 +193,16 @@ static bool has_dimensions(const ls_parameter *parameter, const ls_value *value,
 
 static bool admits(const ls_parameter *parameter, const ls_value *value, const ls_value *args) {
     const ls_type *type = parameter->type;
+    ls_layout layout;
+    if (parameter->is_null) return ls_value_kind(value) == LS_NULL;
+    if (type->kind == LS_TYPE_FUNCTION)
+        return ls_as_string(value) &&
+               ls_list_contains(ls_words_list(&parameter->functions), ls_as_string(value));
+    if (ls_parameter_has_layout(parameter) && ls_parameter_layout(&layout, parameter, args))
+        return false;
     if (ls_type_is_integer(type)) {
         const ls_wide number = ls_wide_of_value(value);
-        const ls_limits limits = ls_integer_limits(type->dtype, 0);
+        const ls_limits limits = ls_integer_limits(type->dtype, parameter->bit_width);
         if (number < limits.least || number > limits.most) return false;
         if (parameter->multiple > 1 && number % parameter->multiple != 0) return false;
         if (type->enumerators && !parameter->range_count) return is_enumerator(type, value);
@@ -174,10 +210,32 @@ static bool admits(const ls_parameter *parameter, const ls_value *value, const l
     return has_dimensions(parameter, value, args) && is_in_domain(parameter, value, args);
 }
 
+/* Two buffers can be one only where their rows lie alike. */
+static bool admits_alias(const ls_signature *signature, ls_alias alias, const ls_value *flat) {
+    const ls_parameter *first = &signature->parameters[alias.first],
+                       *second = &signature->parameters[alias.second];
+    const void *data = ls_tensor_data(ls_item(flat, alias.first));
+    if (!ls_parameter_has_layout(first) || data != ls_tensor_data(ls_item(flat, alias.second)))
+        return true;
+    ls_layout one, other;
+    return !ls_parameter_layout(&one, first, flat) && !ls_parameter_layout(&other, second, flat) &&
+           one.at == other.at && one.stride == other.stride && one.rows == other.rows &&
+           one.row_length == other.row_length;
+}
+
+static ls_status require_admitted(ls_value **changed, const ls_visit *visit) {
+    (void)changed;
+    return admits(visit->parameter, visit->value, visit->flat) ? LS_OK : LS_E_ARGUMENT;
+}
+
 bool ls_signature_admits(const ls_signature *signature, const ls_value *call) {
     const ls_value *args = ls_call_args(call);
     if (!args || ls_length(args) != signature->count) return false;
-    for (size_t i = 0; i < signature->count; i++)
-        if (!admits(&signature->parameters[i], ls_item(args, i), args)) return false;
+    LS_AUTO(ls_value) *flat = ls_flat_args(signature, args);
+    if (!flat ||
+        ls_flat_visit(&(ls_visiting){signature, flat, NULL, require_admitted, NULL}, NULL) != LS_OK)
+        return false;
+    for (size_t i = 0; i < signature->alias_count; i++)
+        if (!admits_alias(signature, signature->aliases[i], flat)) return false;
     return true;
 }

@@ -2,6 +2,7 @@
 #include "signature/expr.h"
 
 #include "signature/type.h"
+#include "value/tensor.h"
 #include <math.h>
 #include <string.h>
 
@@ -78,9 +79,15 @@ static double apply_real(ls_operation operation, double left, double right) {
 }
 
 /* NULL if it is not set. */
-static const ls_value *argument(const ls_value *args, size_t parameter) {
-    const ls_value *value = ls_item(args, parameter);
+static const ls_value *argument(const ls_value *args, const ls_expr_step *step) {
+    const ls_value *value =
+        ls_item(args, step->operation == LS_OP_RESULT ? ls_length(args) - 1 : step->parameter);
     return ls_value_kind(value) == LS_NULL ? NULL : value;
+}
+
+static bool is_integer(const ls_value *value) {
+    return ls_value_kind(value) != LS_TENSOR ||
+           (ls_tensor_count(value) == 1 && !ls_dtype_is_float(ls_tensor_dtype(value)));
 }
 
 /* Both evaluators keep the top of the stack in `top`, and the rest in `below`. */
@@ -92,9 +99,9 @@ bool ls_expr_integer(ls_wide *out, const ls_expr *expr, const ls_value *args) {
             if (!step->is_whole) return false;
             below[depth++] = top;
             top = step->integer;
-        } else if (step->operation == LS_OP_PARAMETER) {
-            const ls_value *value = argument(args, step->parameter);
-            if (!value || ls_value_kind(value) == LS_TENSOR) return false;
+        } else if (step->operation <= LS_OP_RESULT) {
+            const ls_value *value = argument(args, step);
+            if (!value || !is_integer(value)) return false;
             below[depth++] = top;
             top = ls_wide_of_value(value);
         } else {
@@ -113,8 +120,8 @@ bool ls_expr_real(double *out, const ls_expr *expr, const ls_value *args) {
         if (step->operation == LS_OP_NUMBER) {
             below[depth++] = top;
             top = step->real;
-        } else if (step->operation == LS_OP_PARAMETER) {
-            const ls_value *value = argument(args, step->parameter);
+        } else if (step->operation <= LS_OP_RESULT) {
+            const ls_value *value = argument(args, step);
             if (!value) return false;
             below[depth++] = top;
             top = ls_as_float(value);
@@ -143,7 +150,18 @@ bool ls_expr_is_parameter(const ls_expr *expr, size_t *parameter) {
 
 bool ls_expr_is_constant(const ls_expr *expr) {
     for (size_t i = 0; i < expr->count; i++)
-        if (expr->steps[i].operation == LS_OP_PARAMETER) return false;
+        if (expr->steps[i].operation == LS_OP_PARAMETER || expr->steps[i].operation == LS_OP_RESULT)
+            return false;
+    return true;
+}
+
+bool ls_expr_is_quotient(const ls_expr *expr, size_t *parameter, ls_wide *divisor) {
+    const ls_expr_step *steps = expr->steps;
+    if (expr->count != 3 || steps[0].operation != LS_OP_PARAMETER || !steps[1].is_whole ||
+        steps[1].integer <= 0 || steps[2].operation != LS_OP_DIVIDE)
+        return false;
+    *parameter = steps[0].parameter;
+    *divisor = steps[1].integer;
     return true;
 }
 

@@ -9,7 +9,8 @@ enum { LS_MAX_EXPR_STEPS = 128, LS_MAX_EXPR_DEPTH = 32 };
 typedef enum ls_operation {
     /* No operands */
     LS_OP_NUMBER,
-    LS_OP_PARAMETER,
+    LS_OP_PARAMETER, /* Or a field. Of a pointer, the number that it points to. */
+    LS_OP_RESULT,
     /* One */
     LS_OP_NEGATE,
     LS_OP_ABS,
@@ -43,6 +44,7 @@ struct ls_expr {
 typedef struct ls_expr_scope {
     ls_signature *signature;
     bool allows_reals;
+    bool allows_result;
     bool adds_sizes; /* An unknown name becomes a new, last parameter. */
 } ls_expr_scope;
 
@@ -60,6 +62,8 @@ void ls_expr_free(ls_expr *expr);
 LS_DEFINE_AUTO(ls_expr, ls_expr_free)
 
 bool ls_expr_is_constant(const ls_expr *expr);
+/* Whether it is a parameter over a number above 0, as pitch/2 is. */
+bool ls_expr_is_quotient(const ls_expr *expr, size_t *parameter, ls_wide *divisor);
 /* If it is a product of parameters, as m*k is, lists them and gives their number; otherwise 0. */
 size_t ls_expr_factors(size_t out[LS_MAX_EXPR_STEPS], const ls_expr *expr);
 
@@ -67,6 +71,8 @@ size_t ls_expr_factors(size_t out[LS_MAX_EXPR_STEPS], const ls_expr *expr);
 bool ls_scan_symbol(const char **cursor, const char *symbol);
 /* Gives a C identifier's length, or 0, and where it starts. */
 size_t ls_scan_name(const char **start, const char **cursor);
+/* A name with any fields, as "img.w" for img.w or img->w; or NULL if there is no name. */
+ls_status ls_scan_place(char **out, const char **cursor, ls_error *error);
 /* LS_E_ARGUMENT: `what` was expected at the cursor. */
 ls_status ls_scan_expected(const char *cursor, const char *what, ls_error *error);
 

@@ -1,5 +1,6 @@
 /* Reading expressions, by recursive descent. */
 #include "base/error.h"
+#include "signature/contract/fields.h"
 #include "signature/expr.h"
 #include "signature/parameter.h"
 #include "value/tensor.h"
@@ -63,6 +64,28 @@ size_t ls_scan_name(const char **start, const char **cursor) {
     *cursor += length;
     skip_spaces(cursor);
     return length;
+}
+
+static bool scan_field_sign(const char **cursor) {
+    const char *after = *cursor;
+    if (!(ls_scan_symbol(&after, ".") || ls_scan_symbol(&after, "->")) || !starts_name(*after))
+        return false;
+    *cursor = after;
+    return true;
+}
+
+ls_status ls_scan_place(char **out, const char **cursor, ls_error *error) {
+    *out = NULL;
+    LS_AUTO_TEXT place = {0};
+    do {
+        const char *start = NULL;
+        const size_t length = ls_scan_name(&start, cursor);
+        if (!length) return LS_OK;
+        if (place.length) ls_text_add(&place, ".");
+        ls_text_add_bytes(&place, start, length);
+    } while (scan_field_sign(cursor));
+    *out = ls_text_take(&place);
+    return *out ? LS_OK : ls_fail_memory(error);
 }
 
 ls_status ls_scan_expected(const char *cursor, const char *what, ls_error *error) {
@@ -140,9 +163,19 @@ static ls_status parse_call(parser *p, const char *name) {
                    name);
 }
 
-static ls_status emit_parameter(parser *p, size_t position) {
+static ls_status emit_parameter(parser *p, size_t position, bool is_by_address) {
     const ls_parameter *parameter = &p->scope->signature->parameters[position];
     const ls_type *type = parameter->type;
+    const bool is_pointer = type->kind == LS_TYPE_POINTER && !type->indirections;
+    if (is_by_address && !is_pointer)
+        return ls_fail(p->error, LS_E_ARGUMENT,
+                       "%s is a %s and not a pointer to a number, so it takes no *",
+                       parameter->name, type->spelling);
+    if (!is_by_address && is_pointer && ls_type_is_integer(type->element))
+        return ls_fail(p->error, LS_E_ARGUMENT,
+                       "%s is a pointer; for the number that it points to, write *%s",
+                       parameter->name, parameter->name);
+    if (is_by_address) type = type->element;
     const bool is_real = type->kind == LS_TYPE_NUMBER && !ls_dtype_is_complex(type->dtype);
     if (!ls_type_is_integer(type) && !(is_real && p->scope->allows_reals))
         return ls_fail(p->error, LS_E_ARGUMENT, "%s has the type %s, where %s is needed",
@@ -151,12 +184,37 @@ static ls_status emit_parameter(parser *p, size_t position) {
     return emit(p, (ls_expr_step){.operation = LS_OP_PARAMETER, .parameter = position});
 }
 
+static ls_status emit_result(parser *p) {
+    const ls_type *type = p->scope->signature->result;
+    if (!p->scope->allows_result)
+        return ls_fail(p->error, LS_E_ARGUMENT,
+                       "only `valid` may use the result, as in 'out dst[cap] valid result'");
+    if (type && !ls_type_is_integer(type))
+        return ls_fail(p->error, LS_E_ARGUMENT,
+                       "the result has the type %s, where an integer is needed", type->spelling);
+    return emit_operation(p, LS_OP_RESULT);
+}
+
+static ls_status parse_place(parser *p, const char *name, bool is_by_address) {
+    ls_signature *signature = p->scope->signature;
+    size_t position = signature->count;
+    const bool is_known = ls_signature_find(&position, signature, name);
+    if (!is_known && !is_by_address && strcmp(name, "result") == 0) return emit_result(p);
+    if (p->scope->adds_sizes && !is_by_address && !strchr(name, '.')) {
+        position = signature->count;
+        LS_TRY(ls_signature_add(signature, name, ls_type_number(LS_U64, "size"), p->error));
+    } else {
+        LS_TRY(ls_signature_reach(&position, signature, name, p->error));
+    }
+    return emit_parameter(p, position, is_by_address);
+}
+
 static ls_status parse_name(parser *p, const char *name) {
     if (ls_scan_symbol(&p->cursor, "(")) return parse_call(p, name);
     ls_signature *signature = p->scope->signature;
     ls_wide number = 0;
-    for (size_t i = 0; i < signature->count; i++) {
-        if (strcmp(signature->parameters[i].name, name) == 0) return emit_parameter(p, i);
+    for (size_t i = 0; i < ls_signature_total(signature); i++) {
+        if (strcmp(signature->parameters[i].name, name) == 0) return emit_parameter(p, i, false);
         if (ls_type_enumerator(&number, ls_type_leaf(signature->parameters[i].type), name))
             return emit_integer(p, number);
     }
@@ -164,13 +222,7 @@ static ls_status parse_name(parser *p, const char *name) {
         return emit_real(p, (double)INFINITY, name);
     if (strcmp(name, "true") == 0 || strcmp(name, "false") == 0)
         return emit_integer(p, name[0] == 't');
-
-    size_t position = signature->count;
-    if (p->scope->adds_sizes)
-        LS_TRY(ls_signature_add(signature, name, ls_type_number(LS_U64, "size"), p->error));
-    else if (!ls_signature_find(&position, signature, name))
-        return ls_signature_unknown(signature, name, p->error);
-    return emit_parameter(p, position);
+    return parse_place(p, name, false);
 }
 
 static ls_status parse_operand(parser *p) {
@@ -189,10 +241,13 @@ static ls_status parse_operand(parser *p) {
         p->cursor += strlen("'c'");
         return emit_integer(p, (unsigned char)start[1]);
     }
-    const size_t length = ls_scan_name(&start, &p->cursor);
-    if (!length) return ls_scan_expected(p->cursor, "a number or a name", p->error);
-    LS_AUTO(char) *name = strndup(start, length);
-    return name ? parse_name(p, name) : ls_fail_memory(p->error);
+    const bool is_by_address = ls_scan_symbol(&p->cursor, "*");
+    LS_AUTO(char) *name = NULL;
+    LS_TRY(ls_scan_place(&name, &p->cursor, p->error));
+    if (!name)
+        return ls_scan_expected(
+            p->cursor, is_by_address ? "a pointer's name" : "a number or a name", p->error);
+    return is_by_address ? parse_place(p, name, true) : parse_name(p, name);
 }
 
 static bool scan_operator(ls_operation *out, parser *p, int level) {

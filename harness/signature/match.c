@@ -23,6 +23,25 @@ static bool same_number(const ls_type *left, const ls_type *right) {
     return left->dtype == right->dtype;
 }
 
+static const char *past_qualifiers(const char *text) {
+    static const char *const ignored[] = {" ", "const", "volatile", "restrict", "__restrict"};
+    for (size_t i = 0; i < LS_LENGTH_OF(ignored); i++)
+        if (strncmp(text, ignored[i], strlen(ignored[i])) == 0)
+            return past_qualifiers(text + strlen(ignored[i]));
+    return text;
+}
+
+static bool same_unsupported(const ls_type *left, const ls_type *right) {
+    if (left->hides != right->hides || left->size != right->size) return false;
+    if (left->hides == LS_HIDES_FUNCTION) return left->count == right->count;
+    /* A type without a name is spelled by its place in the source. */
+    if (left->hides && strchr(left->spelling, '(') && strchr(right->spelling, '(')) return true;
+    const char *one = past_qualifiers(left->spelling), *other = past_qualifiers(right->spelling);
+    while (*one && *one == *other)
+        one = past_qualifiers(one + 1), other = past_qualifiers(other + 1);
+    return *one == *other;
+}
+
 /* Bytes that an --arg has given a type may have any other in C, if they are passed alike. */
 static bool is_retyped_from(const ls_type *retyped, const ls_type *other) {
     return retyped->is_retyped && ls_type_is_buffer(retyped) && ls_type_is_buffer(other);
@@ -42,7 +61,7 @@ static bool same_type(const ls_type *left, const ls_type *right) {
     case LS_TYPE_VECTOR:
         return left->count == right->count && same_type(left->element, right->element);
     case LS_TYPE_STRUCT: return same_members(left, right);
-    case LS_TYPE_UNSUPPORTED: return ls_type_is_spelled(left, right->spelling);
+    case LS_TYPE_UNSUPPORTED: return same_unsupported(left, right);
     default: return true;
     }
 }
@@ -58,6 +77,11 @@ static bool describes(const ls_signature *description, size_t position, const ls
     return ls_type_is_integer(type) && ls_type_is_integer(other) &&
            (type->dtype == LS_B8) == (other->dtype == LS_B8) &&
            (parameter->range_count || ls_signature_has_length_using(description, position));
+}
+
+static bool takes_any_buffer(const ls_type *type, const ls_type *other) {
+    return ls_type_is_buffer(type) && ls_type_is_spelled(type->element, "void") &&
+           ls_type_is_buffer(other);
 }
 
 static const char *name_or(const ls_signature *signature, const char *role) {
@@ -86,9 +110,15 @@ static ls_status match(const ls_signature *reference, const ls_signature *candid
     }
     for (size_t i = 0; i < reference->count; i++) {
         const ls_type *left = reference->parameters[i].type, *right = candidate->parameters[i].type;
-        if (same_type(left, right) || describes(reference, i, right) ||
-            describes(candidate, i, left))
+        if (same_type(left, right) || takes_any_buffer(right, left) ||
+            describes(reference, i, right) || describes(candidate, i, left))
             continue;
+        if (takes_any_buffer(left, right))
+            return ls_fail(
+                error, LS_E_SIGNATURE,
+                "parameter %zu is %s in the reference and %s in the candidate; say what it "
+                "points to with --arg 'TYPE %s[LENGTH]'",
+                i + 1, left->spelling, right->spelling, reference->parameters[i].name);
         LS_AUTO(char) *what = ls_format("parameter %zu, %s,", i + 1, reference->parameters[i].name);
         return what ? fail_types(what, left, right, error) : ls_fail_memory(error);
     }

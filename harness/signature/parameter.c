@@ -30,6 +30,18 @@ ls_status ls_parameter_add_range(ls_parameter *parameter, ls_range range, ls_err
     return LS_OK;
 }
 
+ls_status ls_parameter_copy_ranges(ls_parameter *parameter, const ls_parameter *source,
+                                   ls_error *error) {
+    for (size_t i = 0; i < source->range_count; i++) {
+        const ls_range *range = &source->ranges[i];
+        const ls_range own = {ls_expr_copy(range->low),
+                              range->high ? ls_expr_copy(range->high) : NULL};
+        LS_TRY(ls_parameter_add_range(parameter, own, error));
+        if (!own.low || (range->high && !own.high)) return ls_fail_memory(error);
+    }
+    return LS_OK;
+}
+
 void ls_parameter_clear_dimensions(ls_parameter *parameter) {
     while (parameter->rank) ls_expr_free(parameter->dimensions[--parameter->rank]);
     free(LS_TAKE(parameter->dimensions));
@@ -44,12 +56,15 @@ void ls_parameter_clear_ranges(ls_parameter *parameter) {
     }
     free(LS_TAKE(parameter->ranges));
     parameter->range_count = 0;
+    ls_words_clear(&parameter->functions);
 }
 
 void ls_parameter_clear(ls_parameter *parameter) {
     ls_parameter_clear_dimensions(parameter);
     ls_parameter_clear_ranges(parameter);
-    ls_type_free(LS_TAKE(parameter->type));
+    for (ls_clause clause = 0; clause < LS_CLAUSES; clause++)
+        ls_expr_free(LS_TAKE(parameter->clauses[clause]));
+    if (!parameter->is_field) ls_type_free(LS_TAKE(parameter->type));
     free(LS_TAKE(parameter->name));
     free(LS_TAKE(parameter->type_name));
 }
@@ -60,12 +75,22 @@ bool ls_parameter_length_uses(const ls_parameter *parameter, size_t other) {
     return false;
 }
 
-bool ls_parameter_uses(const ls_parameter *parameter, size_t other) {
+bool ls_parameter_layout_uses(const ls_parameter *parameter, size_t other) {
+    for (ls_clause clause = LS_CLAUSE_ALIGN; clause <= LS_CLAUSE_STRIDE; clause++)
+        if (ls_expr_uses(parameter->clauses[clause], other)) return true;
+    return ls_parameter_length_uses(parameter, other);
+}
+
+bool ls_parameter_domain_uses(const ls_parameter *parameter, size_t other) {
     for (size_t i = 0; i < parameter->range_count; i++) {
         const ls_range *range = &parameter->ranges[i];
         if (ls_expr_uses(range->low, other) || ls_expr_uses(range->high, other)) return true;
     }
-    return ls_parameter_length_uses(parameter, other);
+    return ls_expr_uses(parameter->clauses[LS_CLAUSE_STEP], other);
+}
+
+bool ls_parameter_uses(const ls_parameter *parameter, size_t other) {
+    return ls_parameter_domain_uses(parameter, other) || ls_parameter_layout_uses(parameter, other);
 }
 
 bool ls_parameter_shape(ls_shape *out, const ls_parameter *parameter, const ls_value *args) {

@@ -4,7 +4,7 @@
 
 #include "signature/type.h"
 
-enum { LS_MAX_PARAMETERS = 128, LS_MAX_RANGES = 1024 };
+enum { LS_MAX_PARAMETERS = 128, LS_MAX_FIELDS = 512, LS_MAX_RANGES = 1024 };
 
 /* Appends a parameter, which moves the others. Takes the type, which is NULL if memory ran out. */
 ls_status ls_signature_add(ls_signature *signature, const char *name, ls_type *type,
@@ -17,12 +17,17 @@ bool ls_signature_has_length_using(const ls_signature *signature, size_t paramet
 ls_status ls_parameter_insert_dimension(ls_parameter *parameter, size_t position,
                                         ls_expr *dimension, ls_error *error);
 ls_status ls_parameter_add_range(ls_parameter *parameter, ls_range range, ls_error *error);
+ls_status ls_parameter_copy_ranges(ls_parameter *parameter, const ls_parameter *source,
+                                   ls_error *error);
 void ls_parameter_clear_dimensions(ls_parameter *parameter);
 void ls_parameter_clear_ranges(ls_parameter *parameter);
 void ls_parameter_clear(ls_parameter *parameter);
+#define LS_AUTO_PARAMETER __attribute__((cleanup(ls_parameter_clear))) ls_parameter
 
 bool ls_parameter_length_uses(const ls_parameter *parameter, size_t other);
-bool ls_parameter_uses(const ls_parameter *parameter, size_t other); /* In its domain too. */
+bool ls_parameter_layout_uses(const ls_parameter *parameter, size_t other); /* Or its clauses. */
+bool ls_parameter_domain_uses(const ls_parameter *parameter, size_t other);
+bool ls_parameter_uses(const ls_parameter *parameter, size_t other); /* In its layout or domain. */
 /* Its dimensions over `args`. False if one cannot be evaluated or is negative. */
 bool ls_parameter_shape(ls_shape *out, const ls_parameter *parameter, const ls_value *args);
 /* The dimensions of a value that has a buffer's type, without those of its elements. */
@@ -32,6 +37,9 @@ void ls_parameter_measure(ls_shape *out, const ls_parameter *parameter, const ls
  * buffers and each parameter whose domain is one value, and clears its flag. */
 ls_status ls_signature_solve(const ls_signature *signature, ls_value *args, bool *missing,
                              ls_error *error);
+/* The value of a parameter whose domain has only one; otherwise NULL. */
+ls_status ls_parameter_only_value(ls_value **out, const ls_parameter *parameter,
+                                  const ls_value *args, ls_error *error);
 /* Gives each pointer that has no length the one that its prototype suggests. */
 ls_status ls_signature_assume(ls_signature *signature, ls_error *error);
 /* Turns each `const char *` that nothing could give a length into a string. */

@@ -63,33 +63,51 @@ ls_status ls_signature_unknown(const ls_signature *signature, const char *name, 
 }
 
 bool ls_signature_has_length_using(const ls_signature *signature, size_t parameter) {
-    for (size_t i = 0; i < signature->count; i++)
+    for (size_t i = 0; i < ls_signature_total(signature); i++)
         if (ls_parameter_length_uses(&signature->parameters[i], parameter)) return true;
     return signature->result_length && ls_expr_uses(signature->result_length, parameter);
 }
 
+/* Leaves the type of a field for link_fields(). */
 static ls_status copy_parameter(ls_parameter *copy, const ls_parameter *source, ls_error *error) {
-    copy->direction = source->direction;
-    copy->is_const = source->is_const;
-    copy->is_size_t = source->is_size_t;
-    copy->has_rows = source->has_rows;
-    copy->lacks_outer = source->lacks_outer;
-    copy->is_size = source->is_size;
-    copy->assumed = source->assumed;
-    copy->multiple = source->multiple;
-    copy->has_length = source->has_length;
-    if (!ls_copy_string(&copy->unread_bound, source->unread_bound) ||
-        !ls_copy_string(&copy->type_name, source->type_name))
+    *copy = *source;
+    copy->name = copy->type_name = copy->unread_bound = NULL;
+    copy->type = source->is_field ? NULL : ls_type_copy(source->type);
+    copy->dimensions = NULL;
+    copy->ranges = NULL;
+    copy->rank = copy->range_count = 0;
+    copy->functions = (ls_words){0};
+    bool is_whole = copy->type || source->is_field;
+    for (ls_clause clause = 0; clause < LS_CLAUSES; clause++)
+        if (source->clauses[clause])
+            is_whole &= (copy->clauses[clause] = ls_expr_copy(source->clauses[clause])) != NULL;
+    ls_words_add_all(&copy->functions, ls_words_list(&source->functions));
+    if (!is_whole || copy->functions.failed || !ls_copy_string(&copy->name, source->name) ||
+        !ls_copy_string(&copy->type_name, source->type_name) ||
+        !ls_copy_string(&copy->unread_bound, source->unread_bound))
         return ls_fail_memory(error);
     for (size_t i = 0; i < source->rank; i++)
         LS_TRY(ls_parameter_insert_dimension(copy, i, ls_expr_copy(source->dimensions[i]), error));
-    for (size_t i = 0; i < source->range_count; i++) {
-        const ls_range *range = &source->ranges[i];
-        const ls_range own = {ls_expr_copy(range->low),
-                              range->high ? ls_expr_copy(range->high) : NULL};
-        LS_TRY(ls_parameter_add_range(copy, own, error));
-        if (!own.low || (range->high && !own.high)) return ls_fail_memory(error);
-    }
+    return ls_parameter_copy_ranges(copy, source, error);
+}
+
+static void link_fields(const ls_signature *signature, const ls_parameter *holder) {
+    const ls_type *leaf = ls_type_leaf(holder->type);
+    for (size_t i = 0; leaf->kind == LS_TYPE_STRUCT && i < leaf->count; i++)
+        if (leaf->members[i].field)
+            signature->parameters[leaf->members[i].field].type = leaf->members[i].type;
+}
+
+static ls_status copy_parameters(ls_signature *copy, const ls_signature *signature,
+                                 ls_error *error) {
+    const size_t total = ls_signature_total(signature);
+    copy->parameters = calloc(total + 1, sizeof *copy->parameters);
+    if (!copy->parameters) return ls_fail_memory(error);
+    copy->count = signature->count;
+    copy->field_count = signature->field_count;
+    for (size_t i = 0; i < total; i++)
+        LS_TRY(copy_parameter(&copy->parameters[i], &signature->parameters[i], error));
+    for (size_t i = 0; i < total; i++) link_fields(copy, &copy->parameters[i]);
     return LS_OK;
 }
 
@@ -105,6 +123,7 @@ ls_status ls_signature_copy(ls_signature **out, const ls_signature *signature, l
     if (!copy || !ls_copy_string(&copy->function, signature->function) ||
         !ls_copy_string(&copy->obstacle, signature->obstacle))
         return ls_fail_memory(error);
+    copy->alignment = signature->alignment;
     copy->from_c = signature->from_c;
     copy->type_tables = ls_value_ref(signature->type_tables);
     copy->alias_count = signature->alias_count;
@@ -113,23 +132,21 @@ ls_status ls_signature_copy(ls_signature **out, const ls_signature *signature, l
     if (signature->aliases)
         copy->aliases = copy_array(signature->aliases, copy->alias_count, sizeof *copy->aliases);
     if (signature->order)
-        copy->order = copy_array(signature->order, signature->count, sizeof *copy->order);
+        copy->order =
+            copy_array(signature->order, ls_signature_total(signature), sizeof *copy->order);
     if (!copy->result != !signature->result || !copy->aliases != !signature->aliases ||
         !copy->order != !signature->order || !copy->result_length != !signature->result_length)
         return ls_fail_memory(error);
 
-    for (size_t i = 0; i < signature->count; i++) {
-        const ls_parameter *source = &signature->parameters[i];
-        LS_TRY(ls_signature_add(copy, source->name, ls_type_copy(source->type), error));
-        LS_TRY(copy_parameter(&copy->parameters[i], source, error));
-    }
+    LS_TRY(copy_parameters(copy, signature, error));
     *out = LS_TAKE(copy);
     return LS_OK;
 }
 
 void ls_signature_free(ls_signature *signature) {
     if (!signature) return;
-    for (size_t i = 0; i < signature->count; i++) ls_parameter_clear(&signature->parameters[i]);
+    for (size_t i = 0; i < ls_signature_total(signature); i++)
+        ls_parameter_clear(&signature->parameters[i]);
     ls_type_free(signature->result);
     ls_expr_free(signature->result_length);
     free(signature->parameters);

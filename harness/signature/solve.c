@@ -119,28 +119,50 @@ static ls_status from_factors(solver *s, size_t position) {
         ls_expr_factors(factors, buffer->dimensions[0]) != shape.rank)
         return LS_OK;
     for (size_t i = 0; i < shape.rank; i++)
-        if (s->missing[factors[i]]) LS_TRY(settle(s, factors[i], ls_int(shape.extents[i])));
+        if (factors[i] < s->signature->count && s->missing[factors[i]])
+            LS_TRY(settle(s, factors[i], ls_int(shape.extents[i])));
     return LS_OK;
 }
 
-static ls_status from_domain(solver *s, size_t position) {
-    const ls_parameter *parameter = &s->signature->parameters[position];
-    if (!s->missing[position] || parameter->type->kind != LS_TYPE_NUMBER ||
-        parameter->range_count != 1)
-        return LS_OK;
+/* False unless the range is one number. `*out` is NULL if memory runs out. */
+static bool only_number(ls_value **out, const ls_parameter *parameter, const ls_value *args) {
+    if (parameter->type->kind != LS_TYPE_NUMBER || parameter->range_count != 1) return false;
     const ls_expr *low = parameter->ranges->low;
     const ls_expr *high = parameter->ranges->high ? parameter->ranges->high : low;
     if (ls_type_is_integer(parameter->type)) {
         ls_wide first = 0, last = 0;
-        const bool is_single = ls_expr_integer(&first, low, s->args) &&
-                               ls_expr_integer(&last, high, s->args) && first == last &&
+        const bool is_single = ls_expr_integer(&first, low, args) &&
+                               ls_expr_integer(&last, high, args) && first == last &&
                                first >= INT64_MIN && first <= UINT64_MAX;
-        return is_single ? settle(s, position, ls_value_of_wide(first)) : LS_OK;
+        if (is_single) *out = ls_value_of_wide(first);
+        return is_single;
     }
     double first = 0, last = 0;
     const bool is_single =
-        ls_expr_real(&first, low, s->args) && ls_expr_real(&last, high, s->args) && first == last;
-    return is_single ? settle(s, position, ls_float(first)) : LS_OK;
+        ls_expr_real(&first, low, args) && ls_expr_real(&last, high, args) && first == last;
+    if (is_single) *out = ls_float(first);
+    return is_single;
+}
+
+ls_status ls_parameter_only_value(ls_value **out, const ls_parameter *parameter,
+                                  const ls_value *args, ls_error *error) {
+    *out = NULL;
+    LS_AUTO(ls_value) *value = NULL;
+    if (parameter->is_null)
+        value = ls_null();
+    else if (parameter->functions.count == 1)
+        value = ls_string(parameter->functions.items[0]);
+    else if (!only_number(&value, parameter, args))
+        return LS_OK;
+    return value ? ls_convert(out, parameter->type, value, error) : ls_fail_memory(error);
+}
+
+static ls_status from_domain(solver *s, size_t position) {
+    ls_value *value = NULL;
+    if (s->missing[position])
+        LS_TRY(ls_parameter_only_value(&value, &s->signature->parameters[position], s->args,
+                                       s->error));
+    return value ? settle(s, position, value) : LS_OK;
 }
 
 /* `missing` is written through the solver. */

@@ -73,6 +73,8 @@ ls_type *ls_type_copy(const ls_type *type) {
                       .hides = type->hides,
                       .points_to_const = type->points_to_const,
                       .promise = type->promise,
+                      .indirections = type->indirections,
+                      .holds_table = type->holds_table,
                       .is_retyped = type->is_retyped};
     if (type->target && !(copy->target = strdup(type->target))) return NULL;
     if (type->declared && !(copy->declared = ls_type_copy(type->declared))) return NULL;
@@ -111,6 +113,11 @@ bool ls_type_is_integer(const ls_type *type) {
 
 bool ls_type_is_buffer(const ls_type *type) {
     return type->kind == LS_TYPE_POINTER || type->kind == LS_TYPE_STRING;
+}
+
+bool ls_type_is_unnamed_pointer(const ls_type *type) {
+    while (type->kind == LS_TYPE_ARRAY) type = type->element;
+    return type->hides == LS_HIDES_POINTER || type->hides == LS_HIDES_FUNCTION;
 }
 
 bool ls_type_is_spelled(const ls_type *type, const char *spelling) {

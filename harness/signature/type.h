@@ -4,7 +4,7 @@
 
 #include "signature/model.h"
 
-enum { LS_MAX_DIMENSIONS = 8, LS_MAX_SHAPE = 32 };
+enum { LS_MAX_DIMENSIONS = 8, LS_MAX_SHAPE = 32, LS_MAX_INDIRECTIONS = 3 };
 
 /* These give NULL if memory runs out. A pointer or array takes its element, even then. */
 ls_type *ls_type_number(ls_dtype dtype, const char *spelling);
@@ -18,6 +18,8 @@ LS_DEFINE_AUTO(ls_type, ls_type_free)
 const ls_type *ls_type_declared(const ls_type *type); /* As it was before any contract. */
 bool ls_type_is_integer(const ls_type *type);         /* Enums and _Bool too. */
 bool ls_type_is_buffer(const ls_type *type);          /* A pointer or a string. */
+/* A pointer within a struct, or an array of them, that no --arg names. Its value is null. */
+bool ls_type_is_unnamed_pointer(const ls_type *type);
 bool ls_type_is_spelled(const ls_type *type, const char *spelling);
 /* What is left once pointers, arrays and vectors are taken away. */
 const ls_type *ls_type_leaf(const ls_type *type);

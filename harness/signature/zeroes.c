@@ -34,6 +34,7 @@ static ls_value *zeroes(const ls_type *type, const ls_shape *outer) {
     ls_shape shape = outer ? *outer : (ls_shape){0};
     ls_shape_add_type(&shape, type);
     const ls_type *leaf = ls_type_leaf(type);
+    if (ls_type_is_buffer(type)) return ls_null();
     if (leaf->kind == LS_TYPE_STRUCT) return zero_structs(leaf, &shape, 0);
     if (leaf->kind != LS_TYPE_NUMBER) return ls_null();
     return ls_tensor(leaf->dtype, shape.rank, shape.extents, NULL);
@@ -60,6 +61,7 @@ ls_status ls_parameter_zeroes(ls_value **out, const ls_parameter *parameter, con
     *out = NULL;
     const ls_type *type = parameter->type;
     ls_shape shape;
+    if (parameter->is_null) return (*out = ls_null()) ? LS_OK : ls_fail_memory(error);
     if (!ls_parameter_shape(&shape, parameter, args))
         return ls_fail(error, LS_E_SIGNATURE,
                        "a length of %s is negative or undefined; narrow the domains of its sizes",

@@ -228,3 +228,12 @@ ls_status ls_add_item(ls_value *container, ls_value *key, ls_value *item, ls_err
     if (status == LS_E_MEMORY || !container) return ls_fail_memory(error);
     return ls_fail(error, status, "the flatten() of a key failed");
 }
+
+ls_value *ls_container_clone(const ls_value *container) {
+    LS_AUTO(ls_value) *copy = ls_container_for(ls_value_kind(container), ls_length(container));
+    for (size_t i = 0; copy && i < ls_length(container); i++)
+        if (ls_add_item(copy, ls_value_ref(ls_key(container, i)),
+                        ls_value_ref(ls_item(container, i)), NULL) != LS_OK)
+            return NULL;
+    return LS_TAKE(copy);
+}

@@ -25,6 +25,8 @@ bool ls_int_is_negative(const ls_value *value);
 ls_status ls_put_field(ls_value *dict, const char *key, ls_value *item);
 /* An empty container with room for `capacity` items, or NULL. */
 ls_value *ls_container_for(ls_kind kind, size_t capacity);
+/* A new container with the same keys and items, or NULL. */
+ls_value *ls_container_clone(const ls_value *container);
 /* ls_put() for a dict, and otherwise ls_append() with a NULL key; with a message on failure. */
 ls_status ls_add_item(ls_value *container, ls_value *key, ls_value *item, ls_error *error);
 bool ls_find_key(size_t *position, const ls_value *dict_or_set, const ls_value *key);

@@ -26,6 +26,8 @@ LS_API ls_status ls_signature_from_header(ls_signature **out, const char *header
 /* Refine a signature as --arg and --alias do: "out c[m][n]", "n=1..64"; "y=x". */
 LS_API ls_status ls_signature_arg(ls_signature *signature, const char *spec, ls_error *error);
 LS_API ls_status ls_signature_alias(ls_signature *signature, const char *spec, ls_error *error);
+/* As --align: the address of every buffer is a multiple of this power of 2. */
+LS_API ls_status ls_signature_align(ls_signature *signature, size_t bytes, ls_error *error);
 
 LS_API size_t ls_signature_count(const ls_signature *signature);
 LS_API const char *ls_signature_name(const ls_signature *signature, size_t position); /* Or NULL. */

@@ -76,10 +76,11 @@ static ls_status time_call(timing *out, bench *work, const ls_value *call, ls_er
 /* A dict by name, or NULL. */
 static ls_value *sizes_of(const ls_signature *signature, const ls_value *call) {
     LS_AUTO(ls_value) *sizes = ls_container(LS_DICT, 0, NULL);
-    for (size_t i = 0; i < signature->count; i++)
+    LS_AUTO(ls_value) *flat = ls_flat_args(signature, ls_call_args(call));
+    for (size_t i = 0; i < ls_signature_total(signature); i++)
         if (signature->parameters[i].is_size &&
             ls_put_field(sizes, signature->parameters[i].name,
-                         ls_value_ref(ls_item(ls_call_args(call), i))) != LS_OK)
+                         flat ? ls_int(ls_as_int(ls_item(flat, i))) : NULL) != LS_OK)
             return NULL;
     return LS_TAKE(sizes);
 }

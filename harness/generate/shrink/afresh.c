@@ -8,11 +8,13 @@ enum { CASES_FOR_A_CEILING = 60 };
 
 /* Whether no size of `call` is larger than in `other`, and one is smaller. */
 static bool is_smaller(const ls_signature *signature, const ls_value *call, const ls_value *other) {
+    LS_AUTO(ls_value) *sizes = ls_flat_args(signature, ls_call_args(call));
+    LS_AUTO(ls_value) *other_sizes = ls_flat_args(signature, ls_call_args(other));
     bool smaller = false;
-    for (size_t i = 0; i < signature->count; i++) {
+    for (size_t i = 0; i < ls_signature_total(signature); i++) {
         if (!signature->parameters[i].is_size) continue;
-        const int64_t size = llabs(ls_as_int(ls_item(ls_call_args(call), i)));
-        const int64_t other_size = llabs(ls_as_int(ls_item(ls_call_args(other), i)));
+        const int64_t size = llabs(ls_as_int(ls_item(sizes, i)));
+        const int64_t other_size = llabs(ls_as_int(ls_item(other_sizes, i)));
         if (size > other_size) return false;
         smaller |= size < other_size;
     }

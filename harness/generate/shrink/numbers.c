@@ -102,7 +102,8 @@ static void set_by_halves(subject *item, size_t start, size_t end, ls_number tar
 
 /* `*which.only` is the number that the selected elements have now. */
 static bool try_simpler(subject *item, selection which, ls_number target) {
-    target = ls_number_round(item->elements.dtype, target);
+    target = item->domain->step == 0 ? ls_number_round(item->elements.dtype, target)
+                                     : ls_domain_nearest(item->domain, target);
     return ls_domain_contains(item->domain, target) && is_simpler(item, target, *which.only) &&
            try_setting(item, which, target);
 }

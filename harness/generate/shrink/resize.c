@@ -3,6 +3,7 @@
 #include "generate/alias.h"
 #include "generate/sizes.h"
 #include "generate/text/texts.h"
+#include "signature/contract/fields.h"
 #include "signature/expr.h"
 #include "signature/parameter.h"
 
@@ -24,13 +25,7 @@ ls_value *ls_cut_text(const ls_value *old, int64_t length, ls_cut cut) {
     return ls_text_like(old, &text);
 }
 
-ls_value *ls_args_copy(const ls_value *call) {
-    const ls_value *args = ls_call_args(call);
-    LS_AUTO(ls_value) *copy = ls_container_for(LS_TUPLE, ls_length(args));
-    for (size_t i = 0; i < ls_length(args); i++)
-        if (ls_append(copy, ls_value_ref(ls_item(args, i))) != LS_OK) return NULL;
-    return LS_TAKE(copy);
-}
+ls_value *ls_args_copy(const ls_value *call) { return ls_container_clone(ls_call_args(call)); }
 
 ls_value *ls_call_like(const ls_value *like, ls_value *args, const ls_signature *signature) {
     for (size_t i = 0; args && i < signature->alias_count; i++)
@@ -44,10 +39,17 @@ ls_value *ls_call_like(const ls_value *like, ls_value *args, const ls_signature 
 typedef struct job {
     const ls_signature *signature;
     const ls_resizing *how;
-    const ls_value *old_args;
-    ls_value *new_args;
+    ls_value *old_args, *new_args; /* Flat. */
     bool has_changed, is_impossible;
 } job;
+
+/* The size nearest to 0, on the side of it where `like` is if the domain has both. */
+static bool least_like(int64_t *out, const ls_parameter *parameter, const ls_domain *domain,
+                       int64_t like) {
+    if (!ls_size_nearest(out, parameter, domain, 0)) return false;
+    if ((*out < 0) != (like < 0) && ls_domain_contains(domain, -*out)) *out = -*out;
+    return true;
+}
 
 static ls_status move_size(job *work, size_t position, ls_error *error) {
     const ls_parameter *parameter = &work->signature->parameters[position];
@@ -59,8 +61,8 @@ static ls_status move_size(job *work, size_t position, ls_error *error) {
     const bool is_named = position == work->how->parameter;
     if (is_named || (work->how->parameter == LS_EVERY_SIZE && old > work->how->size))
         wanted = work->how->size;
-    else if (ls_size_nearest(&old_least, parameter, before, 0) &&
-             ls_size_nearest(&new_least, parameter, after, 0))
+    else if (least_like(&old_least, parameter, before, old) &&
+             least_like(&new_least, parameter, after, old))
         wanted += new_least - old_least; /* As lda keeps its distance from k. */
 
     /* A recorded case may have a size outside the domain, and keeps it. */
@@ -157,8 +159,8 @@ static ls_status conform(job *work, ls_value *tensor, const ls_parameter *parame
                          ls_error *error) {
     const ls_elements elements = ls_elements_of(tensor);
     if (elements.count == 0) return LS_OK;
-    LS_AUTO(ls_domain) *domain =
-        ls_domain_of_slot(&(ls_slot){parameter, ls_type_leaf(parameter->type), 0}, work->new_args);
+    LS_AUTO(ls_domain) *domain = ls_domain_of_slot(
+        &(ls_slot){parameter, ls_type_leaf(parameter->type), parameter->bit_width}, work->new_args);
     if (!domain) return ls_fail_memory(error);
     work->is_impossible |= domain->count == 0;
     for (size_t i = 0; i < elements.count && domain->count > 0; i++) {
@@ -208,33 +210,89 @@ static ls_status move_number(ls_value **out, job *work, size_t position, ls_erro
     return *out ? LS_OK : ls_fail_memory(error);
 }
 
+static ls_status move_all(job *work, const ls_parameter *array, ls_error *error);
+
+/* The structs of `holder` with their fields moved. */
+static ls_status move_structs(ls_value **out, job *work, const ls_parameter *holder,
+                              const ls_value *old, ls_error *error) {
+    const ls_type *type = ls_type_leaf(holder->type);
+    LS_AUTO(ls_value) *copy = ls_container_clone(old);
+    if (!copy) return ls_fail_memory(error);
+    for (size_t i = 0; ls_is_sequence(old) && i < ls_length(old) && !work->is_impossible; i++) {
+        ls_value *item = NULL;
+        LS_TRY(move_structs(&item, work, holder, ls_item(old, i), error));
+        if (ls_replace(copy, i, item) != LS_OK) return ls_fail_memory(error);
+    }
+    for (size_t i = 0, seen = 0; ls_value_kind(old) == LS_DICT && i < type->count; i++) {
+        const ls_member *member = &type->members[i];
+        if (!member->field) continue;
+        /* Fields that are not repeated have been moved already. */
+        if (seen++ == 0 &&
+            ls_parameter_array(work->signature, &work->signature->parameters[member->field]) ==
+                holder) {
+            if (!ls_flat_enter(work->old_args, type, old) ||
+                !ls_flat_enter(work->new_args, type, old))
+                return ls_fail_memory(error);
+            LS_TRY(move_all(work, holder, error));
+        }
+        if (ls_put_field(copy, member->name,
+                         ls_value_ref(ls_item(work->new_args, member->field))) != LS_OK)
+            return ls_fail_memory(error);
+    }
+    *out = LS_TAKE(copy);
+    return LS_OK;
+}
+
 static ls_status move_argument(job *work, size_t position, ls_error *error) {
     const ls_parameter *parameter = &work->signature->parameters[position];
+    const ls_value *old = ls_item(work->old_args, position);
     LS_AUTO(ls_value) *moved = NULL;
-    if (parameter->rank > 0 && ls_value_kind(ls_item(work->old_args, position)) != LS_NULL)
+    if (parameter->is_element_size) return move_size(work, position, error);
+    if (ls_value_kind(old) == LS_NULL) return LS_OK;
+    if (parameter->rank > 0)
         LS_TRY(move_buffer(&moved, work, position, error));
     else if (ls_domain_is_dependent(work->signature, parameter))
         LS_TRY(move_number(&moved, work, position, error));
+    if (!work->is_impossible && ls_parameter_has_fields(parameter) &&
+        parameter->direction != LS_OUT) {
+        LS_AUTO(ls_value) *structs = moved ? LS_TAKE(moved) : ls_value_ref(old);
+        LS_TRY(move_structs(&moved, work, parameter, structs, error));
+    }
     if (moved && ls_replace(work->new_args, position, LS_TAKE(moved)) != LS_OK)
         return ls_fail_memory(error);
     return LS_OK;
 }
 
+/* Moves the fields of one element of `array`; or, given NULL, all that is not repeated. */
+static ls_status move_all(job *work, const ls_parameter *array, ls_error *error) {
+    const ls_signature *signature = work->signature;
+    for (size_t i = 0; i < ls_signature_total(signature) && !work->is_impossible; i++) {
+        const ls_parameter *parameter = &signature->parameters[signature->order[i]];
+        if (!parameter->is_size && ls_parameter_array(signature, parameter) == array)
+            LS_TRY(move_argument(work, signature->order[i], error));
+    }
+    return LS_OK;
+}
+
+static bool has_element_sizes(const ls_signature *signature) {
+    for (size_t i = signature->count; i < ls_signature_total(signature); i++)
+        if (signature->parameters[i].is_element_size) return true;
+    return false;
+}
+
 ls_status ls_resize(ls_value **out, const ls_signature *signature, const ls_value *call,
                     const ls_resizing *how, ls_error *error) {
     *out = NULL;
-    LS_AUTO(ls_value) *args = ls_args_copy(call);
-    if (!args) return ls_fail_memory(error);
-    job work = {
-        .signature = signature, .how = how, .old_args = ls_call_args(call), .new_args = args};
-    for (size_t i = 0; i < signature->count && !work.is_impossible; i++)
+    LS_AUTO(ls_value) *old = ls_flat_args(signature, ls_call_args(call));
+    LS_AUTO(ls_value) *new = ls_flat_copy(signature, ls_call_args(call));
+    if (!old || !new) return ls_fail_memory(error);
+    job work = {.signature = signature, .how = how, .old_args = old, .new_args = new};
+    for (size_t i = 0; i < ls_signature_total(signature) && !work.is_impossible; i++)
         if (signature->parameters[signature->order[i]].is_size)
             LS_TRY(move_size(&work, signature->order[i], error));
-    if (!work.has_changed) return LS_OK;
-    for (size_t i = 0; i < signature->count && !work.is_impossible; i++)
-        if (!signature->parameters[signature->order[i]].is_size)
-            LS_TRY(move_argument(&work, signature->order[i], error));
-    if (work.is_impossible) return LS_OK;
-    *out = ls_call_like(call, LS_TAKE(args), signature);
+    if (!work.has_changed && !has_element_sizes(signature)) return LS_OK;
+    LS_TRY(move_all(&work, NULL, error));
+    if (work.is_impossible || !work.has_changed) return LS_OK;
+    *out = ls_call_like(call, ls_args_of_flat(signature, new), signature);
     return *out ? LS_OK : ls_fail_memory(error);
 }

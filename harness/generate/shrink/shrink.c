@@ -1,7 +1,7 @@
 #include "generate/shrink/shrinking.h"
 
 #include "generate/alias.h"
-#include "signature/type.h"
+#include "signature/contract/fields.h"
 #include <math.h>
 
 enum { FIRST_ARGUMENT = 2 }; /* The parts before it are the call and its tuple. */
@@ -34,24 +34,36 @@ static void shrink_untyped_values(ls_shrinking *work) {
     }
 }
 
+static bool is_shrunk_by_value(const ls_parameter *parameter) {
+    return !parameter->is_size && !parameter->is_element_size && parameter->direction != LS_OUT &&
+           parameter->type->kind != LS_TYPE_FUNCTION;
+}
+
 /* Shrinks the part with this number, which looks like `part`, and all that is in it. */
-static void shrink_typed(ls_shrinking *work, size_t number, const ls_value *part, ls_slot slot) {
+static void shrink_typed(ls_shrinking *work, ls_value *flat, size_t number, const ls_value *part,
+                         ls_slot slot) {
     const ls_kind kind = ls_value_kind(part);
+    if (!is_shrunk_by_value(slot.parameter)) return;
     if (kind == LS_STRING) {
         ls_shrink_text(work, number);
         return;
     }
     slot.type = ls_type_leaf(slot.type);
-    if (is_numeric(kind))
-        shrink_within(work, number, ls_domain_of_slot(&slot, ls_call_args(work->call)));
-    number++;
+    if (is_numeric(kind)) shrink_within(work, number, ls_domain_of_slot(&slot, flat));
+    const size_t own = number++;
     for (size_t i = 0; i < ls_length(part) && !ls_shrinking_is_over(work); i++) {
         ls_slot inner = slot;
-        if (kind == LS_DICT) {
-            inner.type = slot.type->members[i].type;
-            inner.bit_width = slot.type->members[i].bit_width;
+        const ls_member *member = kind == LS_DICT ? &slot.type->members[i] : NULL;
+        if (member) {
+            inner.type = member->type;
+            inner.bit_width = member->bit_width;
         }
-        shrink_typed(work, number, ls_item(part, i), inner);
+        if (member && member->field) {
+            inner.parameter = &work->signature->parameters[member->field];
+            if (!ls_flat_enter(flat, slot.type, ls_part_at(work->call, own)))
+                ls_shrinking_offer(work, NULL);
+        }
+        shrink_typed(work, flat, number, ls_item(part, i), inner);
         number += ls_part_count(ls_item(part, i));
     }
 }
@@ -73,9 +85,12 @@ static void shrink_typed_values(ls_shrinking *work) {
     size_t number = FIRST_ARGUMENT;
     for (size_t i = 0; i < signature->count; i++) {
         const ls_parameter *parameter = &signature->parameters[i];
-        if (!parameter->is_size && parameter->direction != LS_OUT &&
-            !takes_from_alias(signature, args, i))
-            shrink_typed(work, number, ls_item(args, i), (ls_slot){parameter, parameter->type, 0});
+        LS_AUTO(ls_value) *flat = ls_flat_args(signature, ls_call_args(work->call));
+        if (!flat)
+            ls_shrinking_offer(work, NULL);
+        else if (!takes_from_alias(signature, args, i))
+            shrink_typed(work, flat, number, ls_item(args, i),
+                         (ls_slot){parameter, parameter->type, 0});
         number += ls_part_count(ls_item(args, i));
     }
 }
@@ -89,11 +104,12 @@ static void descend(ls_shrinking *work) {
     } while (work->shrinker->steps > steps_before && !ls_shrinking_is_over(work));
 }
 
-static bool has_long_buffer(const ls_value *call) {
+static bool has_long_buffer(const ls_signature *signature, const ls_value *call) {
     enum { SHORT = 4 };
     const ls_value *args = ls_call_args(call);
-    for (size_t i = 0; i < ls_length(args); i++)
-        if (ls_tensor_count(ls_item(args, i)) > SHORT) return true;
+    LS_AUTO(ls_value) *flat = ls_flat_args(signature, args);
+    for (size_t i = 0; i < ls_length(flat); i++)
+        if (ls_tensor_count(ls_item(flat, i)) > SHORT) return true;
     return false;
 }
 
@@ -111,7 +127,8 @@ ls_status ls_shrink(ls_value **call, ls_shrinker *shrinker, ls_error *error) {
     if (!work.call) return ls_fail_memory(error);
 
     descend(&work);
-    if (signature && has_long_buffer(work.call) && ls_shrink_afresh(&work)) descend(&work);
+    if (signature && has_long_buffer(signature, work.call) && ls_shrink_afresh(&work))
+        descend(&work);
     ls_value_free(*call);
     *call = work.call;
     return work.status;

@@ -14,7 +14,7 @@ static bool offer_resized(ls_shrinking *work, const ls_resizing *how) {
 
 static bool has_flat_buffer(const ls_signature *signature) {
     size_t factors[LS_MAX_EXPR_STEPS];
-    for (size_t i = 0; i < signature->count; i++)
+    for (size_t i = 0; i < ls_signature_total(signature); i++)
         for (size_t axis = 0; axis < signature->parameters[i].rank; axis++)
             if (ls_expr_factors(factors, signature->parameters[i].dimensions[axis]) > 1)
                 return true;
@@ -44,8 +44,8 @@ static void shrink_together(ls_shrinking *work) {
 
 static void shrink_size(ls_shrinking *work, size_t position) {
     const ls_parameter *parameter = &work->signature->parameters[position];
-    const ls_value *args = ls_call_args(work->call);
-    LS_AUTO(ls_domain) *domain = ls_domain_of_size(parameter, args);
+    LS_AUTO(ls_value) *args = ls_flat_args(work->signature, ls_call_args(work->call));
+    LS_AUTO(ls_domain) *domain = args ? ls_domain_of_size(parameter, args) : NULL;
     if (!domain) {
         ls_shrinking_offer(work, NULL);
         return;
@@ -53,12 +53,13 @@ static void shrink_size(ls_shrinking *work, size_t position) {
     const int64_t size = ls_as_int(ls_item(args, position));
     int64_t least;
     if (!ls_size_nearest(&least, parameter, domain, 0)) return;
+    if (least < 0 && ls_domain_contains(domain, -least)) least = -least;
     if (size >= least) {
         ls_shrink_axis(work, offer_size, &position, least, size);
         return;
     }
     /* A negative one, such as a stride. */
-    const int64_t simpler[] = {least, 1, -1};
+    const int64_t simpler[] = {least, 1, -1, -least};
     for (size_t i = 0; i < LS_LENGTH_OF(simpler); i++)
         if (simpler[i] > size && offer_size(work, &position, simpler[i], ls_keep_front)) return;
 }
@@ -66,9 +67,11 @@ static void shrink_size(ls_shrinking *work, size_t position) {
 void ls_shrink_sizes(ls_shrinking *work) {
     const ls_signature *signature = work->signature;
     size_t sizes = 0;
-    for (size_t i = 0; i < signature->count; i++) sizes += signature->parameters[i].is_size;
+    for (size_t i = 0; i < ls_signature_total(signature); i++)
+        sizes +=
+            signature->parameters[i].is_size + (signature->parameters[i].is_element_size ? 2U : 0U);
     if (sizes > 1) shrink_together(work);
-    for (size_t i = 0; i < signature->count; i++)
+    for (size_t i = 0; i < ls_signature_total(signature); i++)
         if (signature->parameters[signature->order[i]].is_size)
             shrink_size(work, signature->order[i]);
 }

@@ -37,9 +37,13 @@ static ls_status try_size(findings *found, const ls_value *call, ls_shrinker *sh
 
 static ls_status survey(findings *found, const ls_value *call, ls_shrinker *shrinker,
                         size_t position, ls_error *error) {
-    const int64_t multiple = (int64_t)shrinker->signature->parameters[position].multiple;
-    const int64_t unit = multiple > 1 ? multiple : 1;
-    const int64_t own = ls_as_int(ls_item(ls_call_args(call), position)), units = own / unit;
+    const ls_parameter *parameter = &shrinker->signature->parameters[position];
+    LS_AUTO(ls_value) *flat = ls_flat_args(shrinker->signature, ls_call_args(call));
+    LS_AUTO(ls_domain) *domain = flat ? ls_domain_of_size(parameter, flat) : NULL;
+    if (!domain) return ls_fail_memory(error);
+    const int64_t step = (int64_t)ls_number_clamp(domain->step, 1, INT32_MAX);
+    const int64_t unit = parameter->multiple > 1 ? (int64_t)parameter->multiple : step;
+    const int64_t own = ls_as_int(ls_item(flat, position)), units = own / unit;
     /* Twice as far shows a period; from 0 to 16 shows the usual ones. */
     const int64_t first = units < 0 ? units : units > LOOK_BACK ? units - LOOK_BACK : 0;
     const int64_t last =
@@ -48,7 +52,7 @@ static ls_status survey(findings *found, const ls_value *call, ls_shrinker *shri
         if (at == units)
             note(found, own, LS_TRIAL_FAILS);
         else
-            LS_TRY(try_size(found, call, shrinker, position, at * unit, error));
+            LS_TRY(try_size(found, call, shrinker, position, at * unit + own % step, error));
     }
     return LS_OK;
 }
@@ -79,7 +83,7 @@ ls_status ls_survey_sizes(ls_text *out, const ls_value *call, ls_shrinker *shrin
                           ls_error *error) {
     const ls_signature *signature = shrinker->signature;
     const size_t start = out->length;
-    for (size_t i = 0; signature && i < signature->count; i++) {
+    for (size_t i = 0; signature && i < ls_signature_total(signature); i++) {
         if (!signature->parameters[i].is_size) continue;
         findings found = {0};
         LS_TRY(survey(&found, call, shrinker, i, error));

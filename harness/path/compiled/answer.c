@@ -2,6 +2,7 @@
 #include "path/compiled/batch.h"
 
 #include "path/compiled/marshal.h"
+#include "path/compiled/memory/read.h"
 #include "value/tensor.h"
 #include <inttypes.h>
 #include <string.h>
@@ -10,34 +11,17 @@ static const ls_host_argument *arguments_of(const ls_answer *answer, int pass) {
     return ls_batch_at(answer->batch, answer->plan->passes[pass].arguments);
 }
 
-static const ls_host_buffer *buffer_of(const ls_answer *answer, int pass, size_t position) {
-    const ls_host_buffer *buffers = ls_batch_at(answer->batch, answer->plan->passes[pass].buffers);
-    return &buffers[arguments_of(answer, pass)[position].buffer];
-}
-
-static bool has_changed(const ls_answer *answer, int pass, size_t position) {
-    const ls_host_argument *argument = &arguments_of(answer, pass)[position];
-    const ls_host_reply *reply = (const ls_host_reply *)answer->reply;
-    return argument->passing == LS_HOST_BY_POINTER && reply->changed[pass] >> argument->buffer & 1;
-}
-
-/* The contents of a pointer argument once its pass has returned. */
-static const char *contents_of(const ls_answer *answer, int pass, size_t position) {
-    const ls_host_buffer *buffer = buffer_of(answer, pass, position);
-    const char *start = has_changed(answer, pass, position)
-                            ? answer->reply + buffer->output
-                            : (const char *)ls_batch_at(answer->batch, buffer->input);
-    return start + arguments_of(answer, pass)[position].offset;
-}
-
 static const ls_value *given_arg(const ls_answer *answer, size_t position) {
     return ls_item(ls_call_args(answer->request->call), position);
 }
 
-/* Reads what has the type and shape of a forward argument. */
-static ls_value *read_like_arg(const ls_answer *answer, const char *bytes, size_t position) {
-    return ls_unmarshal(bytes, ls_callee_parameter(answer->callee, position)->type,
-                        given_arg(answer, position));
+/* Reads an argument of a pass that has the type and shape of the forward one at `like`. */
+static ls_value *read_like_arg(const ls_answer *answer, int pass, size_t position, size_t like) {
+    const ls_type *type = ls_callee_parameter(answer->callee, like)->type;
+    if (pass == LS_HOST_FORWARD || ls_type_is_buffer(type))
+        return ls_answer_read(answer, pass, position, type, given_arg(answer, like));
+    /* The gradient of what is passed by value. */
+    return ls_unmarshal(ls_answer_bytes(answer, pass, position), type, NULL);
 }
 
 static ls_value *empty_dict(void) { return ls_container(LS_DICT, 0, NULL); }
@@ -61,18 +45,9 @@ static ls_value *returned_pointer(bool *is_unread, const ls_answer *answer,
         ls_text_printf(&description, "... (%" PRIu64 " bytes with hash %016" PRIx64 ")",
                        pointer.length, pointer.hash);
     }
-    const ls_host_argument *arguments = arguments_of(answer, LS_HOST_FORWARD);
-    for (size_t i = 0; i < pass->argument_count && !description.length; i++) {
-        if (arguments[i].passing != LS_HOST_BY_POINTER || arguments[i].buffer != pointer.buffer)
-            continue;
-        const char *name = answer->callee->checked->parameters[i].name;
-        const int64_t offset = (int64_t)(pointer.offset - arguments[i].offset);
-        const int64_t step = (int64_t)ls_pointee_size(ls_callee_parameter(answer->callee, i)->type);
-        if (offset % step == 0)
-            ls_text_printf(&description, "&%s[%" PRId64 "]", name, offset / step);
-        else
-            ls_text_printf(&description, "(char *)%s + %" PRId64, name, offset);
-    }
+    const ls_piece *piece = ls_answer_buffer_piece(answer, LS_HOST_FORWARD, pointer.buffer);
+    if (piece && !description.length)
+        ls_text_add_address(&description, piece, (int64_t)pointer.offset);
     *is_unread = !description.length;
     if (*is_unread) ls_text_add(&description, "a pointer outside the arguments");
     return description.failed ? NULL : ls_string_n(description.data, description.length);
@@ -110,7 +85,10 @@ ls_value *ls_answer_globals(const ls_answer *answer, const ls_value *committed) 
 
 static ls_value *arg_after(const ls_answer *answer, const ls_value *earlier, size_t position) {
     const ls_value *given = given_arg(answer, position);
-    if (!has_changed(answer, LS_HOST_FORWARD, position)) return ls_value_ref(given);
+    const bool has_pieces = ls_answer_argument_piece(answer, LS_HOST_FORWARD, position);
+    if (has_pieces ? !ls_answer_has_changed(answer, LS_HOST_FORWARD, position)
+                   : !ls_tensor_rank(given))
+        return ls_value_ref(given);
     const ls_host_argument *arguments = arguments_of(answer, LS_HOST_FORWARD);
     /* Aliases stay aliases. */
     for (size_t i = 0; i < position && ls_value_kind(given) == LS_TENSOR; i++) {
@@ -121,7 +99,7 @@ static ls_value *arg_after(const ls_answer *answer, const ls_value *earlier, siz
             return ls_tensor_view_of(other, ls_tensor_dtype(given), ls_tensor_rank(given),
                                      ls_tensor_shape(given), NULL, ls_tensor_data(other));
     }
-    return read_like_arg(answer, contents_of(answer, LS_HOST_FORWARD, position), position);
+    return read_like_arg(answer, LS_HOST_FORWARD, position, position);
 }
 
 /* Where the backward pass has written to a const argument, that argument shows it. */
@@ -129,12 +107,12 @@ static bool add_backward_writes(ls_value *args, const ls_answer *answer) {
     const ls_callee *callee = answer->callee;
     for (size_t i = 0; i < callee->backward->count; i++) {
         const ls_binding binding = callee->bindings[i];
-        if (binding.role != LS_ROLE_ARGUMENT || !has_changed(answer, LS_HOST_BACKWARD, i) ||
+        if (binding.role != LS_ROLE_ARGUMENT ||
+            !ls_answer_has_changed(answer, LS_HOST_BACKWARD, i) ||
             callee->backward->parameters[i].direction != LS_IN)
             continue;
-        const char *bytes = contents_of(answer, LS_HOST_BACKWARD, i);
-        if (ls_replace(args, binding.argument, read_like_arg(answer, bytes, binding.argument)) !=
-            LS_OK)
+        if (ls_replace(args, binding.argument,
+                       read_like_arg(answer, LS_HOST_BACKWARD, i, binding.argument)) != LS_OK)
             return false;
     }
     return true;
@@ -151,7 +129,7 @@ static ls_value *args_after(const ls_answer *answer) {
 static ls_value *call_after(const ls_answer *answer, const ls_value *committed) {
     const ls_host_reply *reply = (const ls_host_reply *)answer->reply;
     const ls_value *call = answer->request->call;
-    const bool any_changed = reply->changed[LS_HOST_FORWARD] || reply->changed[LS_HOST_BACKWARD];
+    const bool any_changed = reply->changes_buffers;
     if (!any_changed && !answer->callee->global_count) return ls_value_ref(call);
     return ls_call_from_parts(any_changed ? args_after(answer) : ls_value_ref(ls_call_args(call)),
                               ls_value_ref(ls_call_kwargs(call)),
@@ -164,8 +142,8 @@ static ls_value *gradient_of(const ls_answer *answer, size_t argument) {
     const ls_callee *callee = answer->callee;
     const ls_direction direction = callee->checked->parameters[argument].direction;
     if (callee->returned_gradient == (int64_t)argument)
-        return read_like_arg(answer, answer->reply + answer->plan->passes[LS_HOST_BACKWARD].result,
-                             argument);
+        return ls_unmarshal(answer->reply + answer->plan->passes[LS_HOST_BACKWARD].result,
+                            ls_callee_parameter(callee, argument)->type, NULL);
     for (size_t i = 0; i < callee->backward->count && direction != LS_OUT; i++) {
         const ls_binding binding = callee->bindings[i];
         /* Through a const pointer, the gradient of an in/out argument only comes in. */
@@ -173,7 +151,7 @@ static ls_value *gradient_of(const ls_answer *answer, size_t argument) {
             direction == LS_IN || callee->backward->parameters[i].direction != LS_IN;
         if (binding.role == LS_ROLE_GRADIENT && binding.argument == argument && goes_out &&
             arguments_of(answer, LS_HOST_BACKWARD)[i].passing == LS_HOST_BY_POINTER)
-            return read_like_arg(answer, contents_of(answer, LS_HOST_BACKWARD, i), argument);
+            return read_like_arg(answer, LS_HOST_BACKWARD, i, argument);
     }
     return ls_null();
 }
@@ -211,6 +189,10 @@ static void add_mode_changes(ls_text *text, ls_host_modes before, ls_host_modes 
 
 ls_outcome *ls_answer_outcome(const ls_answer *answer, const ls_value *committed) {
     const ls_host_reply reply = *(const ls_host_reply *)answer->reply;
+    ls_host_failure stray;
+    for (int pass = 0; answer->callee->has_junk && pass < (int)answer->plan->pass_count; pass++)
+        if (ls_answer_find_stray_write(&stray, answer, pass))
+            return ls_answer_failure(answer, &stray, pass == LS_HOST_BACKWARD);
     LS_AUTO(ls_outcome) *outcome = ls_outcome_new(LS_RETURNED);
     if (!outcome) return NULL;
     outcome->seconds = reply.seconds;

@@ -65,6 +65,9 @@ static bool is_alike(const ls_type *left, const ls_type *right) {
 
 static bool fits(const ls_callee *callee, const ls_type *type, ls_binding binding) {
     const ls_type *source = bound_type(callee, binding);
+    if (source->is_retyped && ls_type_is_buffer(source)) return ls_type_is_buffer(type);
+    if (binding.role == LS_ROLE_ARGUMENT && !ls_type_is_buffer(source))
+        source = ls_type_declared(source);
     const bool same_leaves = is_alike(ls_type_leaf(type), ls_type_leaf(source));
     const bool converts = type->kind == LS_TYPE_NUMBER && source->kind == LS_TYPE_NUMBER &&
                           ls_dtype_is_float(type->dtype) == ls_dtype_is_float(source->dtype);
@@ -106,6 +109,13 @@ ls_status ls_callee_bind_backward(ls_callee *callee, ls_error *error) {
         ls_binding *binding = &callee->bindings[i];
         if (!find_binding(binding, callee, parameter->name))
             return fail_unbound(callee, parameter->name, error);
+        const ls_type *source = bound_type(callee, *binding);
+        if (source->indirections || (ls_type_leaf(source)->kind == LS_TYPE_STRUCT &&
+                                     ls_type_has_pointer(ls_type_leaf(source))))
+            return ls_fail(error, LS_E_SIGNATURE,
+                           "parameter %s of %s holds pointers, which a backward function cannot be "
+                           "given: check a wrapper that takes the buffers themselves",
+                           parameter->name, backward->function);
         if (binding->role == LS_ROLE_RESULT_GRADIENT) callee->takes_gradient[0] = true;
         if (binding->role == LS_ROLE_GRADIENT) callee->takes_gradient[1 + binding->argument] = true;
         if (!fits(callee, parameter->type, *binding))

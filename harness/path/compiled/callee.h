@@ -2,7 +2,7 @@
 #ifndef LS_PATH_COMPILED_CALLEE_H
 #define LS_PATH_COMPILED_CALLEE_H
 
-#include "signature/model.h"
+#include "signature/type.h"
 #include "worker/host/protocol.h"
 
 /* What a parameter of the backward function is given. */
@@ -36,13 +36,17 @@ typedef struct ls_callee {
     int64_t returned_gradient; /* The argument whose gradient it returns; or LS_HOST_NONE. */
     size_t global_count;       /* Of those that the module has. */
     ls_global *globals;
+    ls_words functions; /* Those that its function pointers may point to. */
+    bool has_junk;      /* Some buffer has padding, or gaps between rows. */
 } ls_callee;
 
 /* The parameter whose type and contract say how an argument lies in memory. */
 static inline const ls_parameter *ls_callee_parameter(const ls_callee *callee, size_t position) {
     const ls_parameter *checked = &callee->checked->parameters[position];
     /* A description may give an integer another width, or a vector as a buffer. */
-    const bool applies = callee->checked->from_c || checked->type->is_retyped;
+    const bool applies = callee->checked->from_c || checked->type->is_retyped ||
+                         (ls_type_is_buffer(checked->type) &&
+                          ls_type_is_buffer(callee->forward->parameters[position].type));
     return applies ? checked : &callee->forward->parameters[position];
 }
 

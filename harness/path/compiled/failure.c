@@ -2,8 +2,7 @@
 #include "path/compiled/batch.h"
 
 #include "base/process.h"
-#include "path/compiled/marshal.h"
-#include <inttypes.h>
+#include "path/compiled/memory/read.h"
 #include <string.h>
 #include <sys/wait.h>
 
@@ -16,28 +15,11 @@ static const char *verb_of(ls_host_access access) {
 /* Returns the name of the buffer, or NULL if the failure names none. */
 static const char *add_excursion(ls_text *message, const ls_answer *answer,
                                  const ls_host_failure *failure, bool in_backward) {
-    const ls_callee *callee = answer->callee;
-    const ls_host_pass *pass = &answer->plan->passes[in_backward];
-    const ls_host_argument *arguments = ls_batch_at(answer->batch, pass->arguments);
-    const ls_host_buffer *buffers = ls_batch_at(answer->batch, pass->buffers);
-    for (size_t i = 0; i < pass->argument_count; i++) {
-        if (arguments[i].passing != LS_HOST_BY_POINTER || arguments[i].buffer != failure->buffer)
-            continue;
-        const char *name = (in_backward ? callee->backward : callee->checked)->parameters[i].name;
-        const ls_type *type = in_backward ? callee->backward->parameters[i].type
-                                          : ls_callee_parameter(callee, i)->type;
-        const int64_t step = (int64_t)ls_pointee_size(type), start = (int64_t)arguments[i].offset;
-        const int64_t offset = failure->offset - start;
-        const int64_t count = ((int64_t)buffers[failure->buffer].size - start) / step;
-        ls_text_printf(message, "%s %s[%" PRId64 "], ", verb_of(failure->access), name,
-                       offset / step - (offset % step < 0));
-        if (offset < 0)
-            ls_text_add(message, "before its start");
-        else
-            ls_text_printf(message, "past its %" PRId64 " element%s", count, count == 1 ? "" : "s");
-        return name;
-    }
-    return NULL;
+    const ls_piece *piece = ls_answer_buffer_piece(answer, in_backward, failure->buffer);
+    if (!piece) return NULL;
+    ls_text_printf(message, "%s ", verb_of(failure->access));
+    ls_text_add_excursion(message, piece, failure->offset);
+    return piece->name;
 }
 
 static void add_cause(ls_text *message, const ls_host_failure *failure) {

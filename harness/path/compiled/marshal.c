@@ -38,6 +38,18 @@ bool ls_type_has_only_numbers(const ls_type *type) {
     return type->kind == LS_TYPE_NUMBER || type->kind == LS_TYPE_STRUCT;
 }
 
+static bool is_pointer(const ls_type *type) {
+    return ls_type_is_buffer(type) || type->kind == LS_TYPE_FUNCTION ||
+           ls_type_is_unnamed_pointer(type);
+}
+
+bool ls_type_has_pointer(const ls_type *type) {
+    type = innermost(type);
+    for (size_t i = 0; type->kind == LS_TYPE_STRUCT && i < type->count; i++)
+        if (ls_type_has_pointer(type->members[i].type)) return true;
+    return is_pointer(type);
+}
+
 static bool is_text(const ls_value *value) {
     return ls_value_kind(value) == LS_STRING || ls_value_kind(value) == LS_BYTES;
 }
@@ -106,6 +118,7 @@ static bool put_struct(char *out, const ls_type *type, const ls_value *value) {
     for (size_t i = 0; i < type->count; i++) {
         const ls_member *member = &type->members[i];
         const ls_value *field = ls_field(value, member->name);
+        if (is_pointer(member->type)) continue;
         if (!field) return false;
         if (member->bit_width)
             store_bits(out, member, integer_bits(field));

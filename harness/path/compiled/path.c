@@ -147,6 +147,28 @@ static void add_variables(ls_compiled_path *path, thunks *texts, const char *con
             ls_words_add(&path->variables, *named);
 }
 
+static bool can_point_to(const ls_type *type, const ls_function *function) {
+    type = ls_type_leaf(type);
+    for (size_t i = 0; type->kind == LS_TYPE_STRUCT && i < type->count; i++)
+        if (can_point_to(type->members[i].type, function)) return true;
+    return type->hides == LS_HIDES_FUNCTION && type->count == function->signature->count;
+}
+
+/* An --arg comes after the thunk is made, and may name any function that fits. */
+static void add_pointees(const ls_compiled_path *path, thunks *texts) {
+    const ls_signature *signature = path->path.signature;
+    for (size_t i = 0; i < path->unit->function_count; i++) {
+        const ls_function *function = &path->unit->functions[i];
+        bool fits = false;
+        for (size_t j = 0; j < signature->count; j++)
+            fits |= can_point_to(signature->parameters[j].type, function);
+        if (!fits || !function->is_defined || (function->is_inline && !function->is_static))
+            continue;
+        ls_thunk_add_pointee(&texts->own, function->name);
+        ls_thunk_add_pointee(&texts->unshared, function->name);
+    }
+}
+
 static ls_status describe_source(ls_compiled_path *path, const char *function,
                                  const ls_build_options *options, ls_error *error) {
     LS_TRY(check_readable(path->toolchain, path->file, error));
@@ -168,6 +190,7 @@ static ls_status describe_source(ls_compiled_path *path, const char *function,
     if (!options->backward &&
         !(path->path.fingerprint = ls_toolchain_fingerprint(path->toolchain, path->file, function)))
         return ls_fail_memory(error);
+    add_pointees(path, &texts);
     add_variables(path, &texts, options->globals);
     path->thunk = ls_text_take(&texts.own);
     path->unshared_thunk = ls_text_take(&texts.unshared);

@@ -30,7 +30,8 @@ static void close_session(ls_session *base) {
     ls_value_free(session->globals);
     free(session->runtime);
     free(session->callee.globals);
-    free(session->batch.inputs);
+    ls_words_clear(&session->callee.functions);
+    ls_batch_clear(&session->batch);
     free(session);
 }
 
@@ -154,6 +155,18 @@ static ls_status need_worker(compiled_session *session, ls_error *error) {
 
 /* Opening */
 
+static ls_status note_contracts(ls_callee *callee, ls_error *error) {
+    const ls_signature *checked = callee->checked;
+    callee->has_junk = ls_signature_has_clause(checked, LS_CLAUSE_PAD) ||
+                       ls_signature_has_clause(checked, LS_CLAUSE_STRIDE);
+    for (size_t i = 0; i < ls_signature_total(checked); i++)
+        for (const char *const *name = ls_words_list(&checked->parameters[i].functions); *name;
+             name++)
+            if (!ls_list_contains(ls_words_list(&callee->functions), *name))
+                ls_words_add(&callee->functions, *name);
+    return callee->functions.failed ? ls_fail_memory(error) : LS_OK;
+}
+
 static ls_status describe_callee(ls_callee *callee, const ls_path *path,
                                  const ls_compiled_path *code, const ls_signature *checked,
                                  ls_error *error) {
@@ -164,6 +177,7 @@ static ls_status describe_callee(ls_callee *callee, const ls_path *path,
     callee->backward = code->backward;
     callee->globals = calloc(code->variables.count + 1, sizeof *callee->globals);
     if (!callee->globals) return ls_fail_memory(error);
+    LS_TRY(note_contracts(callee, error));
     LS_TRY(ls_thunk_check(callee->name, callee->forward, error));
     if (!callee->backward) return LS_OK;
     LS_TRY(ls_thunk_check(callee->backward->function, callee->backward, error));
@@ -196,6 +210,10 @@ static ls_status prepare_launch(compiled_session *session, const ls_compiled_pat
                                  NULL};
     ls_words_add_all(&session->arguments, fixed);
     ls_words_add_all(&session->arguments, ls_words_list(&code->variables));
+    for (size_t i = 0; i < session->callee.functions.count; i++) {
+        LS_AUTO(char) *word = ls_format("&%s", session->callee.functions.items[i]);
+        ls_words_add(&session->arguments, word);
+    }
     return session->arguments.failed ? ls_fail_memory(error) : LS_OK;
 }
 

@@ -30,8 +30,14 @@ static const char *number_name(ls_dtype dtype) {
     }
 }
 
+/* An --arg may yet describe what a type hides. */
 static bool can_pass(const ls_type *type) {
-    return ls_type_is_buffer(type) || !ls_type_unsupported(type);
+    type = ls_type_declared(type);
+    if (ls_type_is_buffer(type)) return true;
+    if (type->element) return can_pass(type->element);
+    for (size_t i = 0; type->kind == LS_TYPE_STRUCT && i < type->count; i++)
+        if (!can_pass(type->members[i].type)) return false;
+    return type->kind != LS_TYPE_UNSUPPORTED || type->hides;
 }
 
 ls_status ls_thunk_check(const char *function, const ls_signature *signature, ls_error *error) {
@@ -49,7 +55,8 @@ ls_status ls_thunk_check(const char *function, const ls_signature *signature, ls
                            "wrapper that takes numbers, buffers or structs of them",
                            parameter->name, function, parameter->type->spelling);
     }
-    if (can_pass(signature->result)) return LS_OK;
+    if (ls_type_is_buffer(signature->result) || !ls_type_unsupported(signature->result))
+        return LS_OK;
     return ls_fail(error, LS_E_SIGNATURE,
                    "%s returns %s, which lockstep cannot compare: check a wrapper that converts it",
                    function, signature->result->spelling);
@@ -102,7 +109,12 @@ static void spell(writer *out, ls_text *before, ls_text *after, const ls_type *t
         else
             spell_lookalike(out, before, type);
         break;
-    default: ls_text_add(before, "void *"); break;
+    default:
+        if (type->hides == LS_HIDES_UNION && !out->has_names)
+            ls_text_add(&out->text, "#error \"a union is passed by value only to a function that a "
+                                    "C file declares\"\n");
+        ls_text_add(before, type->hides == LS_HIDES_UNION ? type->spelling : "void *");
+        break;
     }
 }
 
@@ -184,6 +196,13 @@ void ls_thunk_add_function(ls_text *thunk, const char *name, const ls_signature 
 
 void ls_thunk_add_definition(ls_text *thunk, const char *name) {
     ls_text_printf(thunk, "extern __typeof__(%s) (%s);\n", name, name);
+}
+
+void ls_thunk_add_pointee(ls_text *thunk, const char *name) {
+    ls_text_printf(thunk,
+                   EXPORTED " void (*const " LS_HOST_FUNCTION_PREFIX
+                            "%s)(void) = (void (*)(void))&%s;\n",
+                   name, name);
 }
 
 void ls_thunk_add_variable(ls_text *thunk, const char *name) {

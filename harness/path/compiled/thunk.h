@@ -17,6 +17,8 @@ void ls_thunk_add_function(ls_text *thunk, const char *name, const ls_signature 
                            ls_linkage linkage);
 /* Makes the compiler emit a function that is only an inline definition. */
 void ls_thunk_add_definition(ls_text *thunk, const char *name);
+/* Lets the worker find a function that a pointer may point to, even a static or hidden one. */
+void ls_thunk_add_pointee(ls_text *thunk, const char *name);
 void ls_thunk_add_variable(ls_text *thunk, const char *name);
 /* Makes the build fail unless the compiler agrees with the parser. See ls_function. */
 void ls_thunk_add_assumptions(ls_text *thunk, const ls_words *assumptions);

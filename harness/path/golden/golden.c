@@ -36,6 +36,7 @@ static void add_type(ls_text *text, const ls_type *type) {
     case LS_TYPE_POINTER: ls_text_add(text, " *"); break;
     case LS_TYPE_ARRAY:
     case LS_TYPE_VECTOR: ls_text_printf(text, "[%zu]", type->count); break;
+    case LS_TYPE_FUNCTION:
     case LS_TYPE_UNSUPPORTED: ls_text_add(text, "?"); break;
     case LS_TYPE_STRUCT:
         ls_text_add(text, "{");

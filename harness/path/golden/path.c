@@ -149,6 +149,11 @@ static ls_status restore_signature(ls_signature *signature, const ls_value *then
         if (!(signature->parameters[i].name = strdup(name ? name : "")))
             return ls_fail_memory(error);
     }
+    const ls_value *contracts = ls_field(then, "contracts");
+    for (size_t i = 0; i < ls_length(contracts); i++)
+        LS_TRY(ls_signature_arg(signature, ls_as_string(ls_item(contracts, i)), error));
+    if (ls_as_uint(ls_field(then, "align")))
+        LS_TRY(ls_signature_align(signature, ls_as_uint(ls_field(then, "align")), error));
     for (size_t i = 0; i < signature->count; i++) {
         const ls_value *parameter = ls_item(parameters, i);
         LS_TRY(ls_signature_arg(signature, ls_as_string(ls_field(parameter, "arg")), error));

@@ -15,7 +15,7 @@ static ls_value *describe_fields(const ls_type *type) {
     LS_AUTO(ls_value) *fields = ls_container(LS_DICT, 0, NULL);
     for (size_t i = 0; i < type->count; i++) {
         const ls_member *member = &type->members[i];
-        if (ls_type_has_number(member->type, NULL) &&
+        if ((ls_type_has_number(member->type, NULL) || ls_type_has_pointer(member->type)) &&
             ls_put_field(fields, member->name, describe_type(member->type, member->bit_width)))
             return NULL;
     }
@@ -36,6 +36,7 @@ static ls_value *describe_type(const ls_type *type, unsigned bit_width) {
     case LS_TYPE_POINTER:
         return ls_dict(kind, ls_string("pointer"), ls_string("element"),
                        describe_type(type->element, 0));
+    case LS_TYPE_FUNCTION: return ls_dict(kind, ls_string("function"));
     case LS_TYPE_STRUCT:
         return ls_dict(kind, ls_string("struct"), ls_string("fields"), describe_fields(type));
     default: return ls_dict(kind, ls_string(type->kind == LS_TYPE_STRING ? "string" : "void"));

@@ -56,16 +56,6 @@ static ls_status refuse(const ls_signature *signature, size_t dimension, size_t 
                    signature->parameters[dimension].name, ls_text_string(&arg), cause);
 }
 
-static bool domain_uses(const ls_parameter *parameter, size_t dimension) {
-    for (size_t i = 0; i < parameter->range_count; i++) {
-        const ls_range *range = &parameter->ranges[i];
-        if (ls_expr_uses(range->low, dimension) ||
-            (range->high && ls_expr_uses(range->high, dimension)))
-            return true;
-    }
-    return false;
-}
-
 static bool holds_structs(const ls_type *type) {
     while (type->element) type = type->element;
     return type->kind == LS_TYPE_STRUCT;
@@ -74,7 +64,7 @@ static bool holds_structs(const ls_type *type) {
 static ls_status find_rule(ls_split *out, const ls_signature *signature, size_t dimension,
                            size_t position, ls_error *error) {
     const ls_parameter *parameter = &signature->parameters[position];
-    if (domain_uses(parameter, dimension))
+    if (ls_parameter_domain_uses(parameter, dimension))
         return refuse(signature, dimension, position,
                       "the domain depends on it, and would not hold within a shard", error);
     *out = (ls_split){.rule = parameter->direction == LS_IN ? LS_SPLIT_SAME : LS_SPLIT_SUM};
@@ -97,12 +87,31 @@ static ls_status find_rule(ls_split *out, const ls_signature *signature, size_t 
     return LS_OK;
 }
 
+/* Contracts that a shard would break. */
+static ls_status check_contracts(const ls_signature *signature, size_t dimension, ls_error *error) {
+    for (size_t i = 0; i < ls_signature_total(signature); i++) {
+        const ls_parameter *parameter = &signature->parameters[i];
+        const char *cause = NULL;
+        if (parameter->clauses[LS_CLAUSE_VALID])
+            cause = "`valid` would give each shard a count of its own";
+        else if (i == dimension && parameter->clauses[LS_CLAUSE_STEP])
+            cause = "a shard's size would not keep to the `step`";
+        else if (parameter->is_field &&
+                 (ls_parameter_uses(parameter, dimension) ||
+                  (ls_type_is_buffer(parameter->type) && parameter->direction != LS_IN)))
+            cause = "a field cannot be divided";
+        if (cause) return refuse(signature, dimension, i, cause, error);
+    }
+    return LS_OK;
+}
+
 static bool is_sliced(ls_split split) {
     return split.rule == LS_SPLIT_AXIS || split.rule == LS_SPLIT_ITEMS;
 }
 
 static ls_status find_rules(ls_split *rules, const ls_signature *signature, size_t dimension,
                             ls_error *error) {
+    LS_TRY(check_contracts(signature, dimension, error));
     bool sliced = false;
     for (size_t i = 0; i < signature->count; i++) {
         LS_TRY(find_rule(&rules[i], signature, dimension, i, error));

@@ -1,6 +1,7 @@
 #include "signature/contract/retype.h"
 
 #include "base/error.h"
+#include "signature/contract/fields.h"
 #include "signature/parameter.h"
 #include "signature/unit.h"
 #include "value/tensor.h"
@@ -70,17 +71,15 @@ ls_status ls_signature_learn_types(ls_signature *signature, const ls_signature *
     return signature->type_tables ? LS_OK : ls_fail_memory(error);
 }
 
-/* To be called before a type changes. */
-static ls_status keep_declared(ls_type *type, ls_error *error) {
+ls_status ls_type_keep_declared(ls_type *type, ls_error *error) {
     if (!type->declared) type->declared = ls_type_copy(type);
     return type->declared ? LS_OK : ls_fail_memory(error);
 }
 
-/* Gives `type` the contents of `other`, which it takes. */
-static ls_status become(ls_type *type, ls_type *other, ls_error *error) {
+ls_status ls_type_become(ls_type *type, ls_type *other, ls_error *error) {
     LS_AUTO(ls_type) *owned = other;
     if (!owned) return ls_fail_memory(error);
-    LS_TRY(keep_declared(type, error));
+    LS_TRY(ls_type_keep_declared(type, error));
     ls_type_free(owned->declared);
     owned->declared = LS_TAKE(type->declared);
     if (type->promise > owned->promise) owned->promise = type->promise;
@@ -93,7 +92,7 @@ static ls_status become(ls_type *type, ls_type *other, ls_error *error) {
 static ls_status retype_elements(ls_parameter *parameter, ls_type *element, ls_error *error) {
     LS_AUTO(ls_type) *owned = element;
     ls_type *pointer = parameter->type;
-    LS_TRY(keep_declared(pointer, error));
+    LS_TRY(ls_type_keep_declared(pointer, error));
     /* Bounds in the prototype count the elements that C declares. */
     if (owned->size != pointer->element->size && !pointer->is_retyped && !parameter->has_length)
         ls_parameter_clear_dimensions(parameter);
@@ -115,11 +114,11 @@ static ls_status retype_value(ls_parameter *parameter, ls_type *wanted, ls_error
         return ls_fail(error, LS_E_SIGNATURE,
                        "%s is a %s of %zu bytes and not a pointer, so it cannot be a %s of %zu",
                        parameter->name, type->spelling, type->size, owned->spelling, owned->size);
-    LS_TRY(keep_declared(type, error));
+    LS_TRY(ls_type_keep_declared(type, error));
     if (leaf->size == owned->size)
-        LS_TRY(become(leaf, LS_TAKE(owned), error));
+        LS_TRY(ls_type_become(leaf, LS_TAKE(owned), error));
     else
-        LS_TRY(become(type, ls_type_array(LS_TAKE(owned), type->size), error));
+        LS_TRY(ls_type_become(type, ls_type_array(LS_TAKE(owned), type->size), error));
     type->is_retyped = true;
     return LS_OK;
 }
@@ -127,6 +126,13 @@ static ls_status retype_value(ls_parameter *parameter, ls_type *wanted, ls_error
 ls_status ls_parameter_retype(ls_parameter *parameter, const ls_signature *signature,
                               const char *name, ls_error *error) {
     if (parameter->type_name && strcmp(parameter->type_name, name) == 0) return LS_OK;
+    if (ls_parameter_has_fields(parameter))
+        return ls_fail(error, LS_E_SIGNATURE, "give %s its type before an --arg names its fields",
+                       parameter->name);
+    if (parameter->bit_width || parameter->type->kind == LS_TYPE_FUNCTION)
+        return ls_fail(error, LS_E_SIGNATURE, "%s is a %s, so it cannot be a %.200s",
+                       parameter->name, parameter->bit_width ? "bit-field" : "function pointer",
+                       name);
     LS_AUTO(ls_type) *type = NULL;
     LS_TRY(ls_type_named(&type, signature, name, error));
     if (!type)

@@ -14,6 +14,20 @@ ls_status ls_type_named(ls_type **out, const ls_signature *signature, const char
 ls_status ls_type_target(ls_type **out, const ls_signature *signature, const ls_type *hiding,
                          ls_error *error);
 
+/* Adds the names of the members of a struct or union, with those of its anonymous unions. */
+ls_status ls_type_list_members(ls_words *names, const ls_type *type, const ls_signature *signature,
+                               ls_error *error);
+
+ls_status ls_type_keep_declared(ls_type *type, ls_error *error); /* Call it before a change. */
+/* Gives `type` the contents of `other`, which it takes, and which is NULL if memory ran out. */
+ls_status ls_type_become(ls_type *type, ls_type *other, ls_error *error);
+/* Finds a member of the struct or union called `holder`. A union becomes a struct of that member.
+ */
+ls_status ls_type_choose_member(ls_member **out, ls_type *type, const ls_signature *signature,
+                                const char *holder, const char *name, ls_error *error);
+/* Makes a hidden pointer a buffer, rows or a function pointer. Other types stay as they are. */
+ls_status ls_parameter_open(ls_parameter *parameter, const ls_signature *signature,
+                            ls_error *error);
 /* Makes a parameter's elements, or the parameter itself, of the type with that name. */
 ls_status ls_parameter_retype(ls_parameter *parameter, const ls_signature *signature,
                               const char *name, ls_error *error);

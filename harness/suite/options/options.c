@@ -60,6 +60,8 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
                 "'idx[n]=0..m-1', 'mode=0|1|2'"},
     [LS_OPT_ALIAS] = {"--alias", "Y=X", LS_FORM_TEXT, BUILDS | LS_ADDS,
         .help = "also try calls in which both are one buffer"},
+    [LS_OPT_ALIGN] = {"--align", "BYTES", LS_FORM_COUNT, BUILDS,
+        .help = "the address of every buffer is a multiple of this"},
     [LS_OPT_FINITE] = {"--finite", NULL, LS_FORM_NONE, BUILDS | LS_OF_SEARCH,
         .help = "no NaN, infinity, or huge or tiny floats in the inputs"},
 

@@ -27,6 +27,7 @@ typedef enum ls_option_id {
     LS_OPT_SIGNATURE,
     LS_OPT_ARG,
     LS_OPT_ALIAS,
+    LS_OPT_ALIGN,
     LS_OPT_FINITE,
 
     LS_OPT_RTOL,

@@ -136,8 +136,12 @@ static ls_status check_prototype_is_used(const ls_sides *sides, const ls_job *jo
 }
 
 static ls_status describe_arguments(ls_signature *signature, const ls_job *job, ls_error *error) {
-    if (!signature && (ls_job_has(job, LS_OPT_ARG) || ls_job_has(job, LS_OPT_ALIAS)))
-        return ls_fail(error, LS_E_ARGUMENT, "--arg and --alias need a C function on one side");
+    if (!signature && (ls_job_has(job, LS_OPT_ARG) || ls_job_has(job, LS_OPT_ALIAS) ||
+                       ls_job_has(job, LS_OPT_ALIGN)))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "--align, --arg and --alias need a C function on one side");
+    if (ls_job_has(job, LS_OPT_ALIGN))
+        LS_TRY(ls_signature_align(signature, ls_job_whole(job, LS_OPT_ALIGN, 1), error));
     LS_EACH_SETTING(arg, job, LS_OPT_ARG) LS_TRY(ls_signature_arg(signature, arg->value, error));
     LS_EACH_SETTING(alias, job, LS_OPT_ALIAS) {
         LS_TRY(ls_signature_alias(signature, alias->value, error));

@@ -5,45 +5,47 @@
 #include <sys/mman.h>
 
 enum {
-    GUARD_SIZE = 1 << 23, /* Wide, so that an access far off is still blamed on its buffer. */
-    LEAST_CAPACITY = 1 << 16,
+    WIDE_GUARD = 1 << 23, /* So that an access far off is still blamed on its buffer. */
+    USUAL_CAPACITY = 1 << 16,
     CANARY_SIZE = 256,
     CANARY_BYTE = 0xA5,
 };
 
 typedef struct arena {
     char *start; /* Of the usable memory, which has a guard on each side. */
-    size_t capacity;
+    size_t capacity, guard;
     char *buffer;
     size_t size, canary_before, canary_after;
 } arena;
 
-static arena arenas[LS_HOST_MAX_ARGUMENTS];
+static arena arenas[LS_HOST_MAX_BUFFERS];
+static char *addresses[LS_HOST_MAX_BUFFERS];
 static uint32_t used;
 
+/* Arenas past the number of arguments hold rows, which may be many, so they take less room. */
 static void reserve(arena *place, size_t needed) {
     if (needed <= place->capacity) return;
-    if (place->start) munmap(place->start - GUARD_SIZE, place->capacity + 2 * (size_t)GUARD_SIZE);
-    place->capacity = LEAST_CAPACITY;
+    if (place->start) munmap(place->start - place->guard, place->capacity + 2 * place->guard);
+    const bool is_for_row = place - arenas >= LS_HOST_MAX_ARGUMENTS;
+    place->guard = is_for_row ? USUAL_CAPACITY : WIDE_GUARD;
+    place->capacity = is_for_row ? ls_page_size : USUAL_CAPACITY;
     while (place->capacity < needed) place->capacity *= 2;
-    char *whole = ls_host_map(place->capacity + 2 * (size_t)GUARD_SIZE, PROT_NONE, MAP_PRIVATE);
-    place->start = whole + GUARD_SIZE;
+    char *whole = ls_host_map(place->capacity + 2 * place->guard, PROT_NONE, MAP_PRIVATE);
+    place->start = whole + place->guard;
     if (mprotect(place->start, place->capacity, PROT_READ | PROT_WRITE) != 0)
         ls_host_refuse("there is no memory for a buffer of %zu bytes", needed);
 }
 
-void ls_arenas_begin(void) { used = 0; }
-
 static size_t at_most(size_t size, size_t limit) { return size < limit ? size : limit; }
 
-char *ls_arenas_place(const ls_host_buffer *buffer, ls_host_placement placement) {
-    arena *place = &arenas[used++];
-    const size_t size = buffer->size, alignment = buffer->alignment;
+static char *place_buffer(arena *place, const ls_host_buffer *buffer, ls_host_placement placement) {
+    const size_t size = buffer->size, alignment = buffer->alignment, mask = alignment - 1;
+    const size_t phase = buffer->anchor & mask;
     reserve(place, size + 2 * (CANARY_SIZE + alignment));
-    size_t offset = 0;
-    if (placement == LS_HOST_AT_END) offset = (place->capacity - size) / alignment * alignment;
+    size_t offset = (alignment - phase) & mask;
+    if (placement == LS_HOST_AT_END) offset = ((place->capacity - size + phase) & ~mask) - phase;
     /* An odd multiple of the alignment. */
-    if (placement == LS_HOST_UNALIGNED) offset = (CANARY_SIZE / alignment | 1) * alignment;
+    if (placement == LS_HOST_UNALIGNED) offset = (CANARY_SIZE / alignment | 1) * alignment - phase;
     place->buffer = place->start + offset;
     place->size = size;
     place->canary_before = at_most(offset, CANARY_SIZE);
@@ -51,6 +53,13 @@ char *ls_arenas_place(const ls_host_buffer *buffer, ls_host_placement placement)
     memset(place->buffer - place->canary_before, CANARY_BYTE, place->canary_before);
     memset(place->buffer + size, CANARY_BYTE, place->canary_after);
     return place->buffer;
+}
+
+char *const *ls_arenas_place(const ls_host_buffer *buffers, uint32_t count,
+                             ls_host_placement placement) {
+    for (used = 0; used < count; used++)
+        addresses[used] = place_buffer(&arenas[used], &buffers[used], placement);
+    return addresses;
 }
 
 static const char *first_damage(const char *canary, size_t size) {
@@ -72,8 +81,9 @@ bool ls_arenas_find_damage(ls_host_failure *failure) {
 
 bool ls_arenas_locate(ls_host_failure *failure, const void *address) {
     for (uint32_t i = 0; i < used; i++) {
-        const uintptr_t from_guard = (uintptr_t)address - ((uintptr_t)arenas[i].start - GUARD_SIZE);
-        if (from_guard >= arenas[i].capacity + 2 * (size_t)GUARD_SIZE) continue;
+        const uintptr_t from_guard =
+            (uintptr_t)address - ((uintptr_t)arenas[i].start - arenas[i].guard);
+        if (from_guard >= arenas[i].capacity + 2 * arenas[i].guard) continue;
         failure->buffer = i;
         failure->offset = (intptr_t)address - (intptr_t)arenas[i].buffer;
         return true;

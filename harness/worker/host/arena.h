@@ -4,9 +4,10 @@
 
 #include "worker/host/protocol.h"
 
-/* Places the buffers of a new call, in order, and returns the address of each. */
-void ls_arenas_begin(void);
-char *ls_arenas_place(const ls_host_buffer *buffer, ls_host_placement placement);
+/* Places the buffers of a new call. Gives the address of each, in a list that lasts until the next.
+ */
+char *const *ls_arenas_place(const ls_host_buffer *buffers, uint32_t count,
+                             ls_host_placement placement);
 
 /* These fill in the failure's buffer and offset, and are false if they find none. The first looks
  * for a damaged canary. The second takes any address in or near a buffer, and is safe in a signal

@@ -2,6 +2,7 @@
 
 #include "worker/host/arena.h"
 #include "worker/host/host.h"
+#include "worker/host/links.h"
 #include "worker/host/modes.h"
 #include "worker/host/probes.h"
 #include "worker/host/stopwatch.h"
@@ -24,7 +25,7 @@ typedef struct call {
     const ls_host_pass *pass;
     const ls_host_buffer *buffers;
     char *reply;
-    char *placed[LS_HOST_MAX_ARGUMENTS];
+    char *const *placed;
     void *pointers[LS_HOST_MAX_ARGUMENTS];
     void *arguments[LS_HOST_MAX_ARGUMENTS];
 } call;
@@ -39,9 +40,8 @@ void ls_job_begin(const ls_host_job *job) {
 void ls_job_end(void) { ls_board->serial++; }
 
 static const void *initial_contents(const call *current, const ls_host_buffer *buffer) {
-    const ls_host_reply *reply = (const ls_host_reply *)current->reply;
-    if (buffer->follows == LS_HOST_NONE ||
-        !(reply->changed[LS_HOST_FORWARD] >> buffer->follows & 1))
+    const char *changed = current->reply + current->plan->passes[LS_HOST_FORWARD].changed;
+    if (buffer->follows == LS_HOST_NONE || !changed[buffer->follows])
         return ls_host_input(buffer->input);
     const ls_host_buffer *forward = ls_host_input(current->plan->passes[LS_HOST_FORWARD].buffers);
     return current->reply + forward[buffer->follows].output + buffer->input -
@@ -49,10 +49,9 @@ static const void *initial_contents(const call *current, const ls_host_buffer *b
 }
 
 static void place_arguments(call *current, ls_host_placement placement) {
-    ls_arenas_begin();
+    current->placed = ls_arenas_place(current->buffers, current->pass->buffer_count, placement);
     for (uint32_t i = 0; i < current->pass->buffer_count; i++) {
         const ls_host_buffer *buffer = &current->buffers[i];
-        current->placed[i] = ls_arenas_place(buffer, placement);
         memcpy(current->placed[i], initial_contents(current, buffer), buffer->size);
     }
     const ls_host_argument *arguments = ls_host_input(current->pass->arguments);
@@ -66,7 +65,7 @@ static void place_arguments(call *current, ls_host_placement placement) {
             current->pointers[i] = current->placed[argument->buffer] + argument->offset;
             break;
         case LS_HOST_BY_VALUE:
-            current->arguments[i] = (void *)ls_host_input(argument->offset);
+            current->arguments[i] = (void *)ls_host_input((uint64_t)argument->offset);
             break;
         case LS_HOST_FORWARD_RESULT:
             current->arguments[i] = current->reply + current->plan->passes[LS_HOST_FORWARD].result;
@@ -122,16 +121,19 @@ static void describe_returned_pointer(const call *current) {
         memcpy(result + 1, pointer, current->pass->result_room - sizeof *result);
 }
 
-static uint64_t collect_buffers(const call *current) {
-    uint64_t changed = 0;
+/* Returns whether any has changed. */
+static bool collect_buffers(const call *current) {
+    char *changed = current->reply + current->pass->changed;
+    bool any_changed = false;
     for (uint32_t i = 0; i < current->pass->buffer_count; i++) {
         const ls_host_buffer *buffer = &current->buffers[i];
-        if (memcmp(current->placed[i], initial_contents(current, buffer), buffer->size) == 0)
-            continue;
+        changed[i] = (char)(memcmp(current->placed[i], initial_contents(current, buffer),
+                                   buffer->size) != 0);
+        if (!changed[i]) continue;
         memcpy(current->reply + buffer->output, current->placed[i], buffer->size);
-        changed |= UINT64_C(1) << i;
+        any_changed = true;
     }
-    return changed;
+    return any_changed;
 }
 
 static bool run_pass(const ls_module *module, const ls_host_job *job, uint32_t pass) {
@@ -143,6 +145,7 @@ static bool run_pass(const ls_module *module, const ls_host_job *job, uint32_t p
     ls_host_reply *reply = (ls_host_reply *)current.reply;
     ls_board->pass = pass;
     place_arguments(&current, job->placement);
+    ls_links_to_addresses(module, current.pass, current.placed);
     const int errno_after = invoke(module->thunks[pass], module->target, &current);
     if (pass == LS_HOST_FORWARD) reply->errno_after = errno_after;
     ls_host_failure failure = {.cause = LS_HOST_LEFT_BUFFER, .access = LS_HOST_WROTE};
@@ -151,7 +154,8 @@ static bool run_pass(const ls_module *module, const ls_host_job *job, uint32_t p
         return false;
     }
     if (current.pass->returning != LS_HOST_RETURNS_BYTES) describe_returned_pointer(&current);
-    reply->changed[pass] = collect_buffers(&current);
+    ls_links_to_targets(module, current.pass, current.placed);
+    reply->changes_buffers |= collect_buffers(&current);
     return true;
 }
 

@@ -71,6 +71,20 @@ static ls_module_variable find_variable(void *thunks, void *owner, const char *n
     return (ls_module_variable){found.address, found.entry->st_size};
 }
 
+static void find_pointees(ls_module *module, void *thunks, void *owner, char *const *words) {
+    while (words[module->function_count]) module->function_count++;
+    module->functions = ls_host_map(module->function_count * sizeof *module->functions,
+                                    PROT_READ | PROT_WRITE, MAP_PRIVATE);
+    for (size_t i = 0; i < module->function_count; i++) {
+        const char *name = words[i] + 1;
+        void *const *exported = find_prefixed(thunks, LS_HOST_FUNCTION_PREFIX, name);
+        const definition found = find_definition(owner, name);
+        module->functions[i] = exported ? *exported : is_data(&found) ? NULL : found.address;
+        if (!module->functions[i])
+            ls_host_refuse("an --arg points to &%s, but this side has no such function", name);
+    }
+}
+
 void ls_module_load(ls_module *module, char *const *words) {
     const char *library = words[1];
     char *const *functions = words + 3, *const *names = words + LS_MODULE_FIXED_WORDS;
@@ -89,11 +103,13 @@ void ls_module_load(ls_module *module, char *const *words) {
         if (!thunk) ls_host_refuse("%s has no thunk for %s", words[0], functions[pass]);
         *(void **)&module->thunks[pass] = thunk;
     }
-    while (names[module->variable_count]) module->variable_count++;
+    while (names[module->variable_count] && *names[module->variable_count] != '&')
+        module->variable_count++;
     module->variables = ls_host_map(module->variable_count * sizeof *module->variables,
                                     PROT_READ | PROT_WRITE, MAP_PRIVATE);
     for (size_t i = 0; i < module->variable_count; i++)
         module->variables[i] = find_variable(thunks, owner, names[i]);
+    find_pointees(module, thunks, owner, names + module->variable_count);
     *(void **)&module->pause_openmp = dlsym(owner, "omp_pause_resource_all");
 }
 

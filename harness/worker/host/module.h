@@ -15,6 +15,8 @@ typedef struct ls_module {
     const char *symbol;   /* Its name, or "". */
     size_t variable_count;
     ls_module_variable *variables;
+    size_t function_count;
+    void **functions;              /* Those that pointers in a call may point to. */
     int (*pause_openmp)(int kind); /* Or NULL. */
 } ls_module;
 

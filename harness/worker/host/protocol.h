@@ -1,7 +1,8 @@
-/* lockstep-worker MODULE LIBRARY SYMBOL FORWARD BACKWARD [VARIABLE]...
+/* lockstep-worker MODULE LIBRARY SYMBOL FORWARD BACKWARD [VARIABLE]... [&FUNCTION]...
  *
  * MODULE holds the thunks of the functions FORWARD and BACKWARD (which may be empty). LIBRARY and
- * SYMBOL, unless empty, name the function that the forward thunk is to call.
+ * SYMBOL, unless empty, name the function that the forward thunk is to call. Each FUNCTION is one
+ * that a pointer in a call may point to.
  *
  * Once loaded, the worker sends the size of each variable through the control socket, as a
  * uint64_t, and then one byte. From there on, a byte from the library starts a batch and a byte
@@ -17,6 +18,7 @@
 /* What a module exports for each function and variable: the prefix, then its name. */
 #define LS_HOST_CALL_PREFIX "lockstep_call_"
 #define LS_HOST_VARIABLE_PREFIX "lockstep_variable_"
+#define LS_HOST_FUNCTION_PREFIX "lockstep_function_" /* A pointer to it. */
 typedef void (*ls_host_thunk)(void (*target)(void), void *const *arguments, void *result);
 typedef void *(*ls_host_locator)(size_t *size);
 
@@ -27,6 +29,7 @@ enum { LS_HOST_FORWARD, LS_HOST_BACKWARD, LS_HOST_PASSES };
 enum {
     LS_HOST_BOARD_SIZE = 1 << 16, /* A multiple of any page size. */
     LS_HOST_MAX_ARGUMENTS = 64,
+    LS_HOST_MAX_BUFFERS = 1 << 14,
     LS_HOST_PRINTED_TAIL = 1 << 12, /* How much of a call's output is kept. */
     LS_HOST_REFUSAL = 125,          /* The exit status of a worker that has printed why it stops. */
 };
@@ -37,9 +40,36 @@ enum { LS_HOST_NONE = -1 };
 
 typedef struct ls_host_buffer {
     uint64_t size, alignment, input;
+    uint64_t anchor; /* The offset whose address is aligned. */
     uint64_t output; /* Written only if the call changed the buffer. */
     int64_t follows; /* A buffer of the forward pass to take the contents from; or LS_HOST_NONE. */
 } ls_host_buffer;
+
+/* Where a pointer within the data points: an area in the high bits, and an offset in the others. */
+typedef uint64_t ls_host_target;
+enum { LS_HOST_NOWHERE, LS_HOST_FUNCTIONS, LS_HOST_ELSEWHERE, LS_HOST_FIRST_BUFFER }; /* Areas */
+enum { LS_HOST_OFFSET_BITS = 40 };
+
+static inline ls_host_target ls_host_target_in(uint32_t area, int64_t offset) {
+    const uint64_t mask = (UINT64_C(1) << LS_HOST_OFFSET_BITS) - 1;
+    return (uint64_t)area << LS_HOST_OFFSET_BITS | ((uint64_t)offset & mask);
+}
+
+static inline uint32_t ls_host_target_area(ls_host_target target) {
+    return (uint32_t)(target >> LS_HOST_OFFSET_BITS);
+}
+
+static inline int64_t ls_host_target_offset(ls_host_target target) {
+    const int64_t sign = INT64_C(1) << (LS_HOST_OFFSET_BITS - 1);
+    return (((int64_t)target & (2 * sign - 1)) ^ sign) - sign;
+}
+
+/* A pointer within the data. Its bytes hold an address during the call, and a target otherwise. */
+typedef struct ls_host_link {
+    int64_t buffer; /* That holds it; or LS_HOST_NONE, and then `offset` is an input. */
+    uint64_t offset;
+    ls_host_target target;
+} ls_host_link;
 
 typedef enum ls_host_passing {
     LS_HOST_BY_VALUE,      /* `offset` is an input. */
@@ -51,7 +81,7 @@ typedef enum ls_host_passing {
 typedef struct ls_host_argument {
     ls_host_passing passing;
     uint32_t buffer;
-    uint64_t offset;
+    int64_t offset;
 } ls_host_argument;
 
 typedef enum ls_host_returning {
@@ -62,8 +92,11 @@ typedef enum ls_host_returning {
 } ls_host_returning;
 
 typedef struct ls_host_pass {
-    uint32_t argument_count, buffer_count;
-    uint64_t arguments, buffers; /* Inputs: arrays of the two structs above. */
+    uint32_t argument_count, buffer_count, link_count;
+    uint32_t first_piece, piece_count;  /* For the library alone. */
+    uint64_t arguments, buffers, links; /* Inputs: arrays of the structs above. */
+    uint64_t
+        changed; /* An output: for each buffer, a byte that says whether the call changed it. */
     ls_host_returning returning;
     uint64_t result, result_room; /* An output, and its size. */
 } ls_host_pass;
@@ -116,11 +149,10 @@ typedef struct ls_host_modes {
 
 /* Each job's reply starts with this. */
 typedef struct ls_host_reply {
-    uint64_t changed[LS_HOST_PASSES]; /* A bit for each buffer. */
-    double seconds;                   /* Of one call, if the job was timed. */
+    double seconds; /* Of one call, if the job was timed. */
     int32_t errno_after;
     ls_host_modes modes_before, modes_after;
-    uint8_t overflowed, changes_state;
+    uint8_t overflowed, changes_state, changes_buffers;
 } ls_host_reply;
 
 typedef struct ls_host_pointer {

@@ -3,6 +3,7 @@
 #include "worker/host/stopwatch.h"
 
 #include "worker/host/host.h"
+#include "worker/host/links.h"
 #include <math.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -16,7 +17,7 @@ enum {
 #define LONG_LAP 1e-5 /* Seconds, beside which the clock's cost and resolution are small. */
 
 typedef struct lap_call {
-    char *buffers[LS_HOST_MAX_ARGUMENTS];
+    char **buffers;
     void *pointers[LS_HOST_MAX_ARGUMENTS];
     void *arguments[LS_HOST_MAX_ARGUMENTS];
 } lap_call;
@@ -24,22 +25,37 @@ typedef struct lap_call {
 typedef struct course {
     const ls_host_pass *pass;
     const ls_host_buffer *buffers;
-    uint64_t changed; /* A bit for each buffer. */
-    void (*target)(void);
+    const char *changed; /* A byte for each buffer. */
+    const ls_module *module;
     char *memory, *result;
     size_t size, call_count;
     lap_call *calls;
 } course;
 
-static bool is_changed(const course *track, uint32_t buffer) {
-    return track->changed >> buffer & 1;
+/* A buffer with links leads to the other buffers of its own call. */
+static bool is_copied(const course *track, uint32_t buffer) {
+    return track->changed[buffer] || track->pass->link_count;
 }
 
-static size_t room_for(const ls_host_buffer *buffer) { return buffer->size + CACHE_LINE; }
+/* Arguments that are passed by value have no copies, and so can lead to only one call's buffers. */
+static bool links_values_to_buffers(const ls_host_pass *pass) {
+    const ls_host_link *links = ls_host_input(pass->links);
+    for (uint32_t i = 0; i < pass->link_count; i++)
+        if (links[i].buffer == LS_HOST_NONE &&
+            ls_host_target_area(links[i].target) >= LS_HOST_FIRST_BUFFER)
+            return true;
+    return false;
+}
 
-static char *take_room(char **next, size_t size) {
-    char *start = *next;
-    *next += roundup(size, (size_t)CACHE_LINE);
+static size_t alignment_of(const ls_host_buffer *buffer) {
+    return MAX(buffer->alignment, (size_t)CACHE_LINE);
+}
+
+static size_t room_for(const ls_host_buffer *buffer) { return buffer->size + alignment_of(buffer); }
+
+static char *take_room(char **next, const ls_host_buffer *buffer) {
+    char *start = *next + (-((uintptr_t)*next + buffer->anchor) & (alignment_of(buffer) - 1));
+    *next = start + buffer->size;
     return start;
 }
 
@@ -50,45 +66,56 @@ static void point_at_buffers(lap_call *call, const ls_host_pass *pass) {
         if (argument->passing == LS_HOST_BY_POINTER)
             call->pointers[i] = call->buffers[argument->buffer] + argument->offset;
         call->arguments[i] = argument->passing == LS_HOST_BY_VALUE
-                                 ? (void *)ls_host_input(argument->offset)
+                                 ? (void *)ls_host_input((uint64_t)argument->offset)
                                  : &call->pointers[i];
     }
 }
 
 static void lay_out(course *track) {
+    const uint32_t count = track->pass->buffer_count;
     size_t shared = 0, own = 0;
-    for (uint32_t i = 0; i < track->pass->buffer_count; i++)
-        *(is_changed(track, i) ? &own : &shared) += room_for(&track->buffers[i]);
+    for (uint32_t i = 0; i < count; i++)
+        *(is_copied(track, i) ? &own : &shared) += room_for(&track->buffers[i]);
     track->call_count = own ? MIN(MOST_CALLS, MAX(1, LAP_BYTES / own)) : MOST_CALLS;
-    track->size = track->call_count * (sizeof(lap_call) + own) + shared + track->pass->result_room;
-    char *next = track->memory = ls_host_map(track->size, PROT_READ | PROT_WRITE, MAP_PRIVATE);
-    track->calls = (lap_call *)take_room(&next, track->call_count * sizeof(lap_call));
-    for (lap_call *call = track->calls; call < track->calls + track->call_count; call++) {
-        for (uint32_t i = 0; i < track->pass->buffer_count; i++) {
+    if (links_values_to_buffers(track->pass)) track->call_count = 1;
+    const ls_host_buffer result = {.size = track->pass->result_room};
+    track->size = track->call_count * (sizeof(lap_call) + count * sizeof(char *) + own) + shared +
+                  room_for(&result);
+    track->memory = ls_host_map(track->size, PROT_READ | PROT_WRITE, MAP_PRIVATE);
+    track->calls = (lap_call *)track->memory;
+    char **addresses = (char **)(track->calls + track->call_count);
+    char *next = (char *)(addresses + track->call_count * count);
+    for (lap_call *call = track->calls; call < track->calls + track->call_count;
+         call++, addresses += count) {
+        call->buffers = addresses;
+        for (uint32_t i = 0; i < count; i++) {
             const ls_host_buffer *buffer = &track->buffers[i];
-            call->buffers[i] = call == track->calls || is_changed(track, i)
-                                   ? memcpy(take_room(&next, buffer->size),
-                                            ls_host_input(buffer->input), buffer->size)
-                                   : track->calls->buffers[i];
+            call->buffers[i] =
+                call == track->calls || is_copied(track, i)
+                    ? memcpy(take_room(&next, buffer), ls_host_input(buffer->input), buffer->size)
+                    : track->calls->buffers[i];
         }
         point_at_buffers(call, track->pass);
+        ls_links_to_addresses(track->module, track->pass, call->buffers);
     }
-    track->result = next;
+    track->result = take_room(&next, &result);
 }
 
 static void restore(const course *track) {
-    for (size_t call = 0; call < track->call_count; call++)
+    for (const lap_call *call = track->calls; call < track->calls + track->call_count; call++) {
         for (uint32_t i = 0; i < track->pass->buffer_count; i++)
-            if (is_changed(track, i))
-                memcpy(track->calls[call].buffers[i], ls_host_input(track->buffers[i].input),
+            if (track->changed[i])
+                memcpy(call->buffers[i], ls_host_input(track->buffers[i].input),
                        track->buffers[i].size);
+        ls_links_to_addresses(track->module, track->pass, call->buffers);
+    }
 }
 
 /* The volatile keeps the compiler from treating the empty thunk differently. */
 static double lap(const course *track, volatile ls_host_thunk thunk, size_t call_count) {
     const double start = ls_host_seconds_on(CLOCK_MONOTONIC);
     for (size_t i = 0; i < call_count; i++)
-        thunk(track->target, track->calls[i].arguments, track->result);
+        thunk(track->module->target, track->calls[i].arguments, track->result);
     return ls_host_seconds_on(CLOCK_MONOTONIC) - start;
 }
 
@@ -99,12 +126,11 @@ static void do_nothing(void (*target)(void), void *const *arguments, void *resul
 /* Interruptions only ever lengthen a lap, so the quickest one is taken. */
 double ls_stopwatch_run(const ls_module *module, const ls_host_job *job) {
     const ls_host_plan *plan = ls_host_input(job->plan);
-    const ls_host_reply *reply = (const ls_host_reply *)ls_host_reply_of(job);
     const ls_host_thunk thunk = module->thunks[LS_HOST_FORWARD];
     course track = {.pass = &plan->passes[LS_HOST_FORWARD],
                     .buffers = ls_host_input(plan->passes[LS_HOST_FORWARD].buffers),
-                    .changed = reply->changed[LS_HOST_FORWARD],
-                    .target = module->target};
+                    .changed = ls_host_reply_of(job) + plan->passes[LS_HOST_FORWARD].changed,
+                    .module = module};
     lay_out(&track);
     const double end = ls_host_seconds_on(CLOCK_MONOTONIC) + job->timing;
     if (lap(&track, thunk, 1) > LONG_LAP) track.call_count = 1;

@@ -54,7 +54,7 @@ def prepare_torch() -> None:
 
 class Caller:
     def __init__(self, greeting: Message) -> None:
-        module = load_module(greeting["file"])
+        module = self.module = load_module(greeting["file"])
         self.function = Function(module, greeting["function"])
         signature, backward = greeting["signature"], greeting["backward"]
         self.binding = Binding(self.function, signature) if signature else None
@@ -137,13 +137,21 @@ class Caller:
         run.args, run.kwargs = loans.take_back((run.lent_args, run.lent_kwargs))
         run.result = loans.take_back(run.outputs[None])
 
+    def pointee(self, name: str) -> Any:
+        if not callable(function := getattr(self.module, name, None)):
+            raise Unusable(f"an --arg points to &{name}, but its file has no such function")
+        return function
+
     def call_bound(self, binding: Binding, run: Run, tracked: set[str]) -> None:
         run.lent_args = [None] * len(run.args)
         arguments = {}
         for keyword, slot in binding.taken.items():
             assert slot.position is not None
             form, given = self.function.form_of(keyword), run.args[slot.position]
-            lent = lend_argument(run.loans, slot, given, form, slot.name in tracked)
+            if slot.type["kind"] == "function" and given is not None:
+                lent = self.pointee(given)
+            else:
+                lent = lend_argument(run.loans, slot, given, form, slot.name in tracked)
             arguments[keyword] = run.lent_args[slot.position] = lent
         returned = self.function.call_by_name(arguments)
         self.unit.read_flag()
