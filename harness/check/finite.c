@@ -60,16 +60,78 @@ const ls_outcome *ls_numeric_reference(const ls_finding *finding, const ls_attem
 
 typedef struct nudge {
     ls_draw *draw;
-    double of_zero; /* What a zero may become. */
+    double step;      /* The most that a number moves, as a share of itself. */
+    bool is_inward;   /* Only toward zero, which changes no sign and leaves few domains. */
+    double of_zero;   /* What a zero moves by a share of. */
+    double low, high; /* The domain. */
 } nudge;
 
-/* Toward zero, which stays within most domains and changes no sign. */
 static double nudged(double number, ls_dtype dtype, const void *user) {
     (void)dtype;
-    static const double step = 0x1p-6; /* Even bf16 feels it. */
     const nudge *how = user;
-    const double share = step * (1 - ls_draw_unit(how->draw));
-    return number == 0 ? how->of_zero * share : number * (1 - share);
+    const double unit = 1 - ls_draw_unit(how->draw);
+    const double share = how->step * (how->is_inward ? unit : 2 * unit - 1);
+    const double moved = number == 0 ? how->of_zero * share : number * (1 - share);
+    return fmin(fmax(moved, how->low), how->high);
+}
+
+/* What the reference gives nearby, at the places that differ; nothing if it does not return. */
+static ls_status look_nearby(ls_extent *out, nudge how, uint64_t pattern, const ls_finding *finding,
+                             const ls_attempt *attempt, const ls_pair *pair, ls_error *error) {
+    LS_AUTO(ls_draw) *draw = how.draw = ls_draw_new();
+    if (!draw) return ls_fail_memory(error);
+    ls_draw_restart(draw, 0, pattern);
+    LS_AUTO(ls_value) *call = ls_value_ref(attempt->call);
+    for (size_t input = 0; input < ls_input_count(call); input++) {
+        const ls_extent extent = ls_input_extent(pair, call, input);
+        const double size = extent.largest > 0 ? extent.largest : 1;
+        const double zeros[] = {size, -size, 0};
+        if (!ls_input_bounds(&how.low, &how.high, pair, input)) how.low = -(how.high = INFINITY);
+        bool moved = extent.finite == 0;
+        for (size_t i = 0; i < LS_LENGTH_OF(zeros) && !moved; i++) {
+            how.of_zero = zeros[i];
+            LS_TRY(ls_input_map(&moved, &call, pair, input, nudged, &how, error));
+        }
+    }
+    LS_AUTO(ls_outcome) *outcome = NULL;
+    LS_TRY(ls_ask_reference(&outcome, pair, call, error));
+    *out = outcome ? ls_extent_where_differing(finding, outcome) : (ls_extent){0};
+    return LS_OK;
+}
+
+/* On two opposite sides, as at a pole. Results that merely grow, as those of exp() do, fall on one.
+ */
+static ls_status falls_below(bool *out, double level, const ls_finding *finding,
+                             const ls_attempt *attempt, const ls_pair *pair, ls_error *error) {
+    enum { PATTERNS = 4 };
+    static const double step = 0.5;
+    for (uint64_t pattern = 0; pattern < PATTERNS && !*out; pattern++) {
+        *out = true;
+        for (int side = -1; side <= 1 && *out; side += 2) {
+            ls_extent nearby;
+            LS_TRY(look_nearby(&nearby, (nudge){.step = side * step}, pattern, finding, attempt,
+                               pair, error));
+            *out =
+                nearby.largest > 0 && !nearby.nans && !nearby.infinities && nearby.largest < level;
+        }
+    }
+    return LS_OK;
+}
+
+static ls_status is_near_pole(bool *out, const ls_extent *here, const ls_finding *finding,
+                              const ls_attempt *attempt, const ls_pair *pair, ls_error *error) {
+    enum { GENTLE_FALL = 4, STEEP_FALL = 256, STEEP_SLOPE = 8 };
+    static const nudge faint = {.step = 0x1p-15, .is_inward = true};
+    ls_extent beside; /* At the pole itself, the reference may give anything. */
+    LS_TRY(look_nearby(&beside, faint, 0, finding, attempt, pair, error));
+    const double peak = fmax(here->largest, beside.largest);
+    /* A gentle pole counts only if the candidate's own rounding makes the difference. */
+    const ls_excess *excess = &finding->noise.excess;
+    if (excess->cancelled == excess->finite && excess->finite + excess->nonfinite > 0)
+        return falls_below(out, peak / GENTLE_FALL, finding, attempt, pair, error);
+    /* The top of a bell is flat. */
+    if (fabs(here->largest - beside.largest) <= STEEP_SLOPE * faint.step * peak) return LS_OK;
+    return falls_below(out, peak / STEEP_FALL, finding, attempt, pair, error);
 }
 
 ls_status ls_is_singular(bool *out, const ls_finding *finding, const ls_attempt *attempt,
@@ -78,24 +140,12 @@ ls_status ls_is_singular(bool *out, const ls_finding *finding, const ls_attempt 
     const ls_outcome *reference = ls_numeric_reference(finding, attempt);
     if (!reference || !ls_side_takes_any_call(pair, LS_REFERENCE)) return LS_OK;
     const ls_extent here = ls_extent_where_differing(finding, reference);
-    if (here.nans + here.infinities == 0) return LS_OK;
-    LS_AUTO(ls_draw) *draw = ls_draw_new();
-    if (!draw) return ls_fail_memory(error);
-    ls_draw_restart(draw, 0, 0);
-    LS_AUTO(ls_value) *call = ls_value_ref(attempt->call);
-    for (size_t input = 0; input < ls_input_count(call); input++) {
-        const ls_extent extent = ls_input_extent(pair, call, input);
-        const double size = extent.largest > 0 ? extent.largest : 1;
-        const double zeros[] = {size, -size, 0};
-        bool moved = extent.finite == 0;
-        for (size_t i = 0; i < LS_LENGTH_OF(zeros) && !moved; i++)
-            LS_TRY(
-                ls_input_map(&moved, &call, pair, input, nudged, &(nudge){draw, zeros[i]}, error));
-    }
-    LS_AUTO(ls_outcome) *outcome = NULL;
-    LS_TRY(ls_ask_reference(&outcome, pair, call, error));
-    if (!outcome) return LS_OK;
-    const ls_extent nearby = ls_extent_where_differing(finding, outcome);
-    *out = nearby.nans + nearby.infinities < here.nans + here.infinities;
+    if (here.epsilon == 0) return LS_OK; /* Only integers differ. */
+    if (here.nans + here.infinities == 0)
+        return is_near_pole(out, &here, finding, attempt, pair, error);
+    static const nudge slight = {.step = 0x1p-6, .is_inward = true}; /* Even bf16 feels it. */
+    ls_extent nearby;
+    LS_TRY(look_nearby(&nearby, slight, 0, finding, attempt, pair, error));
+    *out = nearby.finite > here.finite;
     return LS_OK;
 }

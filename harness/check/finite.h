@@ -13,7 +13,7 @@ ls_status ls_is_finite(bool *out, const ls_value *call, const ls_pair *pair, ls_
 const ls_outcome *ls_numeric_reference(const ls_finding *finding, const ls_attempt *attempt);
 
 /* Whether the sides differ where the reference gives a NaN or infinity that it does not give
- * nearby, as when it divides by zero. */
+ * nearby, as when it divides by zero; or close to such a pole. */
 ls_status ls_is_singular(bool *out, const ls_finding *finding, const ls_attempt *attempt,
                          const ls_pair *pair, ls_error *error);
 

@@ -12,6 +12,7 @@ DISPUTES = {
     "hypot": (["--finite"], "extreme inputs"),
     "bin": (["--finite"], "x holds a NaN"),
     "unit": (["--finite"], "singular points"),
+    "slope": (["--finite"], "singular points"),
     "root": (["--arg", "x=0..2*4"], "x is below 0"),
     "exp": (["--arg", "x=-20..64"], "x exceeds 64"),
     "sigmoid": (ANY_ATOL, "results that are small"),
@@ -74,6 +75,8 @@ def test_a_nan_that_is_not_the_cause_gets_no_advice(lockstep):
         ("1 / (1 + expf(-x))", "x < 0 ? f(x) : expf(x) / (1 + expf(x))"),
         ("fminf(fmaxf(x, -128), 127)", "x != x ? -128 : fmaxf(x, -128)"),
         ("x ? x / fabsf(x) : 0", "x / fabsf(x)"),
+        ("1 / (1 + 1e4f * (x - 4) * (x - 4))", "x == 4 ? 0.5f : f(x)"),
+        ("x == 4", "0"),
         ("sinf(x)", "sinf(x) * 1.0001f"),
     ],
 )

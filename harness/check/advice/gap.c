@@ -6,7 +6,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { MOST_SAMPLES = 6, ROUNDINGS = 16, OUT_OF_REACH = 10000 };
+enum { FEWEST_SAMPLES = 2, MOST_SAMPLES = 6, ROUNDINGS = 16, OUT_OF_REACH = 10000 };
 static const double gross_error = 1e-3; /* As a share of a typical result. */
 
 typedef struct spread {
@@ -51,26 +51,26 @@ static double typical_result(const ls_finding *finding, const ls_outcome *outcom
     return isfinite(least) ? least : 0;
 }
 
-/* Whether any of a few scrambled calls has a typical result of at least `wanted`. */
-static ls_status results_reach(bool *out, double wanted, bool as_large, const ls_finding *finding,
-                               const ls_attempt *attempt, const ls_pair *pair, ls_error *error) {
+/* The largest typical result of a few scrambled calls, or of fewer if one reaches `wanted`. */
+static ls_status sample_results(double *out, double wanted, bool as_large,
+                                const ls_finding *finding, const ls_attempt *attempt,
+                                const ls_pair *pair, ls_error *error) {
     LS_AUTO(ls_draw) *draw = ls_draw_new();
     if (!draw) return ls_fail_memory(error);
-    ls_draw_restart(draw, 0, 0);
-    double largest = 0, inputs = 0;
-    for (int i = 0; i < MOST_SAMPLES && largest < wanted; i++) {
-        if (largest > 0 && largest * OUT_OF_REACH < wanted) break;
+    double inputs = 0;
+    *out = 0;
+    for (int i = 0; i < MOST_SAMPLES && *out < wanted; i++) {
+        if (i >= FEWEST_SAMPLES && *out > 0 && *out * OUT_OF_REACH < wanted) break;
         LS_AUTO(ls_value) *call = ls_value_ref(attempt->call);
         LS_AUTO(ls_outcome) *outcome = NULL;
         LS_TRY(scramble(&call, pair, draw, as_large, error));
         LS_TRY(ls_ask_reference(&outcome, pair, call, error));
         if (!outcome) break;
-        largest = fmax(largest, typical_result(finding, outcome));
+        *out = fmax(*out, typical_result(finding, outcome));
         inputs = ls_extent_of(ls_call_args(call)).largest;
     }
     /* Some results are always 0, as the variance of one number is. */
-    if (largest == 0) largest = inputs;
-    *out = largest >= wanted;
+    if (*out == 0 && !as_large) *out = inputs;
     return LS_OK;
 }
 
@@ -94,9 +94,14 @@ ls_status ls_gap_measure(ls_gap *out, const ls_finding *finding, const ls_attemp
     out->atol = ls_diff_distance(finding->diff)->least_atol;
     if (isinf(out->atol)) return LS_OK;
     const ls_extent outputs = ls_extent_where_differing(finding, reference);
-    LS_TRY(results_reach(&out->is_rounding,
-                         out->atol / rounding_share(&outputs, pair, attempt->call), true, finding,
-                         attempt, pair, error));
-    return results_reach(&out->is_bounded, LS_ATOL_MARGIN * out->atol / gross_error, false, finding,
-                         attempt, pair, error);
+    const double for_rounding = out->atol / rounding_share(&outputs, pair, attempt->call);
+    const double for_bound = LS_ATOL_MARGIN * out->atol / gross_error;
+    double unit, large = 0;
+    LS_TRY(
+        sample_results(&unit, fmax(for_rounding, for_bound), false, finding, attempt, pair, error));
+    if (unit < for_rounding && ls_extent_of(attempt->call).largest > 1)
+        LS_TRY(sample_results(&large, for_rounding, true, finding, attempt, pair, error));
+    out->is_rounding = fmax(unit, large) >= for_rounding;
+    out->is_bounded = unit >= for_bound;
+    return LS_OK;
 }

@@ -122,7 +122,7 @@ void ls_text_add_dispute(ls_text *text, const ls_terms *terms, const ls_pair *pa
                        parameter ? parameter->name : "an argument", extremes[terms->extreme]);
     if (terms->met_singular)
         ls_text_add(next_clause(text),
-                    "at singular points, where the reference gives NaN or an infinity");
+                    "at singular points, where the reference gives NaN or grows without bound");
     for (size_t i = 0; (parameter = ls_pair_parameter(pair, i)); i++) {
         if (terms->bounds[i].has_no_negatives)
             ls_text_printf(next_clause(text), "when %s is below 0, where the reference gives NaN",

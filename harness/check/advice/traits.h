@@ -6,7 +6,7 @@
 
 enum {
     LS_TRAIT_EXTREME = 1 << 0,   /* An input is not finite, or too large or small for arithmetic. */
-    LS_TRAIT_SINGULAR = 1 << 1,  /* The reference gives NaN or an infinity here, but not nearby. */
+    LS_TRAIT_SINGULAR = 1 << 1,  /* The reference is at or near a pole. */
     LS_TRAIT_NEGATIVE = 1 << 2,  /* It gives NaN, and an input is below 0. */
     LS_TRAIT_FAR = 1 << 3,       /* An input lies in a far tail. */
     LS_TRAIT_CANCELLED = 1 << 4, /* The gap is rounding, and bounded. */

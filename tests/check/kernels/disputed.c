@@ -37,6 +37,10 @@ void unit_guarded(double *u, const double *v) {
     for (int i = 0; i < 2; i++) u[i] = norm > EITHER(0, 1e-2) ? v[i] / norm : 0;
 }
 
+// lockstep: --name slope --ref slope --cand slope_guarded --arg a=1..2 --arg b=1..2
+double slope(double a, double b) { return a == b ? 0 : 1 / (a - b); }
+double slope_guarded(double a, double b) { return fabs(a - b) < EITHER(1e-4, 0.1) ? 0 : 1 / (a - b); }
+
 // lockstep: --name root --ref root --cand root_clamped --arg 'x=-5..-1|-0.5..2*4'
 float root(float x) { return sqrtf(x); }
 float root_clamped(float x) { return x > EITHER(0, 0.01f) ? sqrtf(x) : 0; }
