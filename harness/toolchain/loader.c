@@ -108,6 +108,17 @@ static char *read_soname(const char *library) {
     return name ? strndup(name + 1, strcspn(name + 1, "]\n")) : NULL;
 }
 
+/* The loader lists these by their files, though they answer to their SONAME. */
+static const char *find_preloaded(const ls_words *needs, const char *soname) {
+    const char *preloaded = getenv("LD_PRELOAD");
+    for (size_t i = 0; preloaded && i < needs->count; i += 2) {
+        const char *file = needs->items[i + 1];
+        LS_AUTO(char) *own = strstr(preloaded, needs->items[i]) ? read_soname(file) : NULL;
+        if (own && strcmp(own, soname) == 0) return file;
+    }
+    return NULL;
+}
+
 /* What would be loaded in its place; NULL if it is loaded itself, or if nothing needs it. */
 static const char *find_usurper(const ls_words *needs, const char *library) {
     for (size_t i = 0; i < needs->count; i += 2)
@@ -115,7 +126,8 @@ static const char *find_usurper(const ls_words *needs, const char *library) {
     const char *name = ls_file_basename(library);
     if (!ls_is_system_file(library)) {
         LS_AUTO(char) *soname = read_soname(library);
-        return find_need(needs, soname ? soname : name);
+        const char *found = find_need(needs, soname ? soname : name);
+        return found || !soname ? found : find_preloaded(needs, soname);
     }
     /* There, libz.so stands for libz.so.1, unless it is a script that names the real one. */
     for (size_t i = 0; i < needs->count; i += 2)

@@ -68,6 +68,18 @@ def test_ld_library_path_loses_to_what_was_linked(lockstep, main):
         lockstep.run("check", "k.c", *words, *FEW, status=status, env=env)
 
 
+@pytest.mark.parametrize("flag", ["", "-Wl,-soname,libi.so"])
+def test_a_preloaded_library_never_stands_in(lockstep, flag):
+    lockstep.write("k.c", CALLER)
+    sh(lockstep, TWO.replace("}'", "}' " + flag))
+    # A sanitized build of lockstep must otherwise come first.
+    env = {**os.environ, "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    env["LD_PRELOAD"] = str(lockstep.folder / "old/libi.so")
+    words = ("check", "k.c", "--ref-cc", "cc -Lold -li", *FEW, "--cand-cc")
+    lockstep.run(*words, "cc -O2 -Lold -li", status=0, env=env)
+    assert "old/libi.so would" in lockstep.text(*words, "cc -Lnew -li", status=2, env=env)
+
+
 def test_ld_library_path_may_not_override_the_run_path_of_a_library(lockstep):
     lockstep.write("k.c", "int f(int x) { return x & 7; }")
     sh(lockstep, TWO + f"library new/libf.so '{CALLER}' -Lnew -li '-Wl,-rpath,$ORIGIN'")

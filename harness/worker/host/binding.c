@@ -53,13 +53,22 @@ static const void *dynamic_table(const struct link_map *object, ElfW(Sxword) tag
     return (const void *)(value >= object->l_addr ? value : value + object->l_addr);
 }
 
+/* As opposed to a sanitizer's runtime, which is there to stand in for functions. */
+static bool is_preloaded_by_user(const struct link_map *object) {
+    const char *preloaded = getenv("LD_PRELOAD"), *name = basename(object->l_name);
+    return preloaded && *name && strstr(preloaded, name) && !strstr(name, "libasan.") &&
+           !strstr(name, "libclang_rt.");
+}
+
 static void refuse_if_replaced(const char *symbol) {
-    const void *of_worker = dlsym(RTLD_DEFAULT, symbol);
-    if (!of_worker || !dlsym(dlopen(LIBM_SO, RTLD_NOW | RTLD_NOLOAD), symbol)) return;
-    const struct link_map *meant = find_replacement(symbol), *found = owner_of(of_worker);
-    if (meant && found)
-        ls_host_refuse("the %s of %s would run in place of that of %s. A library can replace it "
-                       "only without LD_PRELOAD, and without a sanitizer",
+    const struct link_map *found = owner_of(dlsym(RTLD_DEFAULT, symbol));
+    if (!found) return;
+    const bool is_of_libc = dlsym(dlopen(LIBM_SO, RTLD_NOW | RTLD_NOLOAD), symbol) != NULL;
+    const struct link_map *meant =
+        is_of_libc || is_preloaded_by_user(found) ? find_replacement(symbol) : NULL;
+    if (meant)
+        ls_host_refuse("the %s of %s would run in place of that of %s: check it without "
+                       "LD_PRELOAD, and without a sanitizer",
                        symbol, found->l_name, meant->l_name);
 }
 
