@@ -202,3 +202,15 @@ Test(cache, one_run_reads_a_file_once_for_each_set_of_flags) {
     cr_assert_eq(reload_and_run(), 13);
     cr_assert_eq(builds(), 2);
 }
+
+Test(cache, static_functions_share_a_build_only_where_that_cannot_change_their_code) {
+    const char *const compilers[] = {"gcc -O0", "gcc -O2"};
+    const uint64_t builds_so_far[] = {1, 3};
+    for (size_t i = 0; i < LS_LENGTH_OF(compilers); i++) {
+        rig.options.compiler = compilers[i];
+        load("static int f(void) { return 1; } static int g(void) { return f() + 1; }");
+        assert_ok(try_file("kernel.c", "g", &error));
+        cr_assert_eq(int_of(NO_ARGS), 2);
+        cr_assert_eq(builds(), builds_so_far[i]);
+    }
+}

@@ -95,7 +95,8 @@ static ls_status add_function(ls_signature **out, thunks *texts, const ls_compil
     const ls_function *function = find_function(path->unit, name);
     if (function) {
         add_declared(&texts->own, path, function);
-        if (!ls_is_in_shared_thunk(function)) add_declared(&texts->unshared, path, function);
+        if (!ls_is_in_shared_thunk(path->parsed, function))
+            add_declared(&texts->unshared, path, function);
         return ls_signature_copy(out, function->signature, error);
     }
     ls_linkage linkage = LS_LINK_BY_NAME;

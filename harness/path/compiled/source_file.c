@@ -5,10 +5,20 @@
 #include <string.h>
 
 /* Thunks for these change nothing in how the file compiles, so every check's build has them all. */
-bool ls_is_in_shared_thunk(const ls_function *function) {
-    return function->is_defined && !function->is_static && !function->is_inline &&
-           strcmp(function->name, "main") != 0 &&
+bool ls_is_in_shared_thunk(const ls_source_file *source, const ls_function *function) {
+    return function->is_defined && (!function->is_static || source->keeps_statics) &&
+           !function->is_inline && strcmp(function->name, "main") != 0 &&
            ls_thunk_check(function->name, function->signature, NULL) == LS_OK;
+}
+
+/* gcc does at -O0, which also makes each build of its own cost as much as the whole file. */
+static bool keeps_statics(const ls_toolchain *toolchain) {
+    static const char *const pruning[] = {"-flto", "-ftoplevel-reorder", "-ffunction-sections",
+                                          "-fwhole-program", NULL};
+    for (size_t i = 0; i < toolchain->compile.count; i++)
+        if (ls_starts_with_any(toolchain->compile.items[i], pruning)) return false;
+    return toolchain->is_transparent && !ls_toolchain_is_clang(toolchain) &&
+           !ls_toolchain_macro(toolchain, "__OPTIMIZE__");
 }
 
 /* A cache that outlives a run must notice files that change. */
@@ -37,11 +47,12 @@ void ls_source_file_close(ls_source_file *source) { ls_shared_release((ls_shared
 
 LS_DEFINE_AUTO(ls_source_file, ls_source_file_close)
 
-static char *write_shared_thunk(const ls_unit *unit) {
+static char *write_shared_thunk(const ls_source_file *source) {
+    const ls_unit *unit = source->unit;
     ls_text thunk = {0};
     for (size_t i = 0; i < unit->function_count; i++) {
         const ls_function *function = &unit->functions[i];
-        if (!ls_is_in_shared_thunk(function)) continue;
+        if (!ls_is_in_shared_thunk(source, function)) continue;
         ls_thunk_add_assumptions(&thunk, &function->assumptions);
         ls_thunk_add_function(&thunk, function->name, function->signature, LS_LINK_BY_NAME);
     }
@@ -56,8 +67,9 @@ ls_status ls_source_file_open(ls_source_file **out, const ls_toolchain *toolchai
     LS_AUTO(ls_source_file) *source = ls_shared_new(sizeof *source, clear_source);
     if (!source) return ls_fail_memory(error);
     source->key = key;
+    source->keeps_statics = keeps_statics(toolchain);
     LS_TRY(ls_toolchain_parse(&source->unit, toolchain, file, NULL, error));
-    if (!(source->thunk = write_shared_thunk(source->unit))) return ls_fail_memory(error);
+    if (!(source->thunk = write_shared_thunk(source))) return ls_fail_memory(error);
     keep(toolchain, key, &source->shared);
     *out = LS_TAKE(source);
     return LS_OK;
