@@ -158,6 +158,9 @@ static size_t open_descriptors(void) {
 }
 
 Test(worker, closing_leaves_no_process_or_descriptor) {
+    /* The cache holds a descriptor of its own from its first use on. */
+    load("int f(void) { return 0; }");
+    close_path();
     const size_t before = open_descriptors();
     load("#include <unistd.h>\nint f(void) { return getpid(); }");
     const pid_t runner = (pid_t)int_of(NO_ARGS);
