@@ -51,6 +51,8 @@ static bool same_type(const ls_type *left, const ls_type *right) {
     if (is_retyped_from(left, right) || is_retyped_from(right, left)) return true;
     left = ls_type_declared(left);
     right = ls_type_declared(right);
+    /* Text is the same bytes, whatever the sign of char. */
+    if (left->kind == LS_TYPE_STRING && right->kind == LS_TYPE_STRING) return true;
     if (ls_type_is_buffer(left) && ls_type_is_buffer(right))
         return (!left->count || !right->count || left->count == right->count) &&
                same_type(left->element, right->element);

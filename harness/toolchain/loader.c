@@ -4,28 +4,11 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "toolchain/reads/reads.h"
-#include <dlfcn.h>
 #include <gnu/lib-names.h>
-#include <link.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { TOOL_SECONDS = 600, LONGEST_OUTPUT = 1 << 24 };
-
-static const char *loader_file(void) {
-    void *handle = dlopen(LD_SO, RTLD_LAZY | RTLD_NOLOAD);
-    const struct link_map *loader = NULL;
-    if (!handle) return LD_SO;
-    dlinfo(handle, RTLD_DI_LINKMAP, &loader);
-    dlclose(handle);
-    return loader ? loader->l_name : LD_SO;
-}
-
-bool ls_loader_starts(const char *program) {
-    LS_AUTO_CAPTURE capture = {.timeout = TOOL_SECONDS, .limit = LONGEST_OUTPUT};
-    const ls_command command = {.argv = (const char *[]){loader_file(), "--verify", program, NULL}};
-    return ls_process_run(&capture, &command, NULL) == LS_OK && ls_capture_succeeded(&capture);
-}
 
 typedef struct subject {
     const char *file, *folder;
@@ -40,7 +23,7 @@ static ls_status list_needs(ls_words *out, const subject *asked, bool heeds_libr
     LS_AUTO(char) *worker = NULL;
     if (asked->is_module) LS_TRY(ls_helper_file(&worker, "lockstep-worker", error));
     LS_AUTO_WORDS argv = {0}, environment = {0}, lines = {0}, programs = {0};
-    ls_words_add(&argv, loader_file());
+    ls_words_add(&argv, ls_loader_file());
     /* A list of libraries to preload cannot hold a name with a space or a colon. */
     if (worker) ls_words_add_all(&argv, (const char *[]){"--preload", "/proc/self/fd/0", NULL});
     ls_words_add(&argv, worker ? worker : asked->file);

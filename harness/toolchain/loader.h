@@ -4,9 +4,6 @@
 
 #include "toolchain/build.h"
 
-/* Whether a program is one that the loader starts, as opposed to a script or a static one. */
-bool ls_loader_starts(const char *program);
-
 /* LS_E_BUILD, naming both files, unless the site's output would load the very libraries that are
  * among the `linked` files. It then adds to `remedy` the folders of a run path that may mend it. */
 ls_status ls_loader_check_build(ls_words *remedy, const ls_toolchain *toolchain, ls_product product,

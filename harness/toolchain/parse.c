@@ -2,6 +2,7 @@
  * libclang reads the result, so none of the user's flags is ever passed on. */
 #include "base/error.h"
 #include "base/file.h"
+#include "signature/chars.h"
 #include "toolchain/dialect.h"
 #include "toolchain/reads/reads.h"
 #include "toolchain/run.h"
@@ -145,7 +146,10 @@ static ls_status parse(ls_unit **out, const request *job, ls_error *error) {
     const ls_recipe recipe = {.key = &key, .extension = ".json", .make = store_parse, .user = job};
     LS_AUTO_TEXT output = {0};
     LS_TRY(ls_toolchain_get_text(&output, job->toolchain, recipe, error));
-    return ls_unit_read(out, ls_text_string(&output), error);
+    LS_TRY(ls_unit_read(out, ls_text_string(&output), error));
+    for (size_t i = 0; i < (*out)->variable_count; i++)
+        ls_type_make_chars_signed((*out)->variables[i].type);
+    return LS_OK;
 }
 
 ls_status ls_toolchain_parse(ls_unit **out, const ls_toolchain *toolchain, const char *file,

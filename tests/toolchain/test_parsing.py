@@ -61,6 +61,20 @@ def test_the_sign_of_char_is_the_compilers(lockstep):
     check(lockstep, "cc -fsigned-char", "k.c", "--arg", "c=200..255", status=2)
 
 
+def test_sides_that_differ_in_the_sign_of_char_get_the_same_bytes(lockstep):
+    lockstep.write(
+        "k.c",
+        "char last; struct s { char c[2]; };\n"
+        "char copy(char *y, const char *x, int n, struct s v) {\n"
+        "    while (n-- > 0) last = y[n] = x[n];\n    return v.c[1];\n}\n"
+        "int widen(char c) { return c; }\n",
+    )
+    for signs in ("signed", "unsigned"), ("unsigned", "signed"):
+        builds = ("--ref-cc", f"cc -f{signs[0]}-char", "--cand-cc", f"cc -f{signs[1]}-char")
+        lockstep.run("check", "k.c", "--fn", "copy", "--cases", 100, *builds, status=0)
+        lockstep.run("check", "k.c", "--fn", "widen", *builds, status=1)
+
+
 @pytest.mark.parametrize("flag", ["-fshort-enums", "-fpack-struct", "-fpack-struct=4"])
 def test_layouts_are_the_compilers(lockstep, flag):
     lockstep.write("k.c", RECORD + "double f(const struct s *p) { return p->e ? p->d : p->c; }")

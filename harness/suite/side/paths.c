@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "path/compiled/path.h"
-#include "signature/model.h"
+#include "signature/chars.h"
 #include "suite/side/program.h"
 #include "value/value.h"
 #include <lockstep/golden.h>
@@ -171,6 +171,8 @@ ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording,
     const bool reference_first = sides.reference.kind <= sides.candidate.kind;
     LS_TRY(open_side(out, &sides, reference_first, both, error));
     if (!sides.only_records) LS_TRY(open_side(out, &sides, !reference_first, both, error));
+    if (out->candidate)
+        ls_signature_adopt_char_sign(out->candidate->signature, out->reference->signature);
     LS_TRY(ls_paths_check_program_options(out, job, error));
     if (ls_path_signature(out->reference) && ls_path_signature(out->candidate))
         LS_TRY(

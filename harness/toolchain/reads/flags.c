@@ -8,13 +8,14 @@
 static bool is_plain_setting(const char *setting, const char *folder) {
     /* Flags with these in their names read files of their own choosing. */
     static const char *const stems[] = {"plugin", "profile", "probabilities", "module", "lto",
-                                        "load",   "list",    "pch",           "file",   "opencl"};
+                                        "-load",  "list",    "pch",           "file",   "opencl"};
+    /* But not gcc's optimisations, such as -fipa-profile and -fhoist-adjacent-loads. */
+    static const char *const harmless[] = {"-fno-",    "-fipa-", "-fhoist-",
+                                           "-fsched-", "-mavx",  NULL};
     const char *value = strchrnul(setting, '=');
     for (size_t i = 0; i < LS_LENGTH_OF(stems); i++) {
         const char *stem = strstr(setting, stems[i]);
-        /* gcc has optimisations such as -fgcse-after-reload and -fipa-profile. */
-        const bool is_pass = ls_after(setting, "-fipa-") || ls_after(setting, "-fgcse-");
-        if (stem && stem < value && !is_pass && !ls_after(setting, "-fno-")) return false;
+        if (stem && stem < value && !ls_starts_with_any(setting, harmless)) return false;
     }
     if (!*value) return true;
     LS_AUTO(char) *file = ls_file_join(folder, value + 1);

@@ -1,14 +1,33 @@
 /* The programs that a command starts, their libraries, and the files that set the compiler up. The
  * dynamic loader's own log tells of the first two, whatever the compiler claims. */
 #include "base/file.h"
-#include "toolchain/loader.h"
+#include "base/process.h"
 #include "toolchain/reads/reads.h"
+#include <dlfcn.h>
 #include <fnmatch.h>
+#include <gnu/lib-names.h>
+#include <link.h>
 #include <string.h>
 #include <unistd.h>
 
 #define LOG_NAME "loader-log"
-enum { LONGEST_FILE = 1 << 24 };
+enum { LONGEST_FILE = 1 << 24, LOADER_SECONDS = 600 };
+
+const char *ls_loader_file(void) {
+    void *handle = dlopen(LD_SO, RTLD_LAZY | RTLD_NOLOAD);
+    const struct link_map *loader = NULL;
+    if (!handle) return LD_SO;
+    dlinfo(handle, RTLD_DI_LINKMAP, &loader);
+    dlclose(handle);
+    return loader ? loader->l_name : LD_SO;
+}
+
+bool ls_loader_starts(const char *program) {
+    LS_AUTO_CAPTURE capture = {.timeout = LOADER_SECONDS, .limit = LONGEST_FILE};
+    const ls_command command = {.argv =
+                                    (const char *[]){ls_loader_file(), "--verify", program, NULL}};
+    return ls_process_run(&capture, &command, NULL) == LS_OK && ls_capture_succeeded(&capture);
+}
 
 void ls_reads_watch_programs(ls_words *environment, const char *scratch) {
     LS_AUTO(char) *output = ls_format("LD_DEBUG_OUTPUT=%s/" LOG_NAME, scratch);

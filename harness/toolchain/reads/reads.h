@@ -14,6 +14,9 @@ void ls_reads_add_environment(ls_words *context, const ls_toolchain *toolchain);
 
 /* programs.c */
 
+const char *ls_loader_file(void);
+/* Whether a program is one that the loader starts, as opposed to a script or a static one. */
+bool ls_loader_starts(const char *program);
 /* Adds the settings under which the dynamic loader logs what it does to files in `scratch`. */
 void ls_reads_watch_programs(ls_words *environment, const char *scratch);
 /* From those logs: the libraries that were loaded or sought, and the names of the programs. */

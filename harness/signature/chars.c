@@ -1,0 +1,29 @@
+#include "signature/chars.h"
+
+#include "signature/type.h"
+
+static bool is_plain_char(const ls_type *type) {
+    return type->kind == LS_TYPE_NUMBER && ls_type_is_spelled(type, "char");
+}
+
+void ls_type_make_chars_signed(ls_type *type) {
+    if (is_plain_char(type)) type->dtype = LS_I8;
+    if (type->element) ls_type_make_chars_signed(type->element);
+    for (size_t i = 0; type->members && i < type->count; i++)
+        ls_type_make_chars_signed(type->members[i].type);
+}
+
+static void adopt(ls_type *type, const ls_type *model) {
+    if (!type || !model) return;
+    if (is_plain_char(type) && is_plain_char(model)) type->dtype = model->dtype;
+    adopt(type->element, model->element);
+    if (!type->members || !model->members || type->count != model->count) return;
+    for (size_t i = 0; i < type->count; i++) adopt(type->members[i].type, model->members[i].type);
+}
+
+void ls_signature_adopt_char_sign(ls_signature *signature, const ls_signature *model) {
+    if (!signature || !model || signature->count != model->count) return;
+    adopt(signature->result, model->result);
+    for (size_t i = 0; i < signature->count; i++)
+        adopt(signature->parameters[i].type, model->parameters[i].type);
+}
