@@ -37,6 +37,7 @@ typedef enum ls_probe {
     LS_PROBE_JITTER,
     LS_PROBE_NEARBY,
     LS_PROBE_ABSORPTION,
+    LS_PROBE_SECANT,
     LS_PROBE_HISTORY,
     LS_PROBES
 } ls_probe;
