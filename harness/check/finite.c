@@ -58,6 +58,11 @@ const ls_outcome *ls_numeric_reference(const ls_finding *finding, const ls_attem
     return attempt->outcomes[LS_REFERENCE][LS_PLAIN];
 }
 
+bool ls_is_own_rounding(const ls_finding *finding) {
+    const ls_excess *excess = &finding->noise.excess;
+    return excess->cancelled == excess->finite && excess->finite + excess->nonfinite > 0;
+}
+
 typedef struct nudge {
     ls_draw *draw;
     double step;      /* The most that a number moves, as a share of itself. */
@@ -94,7 +99,7 @@ static ls_status look_nearby(ls_extent *out, nudge how, uint64_t pattern, const 
         }
     }
     LS_AUTO(ls_outcome) *outcome = NULL;
-    LS_TRY(ls_ask_reference(&outcome, pair, call, error));
+    LS_TRY(ls_ask_side(&outcome, pair, LS_REFERENCE, call, error));
     *out = outcome ? ls_extent_where_differing(finding, outcome) : (ls_extent){0};
     return LS_OK;
 }
@@ -126,8 +131,7 @@ static ls_status is_near_pole(bool *out, const ls_extent *here, const ls_finding
     LS_TRY(look_nearby(&beside, faint, 0, finding, attempt, pair, error));
     const double peak = fmax(here->largest, beside.largest);
     /* A gentle pole counts only if the candidate's own rounding makes the difference. */
-    const ls_excess *excess = &finding->noise.excess;
-    if (excess->cancelled == excess->finite && excess->finite + excess->nonfinite > 0)
+    if (ls_is_own_rounding(finding))
         return falls_below(out, peak / GENTLE_FALL, finding, attempt, pair, error);
     /* The top of a bell is flat. */
     if (fabs(here->largest - beside.largest) <= STEEP_SLOPE * faint.step * peak) return LS_OK;

@@ -25,6 +25,7 @@ static void add_number(ls_extent *extent, double number, double limit, double ro
     extent->has_negative |= number < 0;
     if (!isfinite(number)) return;
     extent->finite++;
+    extent->zeros += size == 0;
     extent->extreme += size > limit || (size > 0 && size * limit < 1);
     extent->huge += size > root_of_max;
     if (size > extent->largest) extent->largest = size;
@@ -162,10 +163,10 @@ bool ls_input_bounds(double *low, double *high, const ls_pair *pair, size_t inpu
     return true;
 }
 
-ls_status ls_ask_reference(ls_outcome **out, const ls_pair *pair, const ls_value *call,
-                           ls_error *error) {
+ls_status ls_ask_side(ls_outcome **out, const ls_pair *pair, ls_side side, const ls_value *call,
+                      ls_error *error) {
     LS_AUTO_ATTEMPT attempt = {.call = ls_value_ref(call)};
-    LS_TRY(ls_attempt_repeat(out, &attempt, pair, LS_REFERENCE, LS_PLAIN, error));
+    LS_TRY(ls_attempt_repeat(out, &attempt, pair, side, LS_PLAIN, error));
     if ((*out)->ending != LS_RETURNED) ls_outcome_free(LS_TAKE(*out));
     return LS_OK;
 }

@@ -7,7 +7,7 @@
 
 /* A complex element counts as two floats. */
 typedef struct ls_extent {
-    size_t finite, nans, infinities;
+    size_t finite, nans, infinities, zeros;
     size_t extreme; /* Finite, but outside ls_ordinary_limit(). */
     size_t huge;    /* Finite, but with a square that is not. */
     bool has_negative;
@@ -37,8 +37,8 @@ ls_status ls_input_map(bool *changed, ls_value **call, const ls_pair *pair, size
  * bound nothing but floats. */
 bool ls_input_bounds(double *low, double *high, const ls_pair *pair, size_t input);
 
-/* The reference's outcome for a call that is no case of the check; NULL if it did not return. */
-ls_status ls_ask_reference(ls_outcome **out, const ls_pair *pair, const ls_value *call,
-                           ls_error *error);
+/* A side's outcome for a call that is no case of the check; NULL if it did not return. */
+ls_status ls_ask_side(ls_outcome **out, const ls_pair *pair, ls_side side, const ls_value *call,
+                      ls_error *error);
 
 #endif

@@ -13,6 +13,8 @@ DISPUTES = {
     "bin": (["--finite"], "x holds a NaN"),
     "unit": (["--finite"], "singular points"),
     "slope": (["--finite"], "singular points"),
+    "sinc": (["--arg", "x=-9..-1e-09|1e-09..9"], "x holds a 0"),
+    "put": (ANY_ATOL, "results that are small"),
     "root": (["--arg", "x=0..2*4"], "x is below 0"),
     "exp": (["--arg", "x=-20..64"], "x exceeds 64"),
     "sigmoid": (ANY_ATOL, "results that are small"),
@@ -61,6 +63,11 @@ def test_shrinking_does_not_slide_to_a_singular_point(lockstep):
     assert result["input"] == {"x": 1}
 
 
+def test_a_gross_loss_gets_no_advice_and_is_shown_where_it_is_plain(lockstep):
+    result = check(lockstep, "variance", "--arg", "x=9000..10000|-1..1", "--arg", "n=2..999", status=1)
+    assert "advice" not in result and max(result["input"]["x"]) >= 9000
+
+
 def test_a_nan_that_is_not_the_cause_gets_no_advice(lockstep):
     source = """float f(float x, float y) { return x; }
                 float g(float x, float y) { return x == 7.3125f ? 0 : x; }"""
@@ -74,7 +81,6 @@ def test_a_nan_that_is_not_the_cause_gets_no_advice(lockstep):
     [
         ("1 / (1 + expf(-x))", "x < 0 ? f(x) : expf(x) / (1 + expf(x))"),
         ("fminf(fmaxf(x, -128), 127)", "x != x ? -128 : fmaxf(x, -128)"),
-        ("x ? x / fabsf(x) : 0", "x / fabsf(x)"),
         ("1 / (1 + 1e4f * (x - 4) * (x - 4))", "x == 4 ? 0.5f : f(x)"),
         ("x == 4", "0"),
         ("sinf(x)", "sinf(x) * 1.0001f"),

@@ -16,12 +16,14 @@ typedef enum progress { GOES_ON, SETTLED, ENDED } progress;
 typedef struct dispute {
     ls_run *run; /* The user's own. */
     ls_failure *shown;
+    ls_failure first_loss; /* The first gross one, met before any domain was narrowed for it. */
     ls_terms terms;
     ls_finding *second_look;
     bool is_past_tolerating; /* Rounding noise alone would need a gross tolerance. */
 } dispute;
 
 static void clear_dispute(dispute *state) {
+    ls_failure_clear(&state->first_loss);
     ls_terms_clear(&state->terms);
     ls_finding_free(state->second_look);
 }
@@ -42,37 +44,58 @@ static ls_status tolerate(bool *tolerated, void *user, const ls_finding *finding
     dispute *state = user;
     ls_gap gap;
     LS_TRY(ls_gap_measure(&gap, finding, attempt, pair, error));
-    bool is_noise = false;
-    if (!gap.is_bounded || !gap.is_rounding)
-        LS_TRY(passes_as_asked(&is_noise, state, pair, attempt, error));
-    *tolerated =
-        gap.is_bounded ? gap.is_rounding || is_noise : is_noise && state->is_past_tolerating;
-    state->terms.met_noise = is_noise;
+    bool is_rounding = gap.is_rounding, passes = false;
+    if (!gap.is_bounded || !is_rounding) {
+        LS_TRY(passes_as_asked(&passes, state, pair, attempt, error));
+        is_rounding = passes || ls_gap_is_loss(&gap, state->second_look);
+    }
+    *tolerated = gap.is_bounded ? is_rounding : passes && state->is_past_tolerating;
+    state->terms.met_rounding = is_rounding;
     if (*tolerated) state->terms.gap = fmax(state->terms.gap, gap.atol);
     return LS_OK;
 }
 
-/* No concession removes this failure. It is shown if the user's own check has it too. */
-static ls_status meet_ordinary(progress *next, dispute *state, ls_failure *failure,
-                               ls_error *error) {
+static ls_status diagnose(ls_diagnosis *out, dispute *state, ls_failure *failure, ls_run *run,
+                          ls_error *error) {
+    const bool as_asked = !state->terms.tolerant;
+    LS_TRY(ls_concede(out, &state->terms, failure, run, &state->run->pair.criteria.options, error));
+    if (!out->is_gross_loss || !as_asked || state->first_loss.calls) return LS_OK;
+    state->first_loss = (ls_failure){ls_value_ref(failure->calls), .seed = failure->seed,
+                                     .number = failure->number};
+    return ls_copy_string(&state->first_loss.recorded, failure->recorded) ? LS_OK
+                                                                          : ls_fail_memory(error);
+}
+
+/* Makes a failure the one to show, if the user's own check has it too. */
+static ls_status show(ls_verdict *verdict, dispute *state, ls_failure *failure, ls_error *error) {
     ls_run *run = state->run;
-    const uint64_t seed = run->pair.criteria.options.seed;
     run->pair.criteria.options.seed = failure->seed;
-    ls_verdict verdict;
-    LS_TRY(ls_failure_retry(&verdict, state->shown, run, failure->calls, error));
-    if (verdict == LS_MISMATCH) {
+    const ls_status status = ls_failure_retry(verdict, state->shown, run, failure->calls, error);
+    if (status == LS_OK && *verdict == LS_MISMATCH) {
+        state->shown->seed = failure->seed;
         state->shown->number = failure->number;
         free(state->shown->recorded);
         state->shown->recorded = LS_TAKE(failure->recorded);
         if (run->result->cases < failure->number) run->result->cases = failure->number;
-    } else {
-        run->pair.criteria.options.seed = seed;
     }
+    run->pair.criteria.options.seed = state->shown->seed;
+    return status;
+}
+
+/* No concession removes this failure, so there will be no advice. */
+static ls_status meet_ordinary(progress *next, dispute *state, ls_failure *failure,
+                               bool is_gross_loss, ls_error *error) {
+    ls_verdict verdict;
+    LS_TRY(show(&verdict, state, failure, error));
     const bool looks_further =
         verdict == LS_PASS && state->terms.tolerant && !state->is_past_tolerating;
     state->is_past_tolerating = true;
     *next = looks_further ? GOES_ON : ENDED;
-    return LS_OK;
+    /* A loss is plainest where the numbers are large. */
+    if (!is_gross_loss || !state->first_loss.calls) return LS_OK;
+    LS_AUTO_FAILURE first_loss = state->first_loss;
+    state->first_loss = (ls_failure){0};
+    return show(&verdict, state, &first_loss, error);
 }
 
 static ls_status run_trial(progress *next, dispute *state, ls_error *error) {
@@ -94,19 +117,18 @@ static ls_status run_trial(progress *next, dispute *state, ls_error *error) {
         return LS_OK;
     }
     if (trial.run.finding->verdict != LS_MISMATCH) return LS_OK;
-    bool conceded;
-    LS_TRY(ls_concede(&conceded, &state->terms, &failure, &trial.run, &asked->criteria.options,
-                      error));
+    state->run->slowest_case = fmax(state->run->slowest_case, trial.run.slowest_case);
+    ls_diagnosis found;
+    LS_TRY(diagnose(&found, state, &failure, &trial.run, error));
     *next = GOES_ON;
-    return conceded ? LS_OK : meet_ordinary(next, state, &failure, error);
+    return found.conceded ? LS_OK
+                          : meet_ordinary(next, state, &failure, found.is_gross_loss, error);
 }
 
 static ls_status go_on(progress *next, dispute *state, ls_error *error) {
-    ls_run *run = state->run;
-    bool conceded;
-    LS_TRY(ls_concede(&conceded, &state->terms, state->shown, run, &run->pair.criteria.options,
-                      error));
-    *next = conceded ? GOES_ON : ENDED;
+    ls_diagnosis found;
+    LS_TRY(diagnose(&found, state, state->shown, state->run, error));
+    *next = found.conceded ? GOES_ON : ENDED;
     for (int i = 0; *next == GOES_ON && i < MOST_TRIALS; i++) LS_TRY(run_trial(next, state, error));
     return LS_OK;
 }

@@ -64,7 +64,7 @@ static ls_status sample_results(double *out, double wanted, bool as_large,
         LS_AUTO(ls_value) *call = ls_value_ref(attempt->call);
         LS_AUTO(ls_outcome) *outcome = NULL;
         LS_TRY(scramble(&call, pair, draw, as_large, error));
-        LS_TRY(ls_ask_reference(&outcome, pair, call, error));
+        LS_TRY(ls_ask_side(&outcome, pair, LS_REFERENCE, call, error));
         if (!outcome) break;
         *out = fmax(*out, typical_result(finding, outcome));
         inputs = ls_extent_of(ls_call_args(call)).largest;
@@ -99,9 +99,15 @@ ls_status ls_gap_measure(ls_gap *out, const ls_finding *finding, const ls_attemp
     double unit, large = 0;
     LS_TRY(
         sample_results(&unit, fmax(for_rounding, for_bound), false, finding, attempt, pair, error));
-    if (unit < for_rounding && ls_extent_of(attempt->call).largest > 1)
+    const double largest_input = ls_extent_of(attempt->call).largest;
+    if (unit < for_rounding && largest_input > 1)
         LS_TRY(sample_results(&large, for_rounding, true, finding, attempt, pair, error));
     out->is_rounding = fmax(unit, large) >= for_rounding;
+    out->is_input_rounding = largest_input >= for_rounding;
     out->is_bounded = unit >= for_bound;
     return LS_OK;
+}
+
+bool ls_gap_is_loss(const ls_gap *gap, const ls_finding *finding) {
+    return gap->is_rounding || (gap->is_input_rounding && ls_is_own_rounding(finding));
 }

@@ -5,6 +5,7 @@
 #include "check/inputs.h"
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 ls_status ls_terms_start(ls_terms *terms, const ls_pair *pair, ls_error *error) {
     const size_t count = pair->signature ? pair->signature->count : 0;
@@ -55,11 +56,16 @@ static void add_end(ls_text *text, const ls_expr *stated, double was, double is)
         ls_text_printf(text, "%g", is);
 }
 
+static void add_separator(ls_text *text) {
+    ls_text_add(text, strchr(ls_text_string(text), '=') ? "|" : "=");
+}
+
 /* What is left of the parameter's domain within low..high. */
-static void add_domain(ls_text *text, const ls_parameter *parameter, double low, double high) {
-    ls_text_add(text, parameter->name);
-    if (!parameter->range_count) ls_text_printf(text, "=%g..%g", low, high);
-    const char *separator = "=";
+static void add_ranges(ls_text *text, const ls_parameter *parameter, double low, double high) {
+    if (!parameter->range_count) {
+        add_separator(text);
+        ls_text_printf(text, "%g..%g", low, high);
+    }
     for (size_t i = 0; i < parameter->range_count; i++) {
         const ls_range *range = &parameter->ranges[i];
         const ls_expr *end = range->high ? range->high : range->low;
@@ -67,8 +73,7 @@ static void add_domain(ls_text *text, const ls_parameter *parameter, double low,
         if (!ls_expr_real(&first, range->low, NULL) || !ls_expr_real(&last, end, NULL) ||
             first > high || last < low)
             continue;
-        ls_text_add(text, separator);
-        separator = "|";
+        add_separator(text);
         add_end(text, range->low, first, fmax(first, low));
         if (!range->high) continue;
         ls_text_add(text, "..");
@@ -97,11 +102,16 @@ void ls_terms_words(ls_words *out, const ls_terms *terms, const ls_pair *pair, l
     const ls_parameter *parameter;
     for (size_t i = 0; (parameter = ls_pair_parameter(pair, i)); i++) {
         const ls_bounds bounds = terms->bounds[i];
-        if (bounds.reach == 0 && !bounds.has_no_negatives) continue;
+        if (bounds.reach == 0 && !bounds.has_no_negatives && !bounds.has_no_zeros) continue;
         const double margin = purpose == LS_FOR_TRIAL ? LS_REACH_MARGIN : 1;
         const double reach = bounds.reach > 0 ? margin * bounds.reach : INFINITY;
         ls_text arg = {0};
-        add_domain(&arg, parameter, bounds.has_no_negatives ? 0 : -reach, reach);
+        ls_text_add(&arg, parameter->name);
+        const double least = bounds.has_no_zeros ? LS_LEAST_NONZERO / margin : 0;
+        if (bounds.has_no_zeros && !bounds.has_no_negatives)
+            add_ranges(&arg, parameter, -reach, -least);
+        add_ranges(&arg, parameter, bounds.has_no_zeros || bounds.has_no_negatives ? least : -reach,
+                   reach);
         add_option(out, "--arg", &arg);
     }
     if (terms->tolerant) add_tolerance(out, terms, pair, purpose);
@@ -126,6 +136,10 @@ void ls_text_add_dispute(ls_text *text, const ls_terms *terms, const ls_pair *pa
     for (size_t i = 0; (parameter = ls_pair_parameter(pair, i)); i++) {
         if (terms->bounds[i].has_no_negatives)
             ls_text_printf(next_clause(text), "when %s is below 0, where the reference gives NaN",
+                           parameter->name);
+        if (terms->bounds[i].has_no_zeros)
+            ls_text_printf(next_clause(text),
+                           "when %s holds a 0, where the candidate gives NaN or an infinity",
                            parameter->name);
         if (terms->bounds[i].reach > 0)
             ls_text_printf(next_clause(text), "far out, when %s exceeds %g in magnitude",

@@ -6,7 +6,7 @@
 
 typedef struct ls_bounds {
     double reach; /* Of the magnitudes; 0 for no bound. */
-    bool has_no_negatives;
+    bool has_no_negatives, has_no_zeros;
 } ls_bounds;
 
 typedef enum ls_extreme { LS_NO_EXTREME, LS_A_MAGNITUDE, LS_AN_INFINITY, LS_A_NAN } ls_extreme;
@@ -19,8 +19,8 @@ typedef struct ls_terms {
     ls_bounds *bounds; /* For each parameter. */
     bool tolerant;     /* A tolerance takes the place of the rule for rounding noise. */
     bool wider_rtol;
-    bool met_noise; /* The latest case that the tolerance failed passes by that rule. */
-    double gap;     /* The largest that the tolerance must cover. */
+    bool met_rounding; /* The latest case that the tolerance failed is off by no more. */
+    double gap;        /* The largest that the tolerance must cover. */
 } ls_terms;
 
 /* Under a tolerance, a trial tests with the first of these, or with the second if that is conceded.

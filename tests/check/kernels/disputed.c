@@ -41,6 +41,21 @@ void unit_guarded(double *u, const double *v) {
 double slope(double a, double b) { return a == b ? 0 : 1 / (a - b); }
 double slope_guarded(double a, double b) { return fabs(a - b) < EITHER(1e-4, 0.1) ? 0 : 1 / (a - b); }
 
+// lockstep: --name sinc --ref sinc --cand sinc_unguarded --arg x=-9..9
+double sinc(double x) { return x == 0 ? 1 : sin(x) / x; }
+double sinc_unguarded(double x) { return sin(x) / EITHER(x, x * 1.00001); }
+
+// lockstep: --name put --ref put --cand put_by_parity --arg spot=1..200 --arg strike=1..200
+static double normal(double x) { return 0.5 * erfc(-x * M_SQRT1_2); }
+double put(double spot, double strike) {
+    const double d = 2 * log(spot / strike) + 0.25;
+    return strike * normal(0.5 - d) - spot * normal(-d);
+}
+double put_by_parity(double spot, double strike) {
+    const double d = 2 * log(spot / strike) + 0.25;
+    return spot * normal(d) - strike * normal(d - 0.5) - EITHER(spot, (float)spot) + strike;
+}
+
 // lockstep: --name root --ref root --cand root_clamped --arg 'x=-5..-1|-0.5..2*4'
 float root(float x) { return sqrtf(x); }
 float root_clamped(float x) { return x > EITHER(0, 0.01f) ? sqrtf(x) : 0; }
