@@ -54,8 +54,9 @@ Test(cache, follows_the_contents_of_headers_and_the_command) {
 Test(cache, follows_further_sources_and_static_libraries) {
     static const int64_t results[] = {11, 21, 22};
     write_text("kernel.c", "int g(void), h(void);\nint f(void) { return 10 * g() + h(); }");
-    rig.options.with = WORDS("g.c");
-    rig.options.flags = WORDS("-L.", "-lh");
+    static const char *const with[] = {"g.c", NULL}, *const flags[] = {"-L.", "-lh", NULL};
+    rig.options.with = with;
+    rig.options.flags = flags;
     for (int step = 0; step < 3; step++) {
         write_text("g.c", step < 1 ? "int g(void) { return 1; }" : "int g(void) { return 2; }");
         write_text("h.c", step < 2 ? "int h(void) { return 1; }" : "int h(void) { return 2; }");
