@@ -64,7 +64,8 @@ def test_shrinking_does_not_slide_to_a_singular_point(lockstep):
 
 
 def test_a_gross_loss_gets_no_advice_and_is_shown_where_it_is_plain(lockstep):
-    result = check(lockstep, "variance", "--arg", "x=9000..10000|-1..1", "--arg", "n=2..999", status=1)
+    domains = ["--arg", "x=9000..10000|-1..1", "--arg", "n=2..999"]
+    result = check(lockstep, "variance", *domains, status=1)
     assert "advice" not in result and max(result["input"]["x"]) >= 9000
 
 
