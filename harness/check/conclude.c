@@ -77,9 +77,13 @@ static ls_status note_earlier_calls(ls_run *run, const ls_value *calls, ls_error
     const size_t count = ls_length(calls) - 1;
     if (count == 0) return LS_OK;
     LS_AUTO_TEXT text = {0};
-    ls_text_printf(&text, "%s %zu earlier call%s",
-                   run->pair.searching ? "fails only after" : "after", count,
-                   count == 1 ? "" : "s");
+    const ls_mismatch *first = ls_diff_at(run->result->diff, 0);
+    const bool is_race = first && first->kind == LS_MISMATCH_RACE;
+    ls_text_printf(&text, "%s %zu %s call%s",
+                   is_race               ? "fails beside"
+                   : run->pair.searching ? "fails only after"
+                                         : "after",
+                   count, is_race ? "other" : "earlier", count == 1 ? "" : "s");
     for (size_t i = 0; count <= EARLIER_CALLS_SHOWN && i < count; i++) {
         LS_AUTO(ls_value) *inputs = inputs_by_name(&run->pair, ls_item(calls, i));
         if (!inputs) return ls_fail_memory(error);
@@ -89,7 +93,7 @@ static ls_status note_earlier_calls(ls_run *run, const ls_value *calls, ls_error
         }
     }
     if (text.failed) return ls_fail_memory(error);
-    LS_TRY(ls_result_add_note(run->result, error, "state", "%s", text.data));
+    LS_TRY(ls_result_add_note(run->result, error, is_race ? "threads" : "state", "%s", text.data));
     return ls_result_add_detail(run->result, "earlier_calls", ls_uint(count), error);
 }
 
@@ -212,6 +216,11 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
             ls_result_add_warning(result, error, LS_WARN_NOT_COMPARED,
                                   "what the returned pointer points to was not compared; if it is "
                                   "numbers, give their count, as in --arg 'result[n]'"));
+    if (pair->order_matters)
+        LS_TRY(ls_result_add_warning(
+            result, error, LS_WARN_NOT_COMPARED,
+            "no race could be seen, as results follow from the order of calls even when threads "
+            "take turns; check a wrapper whose results do not"));
     if (!run->proofs && !compared_as_asked)
         return ls_result_conclude(result, error, LS_UNDECIDED, "nothing was compared: %s",
                                   why_nothing_was_compared(run));

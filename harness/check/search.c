@@ -67,7 +67,8 @@ static ls_status fetch_ahead(search *state, ls_error *error) {
     const size_t count = state->queued < state->batch ? state->queued : state->batch;
     for (ls_side side = 0; side < LS_SIDES; side++) {
         if (!ls_side_has(&run->pair, side, LS_CAN_BATCH)) continue;
-        unsigned variants = ls_usual_variants(&run->pair, side);
+        unsigned variants =
+            ls_usual_variants(&run->pair, side) | ls_further_variants(&run->pair, side);
         enum { NOISY_ONE_IN = 8 };
         if (side == LS_REFERENCE && run->noisy_cases * NOISY_ONE_IN > state->judged)
             variants |= LS_ROUNDED_VARIANTS;

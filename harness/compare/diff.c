@@ -40,6 +40,8 @@ static const char *const kind_names[] = {
     [LS_MISMATCH_UNWRITTEN] = "unwritten",
     [LS_MISMATCH_FP_ENV] = "fp-env",
     [LS_MISMATCH_NONDETERMINISTIC] = "nondeterministic",
+    [LS_MISMATCH_ABI] = "abi",
+    [LS_MISMATCH_RACE] = "race",
 };
 
 const char *ls_mismatch_kind_name(ls_mismatch_kind kind) {

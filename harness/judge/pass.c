@@ -6,24 +6,13 @@
 #include "value/value.h"
 #include <string.h>
 
-static const char *const placements[] = {
+static const char *const placements[LS_VARIANTS] = {
     [LS_SHIFTED] = "with buffers that start at a page boundary",
     [LS_UNALIGNED] = "with buffers that have their type's alignment and no more",
 };
 
 static bool same_text(const char *left, const char *right) {
     return left && right ? strcmp(left, right) == 0 : left == right;
-}
-
-static bool same_value(const ls_value *left, const ls_value *right) {
-    return left == right || ls_value_identical(left, right);
-}
-
-static bool same_outcome(const ls_outcome *left, const ls_outcome *right) {
-    return same_value(left->result, right->result) && same_value(left->after, right->after) &&
-           same_value(left->gradients, right->gradients) &&
-           same_text(left->message, right->message) && same_text(left->fp_env, right->fp_env) &&
-           left->errno_after == right->errno_after;
 }
 
 static ls_status note_printed(ls_finding *finding, const ls_outcome *outcome, ls_error *error) {
@@ -33,7 +22,8 @@ static ls_status note_printed(ls_finding *finding, const ls_outcome *outcome, ls
 
 static ls_status note_placement(ls_finding *finding, const ls_pair *pair, ls_variant variant,
                                 ls_error *error) {
-    if (variant == LS_PLAIN || !pair->has_buffers || !ls_side_has(pair, LS_CANDIDATE, LS_CAN_PLACE))
+    if (!placements[variant] || !pair->has_buffers ||
+        !ls_side_has(pair, LS_CANDIDATE, LS_CAN_PLACE))
         return LS_OK;
     return ls_finding_add_note(finding, error, "buffers", "fails %s", placements[variant]);
 }
@@ -186,8 +176,8 @@ static ls_status compare_variants(ls_variant *odd, ls_finding *finding, ls_pair 
     for (ls_variant variant = LS_PLAIN; variant <= LS_UNALIGNED; variant++) {
         if (!(usual & LS_VARIANT_BIT(variant))) continue;
         if (variant != LS_PLAIN &&
-            same_outcome(reference[LS_PLAIN], reference[ls_counterpart(pair, variant)])) {
-            if (same_outcome(candidate[LS_PLAIN], candidate[variant])) continue;
+            ls_outcomes_identical(reference[LS_PLAIN], reference[ls_counterpart(pair, variant)])) {
+            if (ls_outcomes_identical(candidate[LS_PLAIN], candidate[variant])) continue;
             *odd = variant;
         }
         LS_TRY(compare_variant(finding, pair, attempt, variant, error));
@@ -196,6 +186,17 @@ static ls_status compare_variants(ls_variant *odd, ls_finding *finding, ls_pair 
         break;
     }
     return LS_OK;
+}
+
+ls_status ls_judge_variant(ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
+                           ls_variant variant, ls_error *error) {
+    const ls_outcome *reference, *candidate;
+    LS_TRY(ls_attempt_outcome(&reference, attempt, pair, LS_REFERENCE,
+                              ls_counterpart(pair, variant), error));
+    LS_TRY(ls_attempt_outcome(&candidate, attempt, pair, LS_CANDIDATE, variant, error));
+    if (!ls_outcome_finished(reference)) return LS_OK;
+    return ls_outcome_finished(candidate) ? compare_variant(finding, pair, attempt, variant, error)
+                                          : blame_candidate(finding, pair, candidate, error);
 }
 
 ls_status ls_judge_attempt(ls_finding *finding, ls_pair *pair, ls_attempt *attempt,

@@ -8,6 +8,10 @@
 ls_status ls_judge_attempt(ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
                            ls_error *error);
 
+/* Goes on from a pass to a further run of the candidate, unless the reference fails in its own. */
+ls_status ls_judge_variant(ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
+                           ls_variant variant, ls_error *error);
+
 /* Causes that a plain comparison does not show. Each replaces the finding if it finds its cause,
  * and says so in `*found`. */
 

@@ -8,14 +8,19 @@ static const struct {
     ls_placement placement;
     ls_fill fill;
     ls_rounding rounding;
+    ls_team team;
 } variants[LS_VARIANTS] = {
-    [LS_PLAIN] = {LS_PLACE_AT_END, LS_FILL_FIRST, LS_ROUND_NEAREST},
-    [LS_SHIFTED] = {LS_PLACE_AT_START, LS_FILL_SECOND, LS_ROUND_NEAREST},
-    [LS_UNALIGNED] = {LS_PLACE_UNALIGNED, LS_FILL_FIRST, LS_ROUND_NEAREST},
-    [LS_REFILLED] = {LS_PLACE_AT_END, LS_FILL_SECOND, LS_ROUND_NEAREST},
-    [LS_ROUNDED_UP] = {LS_PLACE_AT_END, LS_FILL_FIRST, LS_ROUND_UP},
-    [LS_ROUNDED_DOWN] = {LS_PLACE_AT_END, LS_FILL_FIRST, LS_ROUND_DOWN},
-    [LS_ROUNDED_TO_ZERO] = {LS_PLACE_AT_END, LS_FILL_FIRST, LS_ROUND_TO_ZERO},
+    [LS_PLAIN] = {.placement = LS_PLACE_AT_END},
+    [LS_SHIFTED] = {.placement = LS_PLACE_AT_START, .fill = LS_FILL_SECOND},
+    [LS_UNALIGNED] = {.placement = LS_PLACE_UNALIGNED},
+    [LS_REFILLED] = {.fill = LS_FILL_SECOND},
+    [LS_ROUNDED_UP] = {.rounding = LS_ROUND_UP},
+    [LS_ROUNDED_DOWN] = {.rounding = LS_ROUND_DOWN},
+    [LS_ROUNDED_TO_ZERO] = {.rounding = LS_ROUND_TO_ZERO},
+    [LS_JUNKED] = {.placement = LS_PLACE_AT_END},
+    [LS_ONE_THREAD] = {.team = LS_TEAM_OF_ONE},
+    [LS_ODD_THREADS] = {.team = LS_TEAM_ODD},
+    [LS_FEWER_THREADS] = {.team = LS_TEAM_DENIED},
 };
 
 void ls_attempt_forget(ls_attempt *attempt) {
@@ -35,6 +40,7 @@ void ls_attempt_clear(ls_attempt *attempt) {
 }
 
 ls_variant ls_counterpart(const ls_pair *pair, ls_variant variant) {
+    if (variants[variant].team && ls_side_has(pair, LS_REFERENCE, LS_CAN_TEAM)) return variant;
     return pair->has_outputs && variants[variant].fill == LS_FILL_SECOND ? LS_SHIFTED : LS_PLAIN;
 }
 
@@ -46,6 +52,14 @@ unsigned ls_usual_variants(const ls_pair *pair, ls_side side) {
     return LS_VARIANT_BIT(LS_PLAIN) |
            (pair->has_outputs || places || repeats ? LS_VARIANT_BIT(LS_SHIFTED) : 0) |
            (places && pair->has_buffers ? LS_VARIANT_BIT(LS_UNALIGNED) : 0);
+}
+
+unsigned ls_further_variants(const ls_pair *pair, ls_side side) {
+    const unsigned teams = LS_VARIANT_BIT(LS_ONE_THREAD) | LS_VARIANT_BIT(LS_ODD_THREADS) |
+                           LS_VARIANT_BIT(LS_FEWER_THREADS);
+    if (side == LS_REFERENCE) return 0;
+    return (ls_side_has(pair, side, LS_CAN_JUNK) ? LS_VARIANT_BIT(LS_JUNKED) : 0) |
+           (ls_side_has(pair, side, LS_CAN_TEAM) ? teams : 0);
 }
 
 ls_status ls_attempt_request(ls_request *out, ls_attempt *attempt, const ls_pair *pair,
@@ -61,6 +75,8 @@ ls_status ls_attempt_request(ls_request *out, ls_attempt *attempt, const ls_pair
                         .timeout = pair->timeout,
                         .rounding = variants[variant].rounding,
                         .placement = variants[variant].placement,
+                        .team = variants[variant].team,
+                        .junked = variant == LS_JUNKED ? LS_ALL_JUNKED : 0,
                         .output_gradients = attempt->output_gradients};
     return LS_OK;
 }

@@ -13,6 +13,10 @@ typedef enum ls_variant {
     LS_ROUNDED_UP,
     LS_ROUNDED_DOWN,
     LS_ROUNDED_TO_ZERO,
+    LS_JUNKED,     /* Plain, but with junk in the upper half of narrow arguments. */
+    LS_ONE_THREAD, /* Plain, but with other teams of OpenMP threads. */
+    LS_ODD_THREADS,
+    LS_FEWER_THREADS,
     LS_VARIANTS
 } ls_variant;
 
@@ -36,10 +40,13 @@ void ls_attempt_clear(ls_attempt *attempt);
 /* Drops all but the case itself, after the state has moved on. */
 void ls_attempt_forget(ls_attempt *attempt);
 
-/* The run of the reference that a run of the candidate is compared with: one with the same fill. */
+/* The run of the reference that a run of the candidate is compared with: one with the same fill,
+ * and the same team if it has threads too. */
 ls_variant ls_counterpart(const ls_pair *pair, ls_variant variant);
 /* The bits of the variants that every case runs on this side. */
 unsigned ls_usual_variants(const ls_pair *pair, ls_side side);
+/* Those that a case runs as well, once the usual ones have passed. */
+unsigned ls_further_variants(const ls_pair *pair, ls_side side);
 
 /* As ls_session_run(), but outcomes keep only the gradients that the options choose. */
 ls_status ls_pair_run(const ls_pair *pair, ls_side side, const ls_request *requests, size_t count,

@@ -57,12 +57,15 @@ ls_status ls_attempt_commit(bool *changed, ls_attempt *attempt, ls_pair *pair, l
         if (!ls_outcome_finished(outcomes[side])) return LS_OK;
     }
     *changed = outcomes[LS_REFERENCE]->changes_state || outcomes[LS_CANDIDATE]->changes_state;
-    if (!*changed) return LS_OK;
+    if (!*changed)
+        return pair->criteria.options.threads > 1 ? remember(pair, attempt->call, error) : LS_OK;
     ls_request request;
     LS_TRY(ls_attempt_request(&request, attempt, pair, LS_PLAIN, error));
     for (ls_side side = 0; side < LS_SIDES; side++)
         if (outcomes[side]->changes_state || ls_length(pair->history.settled_globals))
             LS_TRY(ls_session_commit(pair->sessions[side], &request, outcomes[side], error));
+    pair->history.changes++;
+    pair->history.latest_change = ls_length(pair->history.calls);
     LS_TRY(remember(pair, attempt->call, error));
     return settle_globals(pair, outcomes[LS_REFERENCE], outcomes[LS_CANDIDATE], error);
 }

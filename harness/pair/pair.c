@@ -74,6 +74,15 @@ static ls_status open_sessions(ls_pair *pair, const ls_path *reference, const ls
 
 static ls_status refuse_unfit_paths(const ls_pair *pair, const ls_path *reference,
                                     const ls_path *candidate, ls_error *error) {
+    const size_t threads = pair->criteria.options.threads;
+    if (threads > LS_MOST_THREADS)
+        return ls_fail(error, LS_E_LIMIT, "--threads is at most %d, not %zu", LS_MOST_THREADS,
+                       threads);
+    if (threads > 1 && !(candidate->abilities & LS_CAN_RACE))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "%s cannot be called from several threads, as only a compiled function can: "
+                       "leave out --threads",
+                       candidate->name);
     if (ls_path_fixed_cases(candidate))
         return ls_fail(error, LS_E_ARGUMENT, "%s is a recording, which can only be the reference",
                        candidate->name);

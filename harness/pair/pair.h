@@ -11,7 +11,8 @@ typedef enum ls_side { LS_REFERENCE, LS_CANDIDATE, LS_SIDES } ls_side;
 
 /* What the calls so far have done to the state of the sessions. */
 typedef struct ls_history {
-    ls_value *calls; /* A list of those that changed it, or NULL. */
+    ls_value *calls; /* A list of those that changed it, or NULL. With threads, of all. */
+    size_t changes, latest_change; /* How many did, and the position of the last. */
     size_t bytes;
     ls_value *settled_globals; /* Set before each call, so that noise in them does not add up. */
 } ls_history;
@@ -29,6 +30,7 @@ typedef struct ls_pair {
     double timeout;        /* Shrinking shortens it. */
     bool reference_varies; /* It has given two outcomes for one request. */
     bool lost_precision;   /* An f64 has passed far beyond its noise, so none is looked at again. */
+    bool order_matters; /* The candidate's results follow from earlier calls, which hides races. */
     ls_history history;
 } ls_pair;
 

@@ -21,6 +21,8 @@ static const field text_fields[] = {
     {"at", offsetof(ls_outcome, at)},
     {"printed", offsetof(ls_outcome, printed)},
     {"fp_env", offsetof(ls_outcome, fp_env)},
+    {"breach", offsetof(ls_outcome, breach)},
+    {"junked", offsetof(ls_outcome, junked)},
 };
 
 static ls_value **value_slot(const ls_outcome *outcome, size_t position) {
@@ -47,6 +49,21 @@ void ls_outcome_free(ls_outcome *outcome) {
 
 bool ls_outcome_finished(const ls_outcome *outcome) {
     return outcome->ending == LS_RETURNED || outcome->ending == LS_RAISED;
+}
+
+static bool same_text(const char *left, const char *right) {
+    return left && right ? strcmp(left, right) == 0 : left == right;
+}
+
+static bool same_value(const ls_value *left, const ls_value *right) {
+    return left == right || ls_value_identical(left, right);
+}
+
+bool ls_outcomes_identical(const ls_outcome *left, const ls_outcome *right) {
+    return same_value(left->result, right->result) && same_value(left->after, right->after) &&
+           same_value(left->gradients, right->gradients) &&
+           same_text(left->message, right->message) && same_text(left->fp_env, right->fp_env) &&
+           left->errno_after == right->errno_after;
 }
 
 void ls_text_add_ending(ls_text *text, const ls_outcome *outcome) {

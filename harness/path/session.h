@@ -26,12 +26,37 @@ typedef enum ls_placement {
     LS_PLACE_UNALIGNED, /* With the alignment of their type, and no more. */
 } ls_placement;
 
+/* The threads that OpenMP gives to parallel regions. */
+typedef enum ls_team {
+    LS_TEAM_USUAL,
+    LS_TEAM_OF_ONE,
+    LS_TEAM_ODD,
+    LS_TEAM_DENIED, /* One, though the code is told that it may ask for more. */
+} ls_team;
+
+enum { LS_MOST_THREADS = 64 };
+
+/* The last request of a run may race the `threads` before it, and has the same call as the last of
+ * those. Each thread makes one of their calls over and over. If one then comes out differently,
+ * that becomes its outcome, with `was_disturbed` set. A crash or a hang is the race's own outcome.
+ */
+typedef struct ls_race {
+    uint32_t threads;
+    uint32_t pauses; /* It lasts until each thread has been stopped so often. */
+    bool in_turn;    /* The calls never overlap. */
+} ls_race;
+
+#define LS_ALL_JUNKED UINT64_MAX
+
 typedef struct ls_request {
     const ls_value *call; /* Bound, if the session has a signature. Never changed. */
     double timeout;
     double timing; /* If above 0, the call is then repeated for this many seconds, and timed. */
     ls_rounding rounding;
     ls_placement placement;
+    ls_team team;
+    ls_race race;
+    uint64_t junked; /* A bit for each argument that, if narrow, has junk in its upper half. */
     bool trace;
     /* If set, the backward pass follows the forward one. A tuple of the result's gradient and a
      * tuple of those of the positional arguments afterwards, with null where there is none. */
@@ -49,14 +74,17 @@ struct ls_outcome {
     /* Of an error, its message. Of other endings, a phrase that follows the path's name, as in
      * "crashed with SIGSEGV" or "read x[8], past its 8 elements". */
     char *message;
-    char *at;        /* The buffer that was left. */
+    char *at;        /* The buffer that was left, or the register of a breach. */
     char *printed;   /* The end of what a call that did not return wrote; or NULL. */
     char *fp_env;    /* What it left changed, as "rounding mode from nearest to down"; or NULL. */
+    char *breach;    /* Of the calling convention, as a phrase like `message`; or NULL. */
+    char *junked;    /* Where the junk went, if it was for one argument alone: "rsi". */
     ls_value *noise; /* From a recording: what ls_noise_measure() gave. */
     double seconds;  /* Of one call, if it was timed. */
     int errno_after;
     bool overflowed; /* FE_OVERFLOW was raised. */
     bool changes_state;
+    bool was_disturbed;
     bool result_is_unread; /* It is a pointer, and what it points to was not read. */
 };
 
@@ -75,6 +103,9 @@ enum {
     LS_IS_UNOPTIMISED = 1 << 9, /* Compiled at -O0. */
     LS_CAN_UNDO = 1 << 10,      /* Even what a request did to static variables leaves no trace. */
     LS_FLUSHES_SUBNORMALS = 1 << 11, /* As a program that is linked with -ffast-math does. */
+    LS_CAN_JUNK = 1 << 12,           /* Has narrow arguments, and honours `junked`. */
+    LS_CAN_TEAM = 1 << 13,           /* Uses OpenMP, and honours `team`. */
+    LS_CAN_RACE = 1 << 14,
 };
 
 typedef struct ls_session ls_session;
@@ -139,6 +170,7 @@ void *ls_path_new(size_t size, const ls_path_kind *kind, const char *name);
 ls_outcome *ls_outcome_new(ls_ending ending); /* Or NULL. */
 /* Whether it returned or raised, so that `after` is set. */
 bool ls_outcome_finished(const ls_outcome *outcome);
+bool ls_outcomes_identical(const ls_outcome *left, const ls_outcome *right); /* Bit for bit. */
 /* A phrase that follows the path's name: "returned 3", "raised KeyError: w", "crashed with...". */
 void ls_text_add_ending(ls_text *text, const ls_outcome *outcome);
 /* An outcome as a dict, for storing or sending, and back. */

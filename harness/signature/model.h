@@ -147,8 +147,9 @@ typedef struct ls_alias {
 struct ls_signature {
     char *function; /* NULL for a description. */
     bool from_c;
-    ls_type *result;        /* NULL for a description. */
-    ls_expr *result_length; /* How many numbers a returned pointer points to; or NULL. */
+    bool has_own_convention; /* As under the attribute ms_abi. */
+    ls_type *result;         /* NULL for a description. */
+    ls_expr *result_length;  /* How many numbers a returned pointer points to; or NULL. */
     char *obstacle; /* Why it cannot be called, such as "takes a variable number of arguments". */
     size_t count;
     size_t field_count;

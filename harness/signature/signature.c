@@ -125,6 +125,7 @@ ls_status ls_signature_copy(ls_signature **out, const ls_signature *signature, l
         return ls_fail_memory(error);
     copy->alignment = signature->alignment;
     copy->from_c = signature->from_c;
+    copy->has_own_convention = signature->has_own_convention;
     copy->type_tables = ls_value_ref(signature->type_tables);
     copy->alias_count = signature->alias_count;
     if (signature->result) copy->result = ls_type_copy(signature->result);

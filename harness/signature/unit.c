@@ -206,6 +206,7 @@ static ls_status read_signature(ls_signature **out, const cJSON *json, ls_error 
     signature->from_c = true;
     LS_TRY(read_string(&signature->function, json, "name", error));
     LS_TRY(ls_type_read(&signature->result, field(json, "result"), error));
+    signature->has_own_convention = field(json, "own_convention") != NULL;
     if (field(json, "obstacle")) LS_TRY(read_string(&signature->obstacle, json, "obstacle", error));
     const cJSON *parameters = field(json, "parameters"), *each = NULL;
     cJSON_ArrayForEach(each, parameters) { LS_TRY(read_parameter(signature, each, error)); }

@@ -60,6 +60,9 @@ typedef struct ls_check_options {
     bool finite;
     bool first_failure;      /* Stop there, even if many would accept it, and give no advice. */
     const char *const *args; /* Each refines the signature for this check, as ls_signature_arg(). */
+
+    /* From 2 to 64: a compiled candidate is also called from so many threads at once. */
+    size_t threads;
 } ls_check_options;
 
 static inline ls_check_options ls_check_defaults(void) {

@@ -50,6 +50,8 @@ typedef enum ls_mismatch_kind {
     LS_MISMATCH_UNWRITTEN,
     LS_MISMATCH_FP_ENV,
     LS_MISMATCH_NONDETERMINISTIC,
+    LS_MISMATCH_ABI,
+    LS_MISMATCH_RACE,
 } ls_mismatch_kind;
 
 LS_API const char *ls_mismatch_kind_name(ls_mismatch_kind kind); /* As in the JSON report. */

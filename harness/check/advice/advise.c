@@ -137,7 +137,8 @@ static bool may_be_disputed(const ls_run *run) {
     const ls_mismatch *first = ls_diff_at(run->finding->diff, 0);
     /* A failure that comes and goes would seem cured by anything. */
     return !run->pair.criteria.options.first_failure && run->finding->verdict == LS_MISMATCH &&
-           first && first->kind != LS_MISMATCH_NONDETERMINISTIC;
+           first && first->kind != LS_MISMATCH_NONDETERMINISTIC &&
+           first->kind != LS_MISMATCH_RACE && first->kind != LS_MISMATCH_ABI;
 }
 
 ls_status ls_advise_and_conclude(ls_run *run, ls_failure *failure, ls_error *error) {

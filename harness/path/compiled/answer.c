@@ -1,6 +1,7 @@
 /* The outcomes of jobs that returned. They share with the request all that did not change. */
 #include "path/compiled/batch.h"
 
+#include "path/compiled/convention.h"
 #include "path/compiled/marshal.h"
 #include "path/compiled/memory/read.h"
 #include "value/tensor.h"
@@ -199,6 +200,8 @@ ls_outcome *ls_answer_outcome(const ls_answer *answer, const ls_value *committed
     outcome->errno_after = reply.errno_after;
     outcome->overflowed = reply.overflowed != 0;
     outcome->changes_state = reply.changes_state != 0;
+    outcome->was_disturbed = reply.was_disturbed != 0;
+    if (!ls_answer_add_convention(outcome, answer)) return NULL;
     if (memcmp(&reply.modes_before, &reply.modes_after, sizeof reply.modes_after) != 0) {
         LS_AUTO_TEXT changes = {0};
         add_mode_changes(&changes, reply.modes_before, reply.modes_after);

@@ -15,7 +15,9 @@ enum {
 
 _Static_assert((int)LS_ROUND_TO_ZERO == LS_HOST_TO_ZERO && (int)LS_ROUND_UP == LS_HOST_UP &&
                    (int)LS_PLACE_AT_START == LS_HOST_AT_START &&
-                   (int)LS_PLACE_UNALIGNED == LS_HOST_UNALIGNED,
+                   (int)LS_PLACE_UNALIGNED == LS_HOST_UNALIGNED &&
+                   (int)LS_TEAM_DENIED == LS_HOST_DENIED_TEAM &&
+                   (int)LS_MOST_THREADS == LS_HOST_MOST_RACERS,
                "the worker's enums mirror the session's");
 
 /* The plan of one request, while it is laid out. */
@@ -65,6 +67,7 @@ static ls_status plan_returned_array(const planner *work, ls_host_pass *pass) {
 static ls_status finish_pass(planner *work, const ls_draft *draft, const ls_signature *signature) {
     ls_host_pass *pass = draft->pass;
     pass->argument_count = (uint32_t)signature->count;
+    pass->convention = work->callee->conventions[pass - work->plan.passes];
     pass->returning = returning_of(signature->result);
     pass->result_room = signature->result->size;
     if (pass->returning != LS_HOST_RETURNS_BYTES) pass->result_room = sizeof(ls_host_pointer);
@@ -158,10 +161,12 @@ ls_status ls_batch_fill(ls_batch *batch, const ls_callee *callee, const ls_reque
                         size_t count, ls_error *error) {
     batch->length = batch->reply_size = batch->piece_count = batch->job_count = 0;
     uint64_t plan = 0;
+    /* Its jobs stay together, and share no plan, into which the worker writes addresses. */
+    const bool is_race = requests[count - 1].race.threads;
     for (size_t i = 0; i < count && i < LS_BATCH_MOST_JOBS; i++) {
-        if (batch->length + batch->reply_size >= BATCH_BYTES) break;
+        if (batch->length + batch->reply_size >= BATCH_BYTES && !is_race) break;
         const ls_request *request = &requests[i];
-        if (i == 0 || request->call != request[-1].call ||
+        if (i == 0 || is_race || request->call != request[-1].call ||
             request->output_gradients != request[-1].output_gradients ||
             (callee->has_junk && request->placement != request[-1].placement))
             LS_TRY(add_plan(&plan, batch, callee, request, error));
@@ -174,6 +179,9 @@ ls_status ls_batch_fill(ls_batch *batch, const ls_callee *callee, const ls_reque
             .timing = request->timing,
             .rounding = (ls_host_rounding)request->rounding,
             .placement = (ls_host_placement)request->placement,
+            .team = (ls_host_team)request->team,
+            .race = {request->race.threads, request->race.pauses, request->race.in_turn},
+            .junked = request->junked,
         };
         batch->reply_size +=
             reply_size + (request->trace ? ls_batch_aligned(sizeof(ls_journal)) : 0);

@@ -36,6 +36,8 @@ typedef struct ls_callee {
     int64_t returned_gradient; /* The argument whose gradient it returns; or LS_HOST_NONE. */
     size_t global_count;       /* Of those that the module has. */
     ls_global *globals;
+    ls_host_convention conventions[LS_HOST_PASSES];
+    ls_host_registers registers;
     ls_words functions; /* Those that its function pointers may point to. */
     bool has_junk;      /* Some buffer has padding, or gaps between rows. */
 } ls_callee;

@@ -2,6 +2,7 @@
 #include "path/compiled/batch.h"
 
 #include "base/process.h"
+#include "path/compiled/convention.h"
 #include "path/compiled/memory/read.h"
 #include <string.h>
 #include <sys/wait.h>
@@ -53,7 +54,7 @@ static void add_death(ls_text *message, const ls_host_failure *failure) {
 ls_outcome *ls_answer_failure(const ls_answer *answer, const ls_host_failure *failure,
                               bool in_backward) {
     LS_AUTO(ls_outcome) *outcome = ls_outcome_new(LS_CRASHED);
-    if (!outcome) return NULL;
+    if (!outcome || !ls_answer_add_convention(outcome, answer)) return NULL;
     LS_AUTO_TEXT message = {0};
     const char *buffer = failure->cause == LS_HOST_LEFT_BUFFER
                              ? add_excursion(&message, answer, failure, in_backward)

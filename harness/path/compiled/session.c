@@ -1,6 +1,7 @@
 /* A compiled path at work: its module built, and loaded in a worker. */
 #include "base/error.h"
 #include "base/file.h"
+#include "path/compiled/convention.h"
 #include "path/compiled/path.h"
 #include "path/compiled/thunk.h"
 #include "path/compiled/worker.h"
@@ -145,6 +146,9 @@ static ls_status need_worker(compiled_session *session, ls_error *error) {
     note_globals(session, sizes);
     const ls_host_loaded *loaded = ls_worker_loaded(session->worker);
     if (loaded->flushes_subnormals) session->session.abilities |= LS_FLUSHES_SUBNORMALS;
+    if (loaded->has_openmp) session->session.abilities |= LS_CAN_TEAM;
+    if (ls_callee_learn_convention(&session->callee, &loaded->registers))
+        session->session.abilities |= LS_CAN_JUNK;
     if (path->library && !session->session.fingerprint) note_library(session, loaded);
     session->has_commits = false;
     ls_value_free(LS_TAKE(session->globals));

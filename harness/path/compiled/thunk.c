@@ -163,18 +163,24 @@ static void add_body(writer *out, const char *name, const ls_signature *signatur
     }
     const unsigned result = declare(out, signature->result);
     add_pointer(out, name, linkage, result, ls_text_string(&parameters));
+    ls_text_add(&out->text,
+                "    if (!lockstep_arguments) {\n"
+                "    *(void (**)(void))lockstep_result = (void (*)(void))lockstep_function;\n"
+                "    } else {\n");
     const ls_type_kind kind = signature->result->kind;
     const bool is_pointer = ls_type_is_buffer(signature->result);
     if (kind != LS_TYPE_VOID)
         ls_text_printf(&out->text, "    lockstep_type%u lockstep_value =%s\n", result,
                        is_pointer ? " (void *)" : "");
-    ls_text_printf(&out->text, "    lockstep_function(%s);\n", ls_text_string(&arguments));
+    ls_text_printf(&out->text, "    ((__typeof__(lockstep_function))lockstep_target)(%s);\n",
+                   ls_text_string(&arguments));
     if (kind != LS_TYPE_VOID)
         ls_text_add(
             &out->text,
             "    { typedef struct { char lockstep_all[sizeof lockstep_value]; }\n"
             "          __attribute__((__may_alias__)) lockstep_bytes;\n"
             "      *(lockstep_bytes *)lockstep_result = *(lockstep_bytes *)&lockstep_value; }\n");
+    ls_text_add(&out->text, "    }\n");
     out->text.failed |= parameters.failed || arguments.failed;
 }
 

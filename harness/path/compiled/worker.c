@@ -118,6 +118,11 @@ static void add_environment(ls_words *environment, const char *runtime) {
     add_setting(environment, "GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
     add_setting(environment, "UBSAN_OPTIONS",
                 "halt_on_error=1:abort_on_error=1:handle_segv=0:handle_sigfpe=0");
+    /* OpenMP's threads would spin for milliseconds, on cores that the check needs. */
+    if (!getenv("OMP_WAIT_POLICY") && !getenv("GOMP_SPINCOUNT") && !getenv("KMP_BLOCKTIME")) {
+        ls_words_add(environment, "GOMP_SPINCOUNT=1000");
+        ls_words_add(environment, "KMP_BLOCKTIME=0");
+    }
     if (!runtime) return;
     add_setting(environment, "LD_PRELOAD", runtime);
     add_setting(environment, "ASAN_OPTIONS",

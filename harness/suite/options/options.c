@@ -89,6 +89,8 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
         .help = "compare errno too"},
     [LS_OPT_TRACE] = {"--trace", NULL, LS_FORM_NONE, CHECK,
         .help = "compare intermediate values, and name the first step that differs"},
+    [LS_OPT_THREADS] = {"--threads", "N", LS_FORM_COUNT, BUILDS,
+        .help = "also call the candidate from N threads at once, on different cases"},
 
     [LS_OPT_BACKWARD] = {"--backward", "NAME", LS_FORM_TEXT, BUILDS,
         .help = "the candidate's backward pass"},

@@ -42,6 +42,7 @@ typedef enum ls_option_id {
     LS_OPT_GLOBAL,
     LS_OPT_ERRNO,
     LS_OPT_TRACE,
+    LS_OPT_THREADS,
 
     LS_OPT_BACKWARD,
     LS_OPT_REF_BACKWARD,

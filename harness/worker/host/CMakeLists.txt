@@ -1,7 +1,7 @@
-file(GLOB host_sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.c)
 lockstep_helper(lockstep-worker ${host_sources}
                 ../../base/allowance.c ../../base/family.c ../../base/system.c)
-target_link_libraries(lockstep-worker PRIVATE ${CMAKE_DL_LIBS} m)
+target_link_libraries(lockstep-worker PRIVATE ${CMAKE_DL_LIBS} Threads::Threads m rt)
 # A PIE keeps the heap above 4 GiB, where state.c looks for addresses.
 target_compile_options(lockstep-worker PRIVATE -fPIE)
 target_link_options(lockstep-worker PRIVATE -pie LINKER:-z,now)

@@ -18,15 +18,26 @@ typedef struct arena {
     size_t size, canary_before, canary_after;
 } arena;
 
-static arena arenas[LS_HOST_MAX_BUFFERS];
-static char *addresses[LS_HOST_MAX_BUFFERS];
-static uint32_t used;
+typedef struct arena_set {
+    arena arenas[LS_HOST_MAX_BUFFERS];
+    char *addresses[LS_HOST_MAX_BUFFERS];
+    uint32_t used;
+} arena_set;
+
+static arena_set usual_set, *racers_sets[LS_HOST_MOST_RACERS];
+static _Thread_local arena_set *set = &usual_set;
+
+void ls_arenas_choose(uint32_t racer) {
+    if (!racers_sets[racer])
+        racers_sets[racer] = ls_host_map(sizeof *set, PROT_READ | PROT_WRITE, MAP_PRIVATE);
+    set = racers_sets[racer];
+}
 
 /* Arenas past the number of arguments hold rows, which may be many, so they take less room. */
 static void reserve(arena *place, size_t needed) {
     if (needed <= place->capacity) return;
     if (place->start) munmap(place->start - place->guard, place->capacity + 2 * place->guard);
-    const bool is_for_row = place - arenas >= LS_HOST_MAX_ARGUMENTS;
+    const bool is_for_row = place - set->arenas >= LS_HOST_MAX_ARGUMENTS;
     place->guard = is_for_row ? USUAL_CAPACITY : WIDE_GUARD;
     place->capacity = is_for_row ? ls_page_size : USUAL_CAPACITY;
     while (place->capacity < needed) place->capacity *= 2;
@@ -57,9 +68,10 @@ static char *place_buffer(arena *place, const ls_host_buffer *buffer, ls_host_pl
 
 char *const *ls_arenas_place(const ls_host_buffer *buffers, uint32_t count,
                              ls_host_placement placement) {
-    for (used = 0; used < count; used++)
-        addresses[used] = place_buffer(&arenas[used], &buffers[used], placement);
-    return addresses;
+    for (set->used = 0; set->used < count; set->used++)
+        set->addresses[set->used] =
+            place_buffer(&set->arenas[set->used], &buffers[set->used], placement);
+    return set->addresses;
 }
 
 static const char *first_damage(const char *canary, size_t size) {
@@ -70,7 +82,7 @@ static const char *first_damage(const char *canary, size_t size) {
 }
 
 bool ls_arenas_find_damage(ls_host_failure *failure) {
-    for (const arena *place = arenas; place < arenas + used; place++) {
+    for (const arena *place = set->arenas; place < set->arenas + set->used; place++) {
         const char *damage = first_damage(place->buffer + place->size, place->canary_after);
         if (!damage)
             damage = first_damage(place->buffer - place->canary_before, place->canary_before);
@@ -80,12 +92,12 @@ bool ls_arenas_find_damage(ls_host_failure *failure) {
 }
 
 bool ls_arenas_locate(ls_host_failure *failure, const void *address) {
-    for (uint32_t i = 0; i < used; i++) {
+    for (uint32_t i = 0; i < set->used; i++) {
         const uintptr_t from_guard =
-            (uintptr_t)address - ((uintptr_t)arenas[i].start - arenas[i].guard);
-        if (from_guard >= arenas[i].capacity + 2 * arenas[i].guard) continue;
+            (uintptr_t)address - ((uintptr_t)set->arenas[i].start - set->arenas[i].guard);
+        if (from_guard >= set->arenas[i].capacity + 2 * set->arenas[i].guard) continue;
         failure->buffer = i;
-        failure->offset = (intptr_t)address - (intptr_t)arenas[i].buffer;
+        failure->offset = (intptr_t)address - (intptr_t)set->arenas[i].buffer;
         return true;
     }
     return false;

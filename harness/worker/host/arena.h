@@ -4,6 +4,9 @@
 
 #include "worker/host/protocol.h"
 
+/* Gives the calling thread arenas of its own. All other threads share the usual ones. */
+void ls_arenas_choose(uint32_t racer);
+
 /* Places the buffers of a new call. Gives the address of each, in a list that lasts until the next.
  */
 char *const *ls_arenas_place(const ls_host_buffer *buffers, uint32_t count,

@@ -1,13 +1,16 @@
 #include "worker/host/job.h"
 
+#include "worker/host/abi/abi.h"
 #include "worker/host/arena.h"
 #include "worker/host/host.h"
 #include "worker/host/links.h"
 #include "worker/host/modes.h"
+#include "worker/host/openmp.h"
 #include "worker/host/probes.h"
 #include "worker/host/stopwatch.h"
 #include <errno.h>
 #include <malloc.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { SCRIBBLED_STACK = 1 << 14 };
@@ -80,17 +83,23 @@ __attribute__((noinline)) static void scribble_stack(unsigned char byte) {
     __asm__ volatile("" : : "r"(below) : "memory");
 }
 
-/* Returns errno. */
-static int invoke(ls_host_thunk thunk, void (*target)(void), const call *current) {
+static void invoke(const ls_module *module, const ls_host_job *job, uint32_t pass, call *current) {
+    ls_host_reply *reply = (ls_host_reply *)current->reply;
+    const ls_abi_call checked = {module->thunks[pass], module->targets[pass],
+                                 &current->pass->convention, current->arguments,
+                                 current->reply + current->pass->result};
+    const ls_host_function target = ls_abi_enter(&reply->junked_place, &checked, job->junked);
+    ls_openmp_enter(job->team);
     const unsigned char byte = scribbles[ls_board->serial / 2 % sizeof scribbles];
     /* malloc() fills with the complement of this byte. Zero would turn that off. */
     mallopt(M_PERTURB, byte == UINT8_MAX ? 1 : UINT8_MAX - byte);
     errno = 0;
     scribble_stack(byte);
-    thunk(target, current->arguments, current->reply + current->pass->result);
-    const int errno_after = errno;
+    checked.thunk(target, checked.arguments, checked.result);
+    if (pass == LS_HOST_FORWARD) reply->errno_after = errno;
+    if (ls_abi_leave(&reply->breach)) reply->breach.in_backward = pass == LS_HOST_BACKWARD;
     mallopt(M_PERTURB, 0);
-    return errno_after;
+    ls_openmp_leave(job->team);
 }
 
 static void copy_text(ls_host_pointer *result, size_t room, const char *text, size_t limit) {
@@ -136,27 +145,45 @@ static bool collect_buffers(const call *current) {
     return any_changed;
 }
 
-static bool run_pass(const ls_module *module, const ls_host_job *job, uint32_t pass) {
-    call current;
-    current.plan = ls_host_input(job->plan);
-    current.pass = &current.plan->passes[pass];
-    current.buffers = ls_host_input(current.pass->buffers);
-    current.reply = ls_host_reply_of(job);
-    ls_host_reply *reply = (ls_host_reply *)current.reply;
-    ls_board->pass = pass;
-    place_arguments(&current, job->placement);
-    ls_links_to_addresses(module, current.pass, current.placed);
-    const int errno_after = invoke(module->thunks[pass], module->target, &current);
-    if (pass == LS_HOST_FORWARD) reply->errno_after = errno_after;
-    ls_host_failure failure = {.cause = LS_HOST_LEFT_BUFFER, .access = LS_HOST_WROTE};
-    if (ls_arenas_find_damage(&failure)) {
-        ls_board->failure = failure;
+static void begin_call(call *current, const ls_module *module, const ls_host_job *job,
+                       uint32_t pass, char *reply) {
+    current->plan = ls_host_input(job->plan);
+    current->pass = &current->plan->passes[pass];
+    current->buffers = ls_host_input(current->pass->buffers);
+    current->reply = reply;
+    place_arguments(current, job->placement);
+    ls_links_to_addresses(module, current->pass, current->placed);
+}
+
+static bool end_call(ls_host_failure *failure, const ls_module *module, const call *current) {
+    ls_host_failure damage = {.cause = LS_HOST_LEFT_BUFFER, .access = LS_HOST_WROTE};
+    if (ls_arenas_find_damage(&damage)) {
+        *failure = damage;
         return false;
     }
-    if (current.pass->returning != LS_HOST_RETURNS_BYTES) describe_returned_pointer(&current);
-    ls_links_to_targets(module, current.pass, current.placed);
-    reply->changes_buffers |= collect_buffers(&current);
+    if (current->pass->returning != LS_HOST_RETURNS_BYTES) describe_returned_pointer(current);
+    ls_links_to_targets(module, current->pass, current->placed);
+    ((ls_host_reply *)current->reply)->changes_buffers |= collect_buffers(current);
     return true;
+}
+
+static bool run_pass(const ls_module *module, const ls_host_job *job, uint32_t pass) {
+    call current;
+    ls_board->pass = pass;
+    begin_call(&current, module, job, pass, ls_host_reply_of(job));
+    invoke(module, job, pass, &current);
+    return end_call(&ls_board->failure, module, &current);
+}
+
+bool ls_job_repeat(ls_host_failure *failure, const ls_module *module, const ls_host_job *job,
+                   char *reply, _Atomic bool *is_in_call) {
+    call current;
+    begin_call(&current, module, job, LS_HOST_FORWARD, reply);
+    atomic_store_explicit(is_in_call, true, memory_order_relaxed);
+    module->thunks[LS_HOST_FORWARD](module->targets[LS_HOST_FORWARD], current.arguments,
+                                    reply + current.pass->result);
+    atomic_store_explicit(is_in_call, false, memory_order_relaxed);
+    return end_call(failure, module, &current);
 }
 
 bool ls_job_run(const ls_module *module, const ls_host_job *job) {

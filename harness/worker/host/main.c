@@ -1,9 +1,11 @@
 /* Hosts code under test. This process, the holder, loads the code and holds its committed state.
  * Jobs run in a forked child, the runner, which lives for as long as it can undo what they do. */
+#include "worker/host/abi/abi.h"
 #include "worker/host/fault.h"
 #include "worker/host/host.h"
 #include "worker/host/job.h"
 #include "worker/host/modes.h"
+#include "worker/host/race.h"
 #include "worker/host/state.h"
 #include "worker/host/watchdog.h"
 #include <errno.h>
@@ -34,7 +36,7 @@ static void settle_escape(const ls_module *module) {
 /* False if this runner must make way for a new one. */
 static bool run_and_settle(const ls_module *module, const ls_host_job *job) {
     ls_job_begin(job);
-    if (!ls_job_run(module, job)) {
+    if (!(job->race.threads ? ls_race_run(module, job) : ls_job_run(module, job))) {
         ls_job_end();
         return false;
     }
@@ -113,6 +115,7 @@ int main(int count, char **words) {
     ls_module_load(&module, words + 1);
     ls_regions_find(&regions, module.symbol);
     ls_modes_init();
+    ls_abi_describe(&ls_board->loaded.registers);
     ls_state_init(&regions);
     announce(&module);
     while (ls_host_await_batch()) {

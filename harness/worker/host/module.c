@@ -2,6 +2,7 @@
 
 #include "worker/host/binding.h"
 #include "worker/host/host.h"
+#include "worker/host/openmp.h"
 #include <dlfcn.h>
 #include <link.h>
 #include <poll.h>
@@ -95,13 +96,14 @@ void ls_module_load(ls_module *module, char *const *words) {
     if (*library) {
         void *target = find_function(owner, library, module->symbol);
         ls_binding_report(owner, target);
-        *(void **)&module->target = target;
+        *(void **)&module->targets[LS_HOST_FORWARD] = target;
     }
     void *thunks = *library ? ls_binding_open(words[0]) : owner;
     for (int pass = 0; pass < LS_HOST_PASSES && *functions[pass]; pass++) {
         void *thunk = find_prefixed(thunks, LS_HOST_CALL_PREFIX, functions[pass]);
         if (!thunk) ls_host_refuse("%s has no thunk for %s", words[0], functions[pass]);
         *(void **)&module->thunks[pass] = thunk;
+        module->thunks[pass](module->targets[pass], NULL, &module->targets[pass]);
     }
     while (names[module->variable_count] && *names[module->variable_count] != '&')
         module->variable_count++;
@@ -111,6 +113,7 @@ void ls_module_load(ls_module *module, char *const *words) {
         module->variables[i] = find_variable(thunks, owner, names[i]);
     find_pointees(module, thunks, owner, names + module->variable_count);
     *(void **)&module->pause_openmp = dlsym(owner, "omp_pause_resource_all");
+    ls_board->loaded.has_openmp = ls_openmp_find(owner);
 }
 
 void ls_module_prepare_fork(const ls_module *module) {

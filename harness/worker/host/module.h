@@ -11,8 +11,8 @@ typedef struct ls_module_variable {
 
 typedef struct ls_module {
     ls_host_thunk thunks[LS_HOST_PASSES];
-    void (*target)(void); /* A library's function; NULL where the thunks know their own. */
-    const char *symbol;   /* Its name, or "". */
+    ls_host_function targets[LS_HOST_PASSES];
+    const char *symbol; /* The name of a library's function, or "". */
     size_t variable_count;
     ls_module_variable *variables;
     size_t function_count;

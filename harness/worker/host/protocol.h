@@ -19,7 +19,10 @@
 #define LS_HOST_CALL_PREFIX "lockstep_call_"
 #define LS_HOST_VARIABLE_PREFIX "lockstep_variable_"
 #define LS_HOST_FUNCTION_PREFIX "lockstep_function_" /* A pointer to it. */
-typedef void (*ls_host_thunk)(void (*target)(void), void *const *arguments, void *result);
+typedef void (*ls_host_function)(void);
+/* Calls `target` as if it were the function. Without arguments it calls nothing, and its result is
+ * the function's address, or `target` if it does not know that. */
+typedef void (*ls_host_thunk)(ls_host_function target, void *const *arguments, void *result);
 typedef void *(*ls_host_locator)(size_t *size);
 
 #define LS_HOST_ABSENT UINT64_MAX /* The size of a variable that the module lacks. */
@@ -30,6 +33,7 @@ enum {
     LS_HOST_BOARD_SIZE = 1 << 16, /* A multiple of any page size. */
     LS_HOST_MAX_ARGUMENTS = 64,
     LS_HOST_MAX_BUFFERS = 1 << 14,
+    LS_HOST_MOST_RACERS = 64,
     LS_HOST_PRINTED_TAIL = 1 << 12, /* How much of a call's output is kept. */
     LS_HOST_REFUSAL = 125,          /* The exit status of a worker that has printed why it stops. */
 };
@@ -91,7 +95,16 @@ typedef enum ls_host_returning {
     LS_HOST_RETURNS_ARRAY,   /* Likewise, and the elements fill the rest of the room. */
 } ls_host_returning;
 
+/* What a function takes, as far as it decides where the arguments go. */
+typedef struct ls_host_convention {
+    uint64_t narrow; /* A bit for each integer of at most 32 bits. */
+    uint32_t integers, floats;
+    uint32_t aggregate_words; /* The most registers, or words of stack, that the rest can take. */
+    bool is_standard;
+} ls_host_convention;
+
 typedef struct ls_host_pass {
+    ls_host_convention convention;
     uint32_t argument_count, buffer_count, link_count;
     uint32_t first_piece, piece_count;  /* For the library alone. */
     uint64_t arguments, buffers, links; /* Inputs: arrays of the structs above. */
@@ -116,7 +129,7 @@ typedef struct ls_host_plan {
     uint64_t reply_size;
 } ls_host_plan;
 
-/* These two have the values of ls_rounding and ls_placement. */
+/* These three have the values of ls_rounding, ls_placement and ls_team. */
 typedef enum ls_host_rounding {
     LS_HOST_NEAREST,
     LS_HOST_UP,
@@ -130,6 +143,20 @@ typedef enum ls_host_placement {
     LS_HOST_UNALIGNED
 } ls_host_placement;
 
+typedef enum ls_host_team {
+    LS_HOST_USUAL_TEAM,
+    LS_HOST_TEAM_OF_ONE,
+    LS_HOST_ODD_TEAM,
+    LS_HOST_DENIED_TEAM
+} ls_host_team;
+enum { LS_HOST_ODD_THREADS = 3 };
+
+/* As ls_race. */
+typedef struct ls_host_race {
+    uint32_t threads, pauses;
+    bool in_turn;
+} ls_host_race;
+
 typedef struct ls_host_job {
     uint64_t plan;    /* An input. */
     uint64_t reply;   /* An offset into the replies. */
@@ -138,6 +165,9 @@ typedef struct ls_host_job {
     double timing; /* Seconds for which to repeat and time the forward pass; or 0. */
     ls_host_rounding rounding;
     ls_host_placement placement;
+    ls_host_team team;
+    ls_host_race race;
+    uint64_t junked; /* A bit for each narrow argument whose upper half is to hold junk. */
 } ls_host_job;
 
 /* Replies */
@@ -147,12 +177,30 @@ typedef struct ls_host_modes {
     uint8_t flush_to_zero, denormals_are_zero;
 } ls_host_modes;
 
+/* How a call broke the calling convention. */
+typedef struct ls_host_breach {
+    uint32_t clobbered;   /* A bit for each register that it had to keep. */
+    int32_t stack_moved;  /* In bytes. */
+    uint8_t written_word; /* The first, counting from the end of the arguments. */
+    uint8_t wrote_stack, direction_flag, x87_in_use;
+    uint8_t in_backward;
+} ls_host_breach;
+
+static inline bool ls_host_is_breach(const ls_host_breach *breach) {
+    return breach->clobbered || breach->stack_moved || breach->wrote_stack ||
+           breach->direction_flag || breach->x87_in_use;
+}
+
 /* Each job's reply starts with this. */
 typedef struct ls_host_reply {
     double seconds; /* Of one call, if the job was timed. */
     int32_t errno_after;
     ls_host_modes modes_before, modes_after;
     uint8_t overflowed, changes_state, changes_buffers;
+    uint8_t was_disturbed; /* A race has put another reply in place of the job's own. */
+    ls_host_breach breach;
+    uint32_t
+        junked_place; /* An argument register; from LS_HOST_ARGUMENT_REGISTERS, a stack word. */
 } ls_host_reply;
 
 typedef struct ls_host_pointer {
@@ -183,9 +231,20 @@ typedef struct ls_host_failure {
     int64_t offset; /* In bytes from the start of the buffer; of a bad address, the address. */
 } ls_host_failure;
 
+enum { LS_HOST_KEPT_REGISTERS = 20, LS_HOST_ARGUMENT_REGISTERS = 8, LS_HOST_REGISTER_NAME = 4 };
+
+/* The counts are 0 where the worker cannot check the calling convention. */
+typedef struct ls_host_registers {
+    char kept[LS_HOST_KEPT_REGISTERS][LS_HOST_REGISTER_NAME];
+    char arguments[LS_HOST_ARGUMENT_REGISTERS][LS_HOST_REGISTER_NAME]; /* For integers. */
+    char stack_pointer[LS_HOST_REGISTER_NAME];
+    uint32_t kept_count, argument_count;
+} ls_host_registers;
+
 /* What loading showed. */
 typedef struct ls_host_loaded {
-    bool flushes_subnormals;
+    bool flushes_subnormals, has_openmp;
+    ls_host_registers registers;
     /* Of a LIBRARY: where SYMBOL lies in it, then its file and those that came with it, a line for
      * each that fits. */
     uint64_t offset;

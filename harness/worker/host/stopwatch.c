@@ -115,7 +115,7 @@ static void restore(const course *track) {
 static double lap(const course *track, volatile ls_host_thunk thunk, size_t call_count) {
     const double start = ls_host_seconds_on(CLOCK_MONOTONIC);
     for (size_t i = 0; i < call_count; i++)
-        thunk(track->module->target, track->calls[i].arguments, track->result);
+        thunk(track->module->targets[LS_HOST_FORWARD], track->calls[i].arguments, track->result);
     return ls_host_seconds_on(CLOCK_MONOTONIC) - start;
 }
 

@@ -131,6 +131,8 @@ static cJSON *describe_function(const entity *function) {
     cJSON *json = describe_entity(function);
     ls_add_clang_string(json, "symbol", clang_Cursor_getMangling(cursor));
     cJSON_AddBoolToObject(json, "inline", (cJSON_bool)clang_Cursor_isFunctionInlined(cursor));
+    if (clang_getFunctionTypeCallingConv(type) != CXCallingConv_C)
+        cJSON_AddTrueToObject(json, "own_convention");
     if (function->known == BARE)
         cJSON_AddStringToObject(json, "obstacle", "is declared without its parameters");
     else if (type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type))
