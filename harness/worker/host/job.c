@@ -5,9 +5,9 @@
 #include "worker/host/host.h"
 #include "worker/host/links.h"
 #include "worker/host/modes.h"
-#include "worker/host/openmp.h"
 #include "worker/host/probes.h"
 #include "worker/host/stopwatch.h"
+#include "worker/host/threads/openmp.h"
 #include <errno.h>
 #include <malloc.h>
 #include <stdatomic.h>

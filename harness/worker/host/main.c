@@ -5,8 +5,8 @@
 #include "worker/host/host.h"
 #include "worker/host/job.h"
 #include "worker/host/modes.h"
-#include "worker/host/race.h"
-#include "worker/host/state.h"
+#include "worker/host/state/state.h"
+#include "worker/host/threads/race.h"
 #include "worker/host/watchdog.h"
 #include <errno.h>
 #include <malloc.h>

@@ -2,7 +2,7 @@
 
 #include "worker/host/binding.h"
 #include "worker/host/host.h"
-#include "worker/host/openmp.h"
+#include "worker/host/threads/openmp.h"
 #include <dlfcn.h>
 #include <link.h>
 #include <poll.h>

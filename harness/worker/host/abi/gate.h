@@ -9,10 +9,8 @@
 
 #include "worker/host/protocol.h"
 
-#define LS_GATE_FRAME 1024 /* Bytes. It keeps the stack's alignment, up to that of its own size.   \
-                            */
-#define LS_GATE_STACK_WORDS 72
-#define LS_GATE_GUARD_WORDS 32
+/* The frame has room for these and the saved registers. Its size keeps the stack's alignment. */
+enum { LS_GATE_FRAME = 1024, LS_GATE_STACK_WORDS = 72, LS_GATE_GUARD_WORDS = 32 };
 
 /* A place is an integer register that takes arguments, or else a word of the stack. */
 enum { LS_GATE_PLACES = LS_HOST_ARGUMENT_REGISTERS + LS_GATE_STACK_WORDS };

@@ -1,4 +1,4 @@
-#include "worker/host/pagemap.h"
+#include "worker/host/state/pagemap.h"
 
 #include "worker/host/host.h"
 #include <fcntl.h>

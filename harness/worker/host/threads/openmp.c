@@ -1,4 +1,4 @@
-#include "worker/host/openmp.h"
+#include "worker/host/threads/openmp.h"
 
 #include <dlfcn.h>
 

@@ -1,4 +1,4 @@
-#include "worker/host/regions.h"
+#include "worker/host/state/regions.h"
 
 #include "worker/host/host.h"
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
-#include "worker/host/state.h"
+#include "worker/host/state/state.h"
 
 #include "worker/host/host.h"
-#include "worker/host/pagemap.h"
+#include "worker/host/state/pagemap.h"
 #include <string.h>
 #include <sys/mman.h>
 

@@ -1,6 +1,6 @@
 /* Threads that merely start together seldom overlap, on one core or on a busy machine. So a timer
  * also stops each at arbitrary instructions, for long enough that the others make whole calls. */
-#include "worker/host/race.h"
+#include "worker/host/threads/race.h"
 
 #include "worker/host/arena.h"
 #include "worker/host/host.h"

@@ -2,7 +2,7 @@
 #ifndef LS_WORKER_HOST_STATE_H
 #define LS_WORKER_HOST_STATE_H
 
-#include "worker/host/regions.h"
+#include "worker/host/state/regions.h"
 
 typedef enum ls_state_change {
     LS_STATE_SAME,
