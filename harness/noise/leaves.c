@@ -138,5 +138,9 @@ double ls_leaf_get_any(const ls_leaf *leaf, size_t position) {
 }
 
 void ls_leaf_set(const ls_leaf *leaf, size_t position, double number) {
-    ls_element_store(leaf->dtype, address_of(leaf, position), number);
+    if (leaf->data && leaf->dtype == LS_F32)
+        memcpy((char *)leaf->data + position * sizeof(float), &(float){(float)number},
+               sizeof(float));
+    else
+        ls_element_store(leaf->dtype, address_of(leaf, position), number);
 }

@@ -265,8 +265,17 @@ static ls_status take(ls_gauge *gauge, ls_probe probe, size_t from, size_t to) {
     return learn_point(gauge, probe, 0, &subject->attempt->outcomes[subject->side][LS_ROUNDED_UP]);
 }
 
+/* Each run of a long reduction is dear, and is an average of many samples already. */
+static size_t points_worth_taking(const ls_gauge *gauge, size_t points) {
+    enum { FAN_IN = 256, FEW = LS_OVERFLOW_POINTS };
+    const size_t inputs = gauge->subject.inputs->leaves.reals;
+    const bool is_long = inputs > MOST_BATCHED_REALS && inputs / FAN_IN > gauge->leaves.reals;
+    return is_long && points > FEW ? FEW : points;
+}
+
 ls_status ls_gauge_probe(ls_gauge *gauge, ls_probe probe, size_t points) {
     const ls_subject *subject = &gauge->subject;
+    points = points_worth_taking(gauge, points);
     const size_t taken = gauge->points[probe];
     if (taken >= points || !gauge->leaves.reals ||
         (probes[probe].nudges && !subject->inputs->leaves.reals) ||

@@ -79,8 +79,10 @@ ls_bound ls_bound_of(const ls_scale *scale, double reference, const ls_movement 
                      double noisiest) {
     const double size = isfinite(reference) ? fabs(reference) : 0;
     const double inherent = inherent_error(scale, size, movement);
-    const double rounding =
-        borrowed(ls_rounding_error(scale, movement, LS_ROUNDING), inherent, noisiest);
+    const double error = ls_rounding_error(scale, movement, LS_ROUNDING);
+    /* An array that is nothing but noise has no size to limit the borrowing by. */
+    const bool all_noise = scale->largest <= noisiest && noisiest <= ls_modest_movement(scale);
+    const double rounding = all_noise ? noisiest : borrowed(error, inherent, noisiest);
     const double noise =
         fmin(margin * fmax(inherent, rounding), slim_margin * rounding + dwarfing * inherent);
     const double long_sum = (scale->terms + short_formula) * inherent;
@@ -88,10 +90,13 @@ ls_bound ls_bound_of(const ls_scale *scale, double reference, const ls_movement 
     const double underflow = scale->least_normal * scale->largest_input;
     const double like_reference =
         margin * fmax(rounding, ls_rounding_error(scale, movement, LS_NEARBY));
-    const bool unbounded = movement->events & LS_NEAR_POLE && has_few_digits(scale, noisiest);
+    unsigned events = movement->events;
+    if (events & LS_NEAR_POLE && has_few_digits(scale, noisiest)) events |= LS_UNSTABLE;
+    if (error > size / 2 && movement->by[LS_SENSITIVITY] > ls_modest_movement(scale))
+        events |= LS_MEANINGLESS;
     return (ls_bound){.allowed = noise + 2 * ls_storage_step(scale, size) + scale->least_normal,
                       .room = long_sum + other_outputs + underflow + like_reference,
-                      .events = movement->events | (unbounded ? LS_UNSTABLE : 0)};
+                      .events = events};
 }
 
 double ls_allowance(const ls_scale *scale, double reference, ls_bound bound, ls_own_error own) {
@@ -129,7 +134,8 @@ static bool candidate_lost_it(const ls_scale *scale, double reference, double ca
                             is_near_overflow(scale, reference, candidate);
     /* Where both saturate, and with opposite signs, one of them has the wrong sign. */
     const bool opposed = bound.events & own.events & LS_SATURATES && !ls_inputs_are_huge(scale);
-    return bound.events & LS_UNSTABLE || (bound.events & LS_PRONE && overflowed && !opposed);
+    return bound.events & (LS_UNSTABLE | LS_MEANINGLESS) ||
+           (bound.events & LS_PRONE && overflowed && !opposed);
 }
 
 ls_fate ls_fate_of(const ls_scale *scale, double reference, double candidate, ls_bound bound,

@@ -27,13 +27,14 @@ bool ls_inputs_are_huge(const ls_scale *scale);
 
 /* What was seen to happen to an element. Recordings hold these bits. */
 enum {
-    LS_UNSTABLE = 1 << 0,   /* Rounding alone takes it between finite and not. */
-    LS_SATURATES = 1 << 1,  /* Its last operation overflowed. */
-    LS_SINGULAR = 1 << 2,   /* A nudge of the inputs takes it between finite and not. */
-    LS_OVERFLOWED = 1 << 3, /* The call overflowed somewhere. */
-    LS_PRONE = 1 << 4,      /* It overflows on inputs of about this size. */
-    LS_VARIES = 1 << 5,     /* It is quite another number each time. */
-    LS_NEAR_POLE = 1 << 6,  /* A nudge either way halves the largest in its array. */
+    LS_UNSTABLE = 1 << 0,    /* Rounding alone takes it between finite and not. */
+    LS_SATURATES = 1 << 1,   /* Its last operation overflowed. */
+    LS_SINGULAR = 1 << 2,    /* A nudge of the inputs takes it between finite and not. */
+    LS_OVERFLOWED = 1 << 3,  /* The call overflowed somewhere. */
+    LS_PRONE = 1 << 4,       /* It overflows on inputs of about this size. */
+    LS_VARIES = 1 << 5,      /* It is quite another number each time. */
+    LS_NEAR_POLE = 1 << 6,   /* A nudge either way halves the largest in its array. */
+    LS_MEANINGLESS = 1 << 7, /* It is all rounding error, and jumps at the least nudge. */
 };
 
 /* How far one element of one side was seen to move. */
