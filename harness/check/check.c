@@ -1,6 +1,7 @@
 /* A search from its start to its verdict. */
 
 #include "check/advice/advise.h"
+#include "check/advice/guess/guess.h"
 #include "value/value.h"
 
 static ls_status run_program(ls_run *run, ls_error *error) {
@@ -17,6 +18,7 @@ ls_status ls_run_search(ls_run *run, ls_error *error) {
     LS_TRY(ls_search(&failure, run, error));
     LS_TRY(failure.calls ? ls_advise_and_conclude(run, &failure, error)
                          : ls_run_conclude(run, NULL, NULL, error));
+    if (failure.calls) LS_TRY(ls_advise_on_guesses(run, error));
     ls_text text = {0};
     if (run->pair.signature) ls_text_add_assumptions(&text, run->pair.signature);
     return ls_result_take_note(run->result, "assumed", &text, error);

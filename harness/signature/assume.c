@@ -134,6 +134,12 @@ static void list_sizes(size_list *out, const ls_signature *signature) {
         *out = unqualified;
 }
 
+const ls_parameter *ls_signature_only_size(const ls_signature *signature) {
+    size_list sizes;
+    list_sizes(&sizes, signature);
+    return sizes.count == 1 ? &signature->parameters[sizes.items[0]] : NULL;
+}
+
 /* Text needs no length, so a weak likeness is not enough, as in hash(key, size_t buckets). */
 static bool has_length_for_text(const ls_signature *signature) {
     for (size_t i = 0; i < signature->count; i++) {

@@ -42,6 +42,8 @@ ls_status ls_parameter_only_value(ls_value **out, const ls_parameter *parameter,
                                   const ls_value *args, ls_error *error);
 /* Gives each pointer that has no length the one that its prototype suggests. */
 ls_status ls_signature_assume(ls_signature *signature, ls_error *error);
+/* The one parameter that looks like a size; or NULL. */
+const ls_parameter *ls_signature_only_size(const ls_signature *signature);
 /* Turns each `const char *` that nothing could give a length into a string. */
 void ls_signature_assume_strings(ls_signature *signature);
 /* Refuses constant bounds that are out of order or that the parameter's type cannot hold. */
