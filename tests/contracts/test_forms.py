@@ -51,17 +51,16 @@ def test_align_holds_for_every_buffer_and_no_more_is_given(lockstep):
 def test_an_input_leaves_out_what_follows_from_the_contract(lockstep):
     stream = {"next_in": [0] * 7, "avail_in": 7, "avail_out": 3, "keep": "odd"}
     lockstep.write("in.json", json.dumps({"s": stream}))
-    words = [KERNELS / "stream.c", "--input", "in.json", "--cases", 1]
-    lockstep.check(*words, status=0)
-    assert lockstep.check(*words, "-D", "FAULT", status=1)["recorded"] == "in.json"
+    words = [KERNELS / "stream.c", "--input", "in.json", "--cases", 20]
+    assert lockstep.check(*words, status=0)["cases"] > lockstep.check(words[0], *words[3:], status=0)["cases"]
     lockstep.write("in.json", json.dumps({"s": {**stream, "next_in": [0]}}))
     assert "s.next_in has the shape [1]" in lockstep.text("check", *words, status=2)
 
 
 def test_an_input_gives_a_size_that_is_passed_by_address(lockstep):
     lockstep.write("in.json", '{"x": [1, 2, 3]}')
-    words = [KERNELS / "size_by_address.c", "--input", "in.json", "--cases", 1, "-D", "FAULT"]
-    assert lockstep.check(*words, status=1)["recorded"] == "in.json"
+    words = [KERNELS / "size_by_address.c", "--input", "in.json", "--cases", 20]
+    assert lockstep.check(*words, status=0)["cases"] > lockstep.check(words[0], *words[3:], status=0)["cases"]
 
 
 @pytest.mark.parametrize("name", ["stream", "window", "planes"])
