@@ -38,9 +38,6 @@ typedef struct ls_parse_request {
  * those in declarations are LS_E_BUILD. */
 ls_status ls_unit_parse(ls_text *out, const ls_parse_request *request, ls_error *error);
 ls_status ls_unit_read(ls_unit **out, const char *parser_output, ls_error *error);
-/* One type of that output. What was read before a failure is left in `*out`. */
-struct cJSON;
-ls_status ls_type_read(ls_type **out, const struct cJSON *json, ls_error *error);
 /* A name that is not there is LS_E_SIGNATURE, with a list of those that are. */
 ls_status ls_unit_function(const ls_function **out, const ls_unit *unit, const char *name,
                            ls_error *error);

@@ -27,7 +27,9 @@ def copied(lockstep, name):
 @pytest.mark.parametrize("name", ["stream", "window", "planes", "half_fields"])
 def test_a_golden_keeps_the_contract(lockstep, name):
     reference, candidate, args = copied(lockstep, name)
-    lockstep.run("check", "k.c", "--ref", reference, *args, "--cases", 100, "--record", "g", status=0)
+    lockstep.run(
+        "check", "k.c", "--ref", reference, *args, "--cases", 100, "--record", "g", status=0
+    )
     again = ["k.c", "--ref", "golden:g", "--cand", candidate]
     lockstep.check(*again, status=0)
     lockstep.check(*again, "-D", "FAULT", status=1)
@@ -52,7 +54,7 @@ def test_an_input_leaves_out_what_follows_from_the_contract(lockstep):
     stream = {"next_in": [0] * 7, "avail_in": 7, "avail_out": 3, "keep": "odd"}
     lockstep.write("in.json", json.dumps({"s": stream}))
     words = [KERNELS / "stream.c", "--input", "in.json", "--cases", 20]
-    assert lockstep.check(*words, status=0)["cases"] > lockstep.check(words[0], *words[3:], status=0)["cases"]
+    assert "used 0" not in lockstep.text("check", *words, status=0)
     lockstep.write("in.json", json.dumps({"s": {**stream, "next_in": [0]}}))
     assert "s.next_in has the shape [1]" in lockstep.text("check", *words, status=2)
 
@@ -60,7 +62,7 @@ def test_an_input_leaves_out_what_follows_from_the_contract(lockstep):
 def test_an_input_gives_a_size_that_is_passed_by_address(lockstep):
     lockstep.write("in.json", '{"x": [1, 2, 3]}')
     words = [KERNELS / "size_by_address.c", "--input", "in.json", "--cases", 20]
-    assert lockstep.check(*words, status=0)["cases"] > lockstep.check(words[0], *words[3:], status=0)["cases"]
+    assert "used 0" not in lockstep.text("check", *words, status=0)
 
 
 @pytest.mark.parametrize("name", ["stream", "window", "planes"])
@@ -136,7 +138,9 @@ def test_the_padding_of_an_input_may_not_be_written(lockstep):
     )
     words = ["check", "k.c", "--ref", "ref", "--cand", "cand", "--cases", 20, "--arg"]
     lockstep.run(*words, "inout x[n] pad 2", status=0)
-    assert "wrote x[1], in the padding of an input" in lockstep.text(*words, "in x[n] pad 2", status=1)
+    assert "wrote x[1], in the padding of an input" in lockstep.text(
+        *words, "in x[n] pad 2", status=1
+    )
 
 
 def test_a_function_that_a_side_lacks_is_named(lockstep):

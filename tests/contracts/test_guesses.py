@@ -41,3 +41,8 @@ def test_a_fault_behind_a_wrong_guess_gets_the_correction_but_no_advice(lockstep
     text = lockstep.text("check", *words, status=1)
     assert "the search still fails with --arg 'result[1]'" in text
     assert "whole search passes" not in text
+
+
+def test_the_room_behind_an_aligned_buffer_is_not_taken_for_a_length(lockstep):
+    assert check(lockstep, "pairs", "--align", 32, status=2)["advice"] == ["--arg", "x[2*n]"]
+    assert check(lockstep, "first", "--align", 32, status=2)["advice"] == ["--arg", "n=1..1040"]

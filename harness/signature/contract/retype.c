@@ -3,12 +3,9 @@
 #include "base/error.h"
 #include "signature/contract/fields.h"
 #include "signature/parameter.h"
-#include "signature/unit.h"
+#include "signature/parsed/json.h"
 #include "value/tensor.h"
-#include <cJSON.h>
 #include <string.h>
-
-LS_DEFINE_AUTO(cJSON, cJSON_Delete)
 
 bool ls_dtype_from_word(ls_dtype *out, const char *word) {
     static const struct {
@@ -32,7 +29,7 @@ static ls_status look_up(ls_type **out, const ls_signature *signature, const cha
     for (size_t i = 0; i < ls_length(signature->type_tables); i++) {
         LS_AUTO(cJSON) *table = cJSON_Parse(ls_as_string(ls_item(signature->type_tables, i)));
         if (!table) return ls_fail_memory(error);
-        const cJSON *json = cJSON_GetObjectItemCaseSensitive(table, key);
+        const cJSON *json = field(table, key);
         if (!json) continue;
         LS_AUTO(ls_type) *type = NULL;
         LS_TRY(ls_type_read(&type, json, error));

@@ -8,6 +8,7 @@
 typedef struct ls_inquiry {
     const ls_run *asked;  /* The user's own check. */
     ls_pair *pair;        /* With the corrections so far. */
+    const ls_pair *gauge; /* While lengths are measured: the same, with no alignment. Or NULL. */
     const ls_value *call; /* That still fails. */
     ls_value *args;       /* The corrections: a dict of --args, by the name of their place. */
     ls_text findings;     /* What each rests on, a line for each. */

@@ -14,9 +14,9 @@ enum { AMPLE_LENGTH = 20000, LEAST_MEASUREMENTS = 6, MOST_LOOK_BACK = 64 };
 
 static bool is_guess(const ls_inquiry *inquiry, size_t position) {
     const ls_parameter *asked = &inquiry->asked->pair.signature->parameters[position];
-    return asked->assumed && asked->type->kind == LS_TYPE_POINTER && asked->rank <= 1 &&
-           !asked->type->indirections && !asked->clauses[LS_CLAUSE_STRIDE] &&
-           !ls_parameter_has_fields(asked);
+    return asked->assumed && !asked->type->promise && !asked->clauses[LS_CLAUSE_PAD] &&
+           asked->type->kind == LS_TYPE_POINTER && asked->rank <= 1 && !asked->type->indirections &&
+           !asked->clauses[LS_CLAUSE_STRIDE] && !ls_parameter_has_fields(asked);
 }
 
 static size_t length_of(const ls_value *buffer) {
@@ -46,12 +46,20 @@ static ls_value *with_length(const ls_value *buffer, size_t length) {
     return tensor;
 }
 
-static ls_status returns_with(bool *out, const ls_inquiry *inquiry, const ls_value *call,
-                              size_t position, size_t length) {
+/* A reference that crashes may need the alignment, and then no length can be measured. */
+static ls_status returns_with(bool *out, ls_inquiry *inquiry, const ls_value *call, size_t position,
+                              size_t length) {
     LS_AUTO(ls_value) *cut = ls_call_replacing(
         call, position, with_length(ls_item(ls_call_args(call), position), length));
+    LS_AUTO(ls_outcome) *outcome = NULL;
+    *out = false;
     if (!cut) return ls_fail_memory(inquiry->error);
-    return ls_reference_returns(out, inquiry->pair, cut, LS_PLACE_AT_END, inquiry->error);
+    if (!inquiry->gauge) return LS_OK;
+    LS_TRY(ls_probe_side(&outcome, inquiry->gauge, LS_REFERENCE, cut, LS_PLACE_AT_END,
+                         inquiry->error));
+    *out = outcome->ending == LS_RETURNED;
+    if (!*out && outcome->ending != LS_LEFT_BUFFER) inquiry->gauge = NULL;
+    return LS_OK;
 }
 
 /* A sample in which each guessed buffer is far longer than its guess. */
@@ -78,8 +86,7 @@ static int64_t guessed_length(const ls_inquiry *inquiry, const ls_value *call, s
 }
 
 /* By bisection, which starts beside the guess: that is most often right. */
-static ls_status measure(int64_t *out, const ls_inquiry *inquiry, const ls_value *call,
-                         size_t position) {
+static ls_status measure(int64_t *out, ls_inquiry *inquiry, const ls_value *call, size_t position) {
     const int64_t guess = guessed_length(inquiry, call, position),
                   firsts[] = {guess, guess - 1, 1, 4 * guess};
     ls_wide at = 0;
@@ -125,6 +132,7 @@ static ls_status correct_length(ls_inquiry *inquiry, const ls_value *samples, si
         const ls_value *call = ls_item(samples, i);
         int64_t length = 0;
         LS_TRY(measure(&length, inquiry, call, position));
+        if (!inquiry->gauge) return LS_OK;
         /* Two samples are enough to confirm a guess. */
         is_wrong |= length != guessed_length(inquiry, call, position);
         if (!is_wrong && i > 0) return LS_OK;
@@ -217,7 +225,7 @@ static ls_status add_sample(ls_value *samples, ls_inquiry *inquiry, size_t numbe
 }
 
 /* Where the reference gets through, only a guess that is too long can be wrong. */
-static ls_status has_spare_room(bool *out, const ls_inquiry *inquiry) {
+static ls_status has_spare_room(bool *out, ls_inquiry *inquiry) {
     const ls_signature *signature = inquiry->pair->signature;
     LS_AUTO(ls_value) *call = NULL;
     LS_TRY(ls_sample_case(&call, signature, 0, inquiry->error));
@@ -229,19 +237,38 @@ static ls_status has_spare_room(bool *out, const ls_inquiry *inquiry) {
     return LS_OK;
 }
 
-ls_status ls_correct_lengths(ls_inquiry *inquiry) {
-    const size_t count = inquiry->pair->signature->count;
-    if (inquiry->reference_fails) LS_TRY(correct_one_struct(inquiry));
-    if (inquiry->has_progressed) return LS_OK;
-    bool is_doubtful = false;
-    for (size_t i = 0; i < count; i++) is_doubtful |= is_guess(inquiry, i);
-    if (is_doubtful && !inquiry->reference_fails) LS_TRY(has_spare_room(&is_doubtful, inquiry));
+static ls_status measure_all(ls_inquiry *inquiry) {
+    bool is_doubtful = inquiry->reference_fails;
+    if (!is_doubtful) LS_TRY(has_spare_room(&is_doubtful, inquiry));
     LS_AUTO(ls_value) *samples = ls_container(LS_LIST, 0, NULL);
     for (size_t i = 0; is_doubtful && i < LS_MOST_MEASUREMENTS; i++) {
         LS_TRY(add_sample(samples, inquiry, i));
         if (inquiry->has_progressed) return LS_OK;
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < inquiry->pair->signature->count; i++)
         if (is_guess(inquiry, i)) LS_TRY(correct_length(inquiry, samples, i));
     return LS_OK;
+}
+
+ls_status ls_correct_lengths(ls_inquiry *inquiry) {
+    const ls_signature *signature = inquiry->pair->signature;
+    if (inquiry->reference_fails) LS_TRY(correct_one_struct(inquiry));
+    /* An aligned buffer ends short of its guard page, and so would seem longer than it is. */
+    LS_AUTO_WORDS unaligned = {0};
+    bool has_guess = false;
+    for (size_t i = 0; i < signature->count; i++) {
+        const ls_parameter *buffer = &signature->parameters[i];
+        has_guess |= is_guess(inquiry, i);
+        if (!is_guess(inquiry, i) || (!signature->alignment && !buffer->clauses[LS_CLAUSE_ALIGN]))
+            continue;
+        LS_AUTO(char) *arg = ls_format("%s align 1", buffer->name);
+        ls_words_add(&unaligned, arg);
+    }
+    if (inquiry->has_progressed || !has_guess) return LS_OK;
+    LS_AUTO_RERUN rerun = {0};
+    if (unaligned.count) LS_TRY(ls_inquiry_rerun(&rerun, inquiry, &unaligned));
+    inquiry->gauge = unaligned.count ? &rerun.run.pair : inquiry->pair;
+    const ls_status status = measure_all(inquiry);
+    inquiry->gauge = NULL;
+    return status;
 }
