@@ -278,6 +278,21 @@ ls_status ls_comparer_is_exact(bool *out, ls_comparer *comparer, const char *ste
     return LS_OK;
 }
 
+ls_status ls_comparer_whole_setting(const ls_stated_tolerance **out, ls_comparer *comparer,
+                                    const char *step) {
+    const ls_place_step part = step_in_object(comparer, step);
+    const char *place;
+    LS_TRY(remember(comparer, ls_site_place(&place, comparer, &part)));
+    *out = ls_rules_whole_setting(comparer->rules, place);
+    return LS_OK;
+}
+
+ls_status ls_comparer_survey(ls_number_list *list, ls_comparer *comparer, const char *step,
+                             const ls_value *reference, const ls_value *candidate) {
+    const ls_place_step part = step_in_object(comparer, step);
+    return remember(comparer, ls_number_list_survey(list, comparer, &part, reference, candidate));
+}
+
 ls_status ls_comparer_mismatch(ls_comparer *comparer, const char *step, ls_mismatch_kind kind,
                                const char *format, ...) {
     if (!comparer) return LS_E_ARGUMENT;

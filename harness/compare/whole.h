@@ -28,4 +28,11 @@ ls_status ls_number_list_survey(ls_number_list *list, ls_comparer *comparer,
                                 const ls_place_step *step, const ls_value *reference,
                                 const ls_value *candidate);
 
+/* For a custom type that walks lists of its own: the setting at a step of its object, as
+ * ls_rules_whole_setting() gives it, and the survey of two values there. */
+ls_status ls_comparer_whole_setting(const ls_stated_tolerance **out, ls_comparer *comparer,
+                                    const char *step);
+ls_status ls_comparer_survey(ls_number_list *list, ls_comparer *comparer, const char *step,
+                             const ls_value *reference, const ls_value *candidate);
+
 #endif

@@ -1,6 +1,7 @@
 /* Walks two packed trees, and makes values only of the leaves that are spelt differently. */
 #include "files/text_tree.h"
 
+#include "compare/whole.h"
 #include "files/ignored.h"
 #include <string.h>
 
@@ -126,6 +127,54 @@ static ls_status compare_by_name(tree_walk *walk, const tree_step *step, ls_pack
     return LS_OK;
 }
 
+static ls_status survey(ls_number_list *list, tree_walk *walk, const tree_step *step,
+                        ls_packed reference, ls_packed candidate) {
+    if (ls_packed_is_list(reference) && ls_packed_is_list(candidate)) {
+        ls_packed_items left = ls_packed_items_of(reference), right = ls_packed_items_of(candidate);
+        for (size_t i = 0; ls_packed_next(&left) && ls_packed_next(&right); i++)
+            LS_TRY(survey(list, walk, &(tree_step){step, &left, i}, left.item, right.item));
+    }
+    if (ls_packed_is_container(reference) || ls_packed_is_container(candidate)) return LS_OK;
+    LS_AUTO(ls_value) *left = ls_unpack_preview(reference);
+    LS_AUTO(ls_value) *right = ls_unpack_preview(candidate);
+    if (!left || !right) return LS_E_MEMORY;
+    return ls_comparer_survey(list, walk->comparer, place_of(walk, step), left, right);
+}
+
+/* Under norm, l2 or cosine, the outermost list is one tensor. */
+static ls_status compare_lists(tree_walk *walk, const tree_step *step, ls_packed reference,
+                               ls_packed candidate) {
+    ls_comparer *comparer = walk->comparer;
+    const ls_number_list *outer = comparer->list;
+    ls_number_list list = {0};
+    LS_TRY(compare_lengths(walk, step, reference.length, candidate.length));
+    if (comparer->rules->has_whole_settings)
+        LS_TRY(ls_comparer_whole_setting(&list.setting, comparer, place_of(walk, step)));
+    if (!list.setting || (outer && outer->setting == list.setting))
+        return compare_in_order(walk, step, reference, candidate);
+    LS_TRY(survey(&list, walk, step, reference, candidate));
+    LS_AUTO_TEXT shortfall = {0};
+    ls_text_add_shortfall(&shortfall, &list.sums, list.setting, 1);
+    if (shortfall.failed) return LS_E_MEMORY;
+    if (shortfall.length)
+        LS_TRY(ls_comparer_mismatch(comparer, place_of(walk, step), LS_MISMATCH_VALUE, "%s",
+                                    shortfall.data));
+    comparer->list = &list;
+    const ls_status status = compare_in_order(walk, step, reference, candidate);
+    comparer->list = outer;
+    return status;
+}
+
+static ls_status compare_dicts(tree_walk *walk, const tree_step *step, ls_packed reference,
+                               ls_packed candidate) {
+    const ls_number_list *outer = LS_TAKE(walk->comparer->list);
+    const ls_status status = have_same_keys(reference, candidate)
+                                 ? compare_in_order(walk, step, reference, candidate)
+                                 : compare_by_name(walk, step, reference, candidate);
+    walk->comparer->list = outer;
+    return status;
+}
+
 static bool are_spelt_alike(ls_packed left, ls_packed right) {
     return left.kind == right.kind && left.length == right.length &&
            (!left.length ||
@@ -147,14 +196,10 @@ static ls_status compare_parts(tree_walk *walk, const tree_step *step, ls_packed
         return LS_OK;
     }
     const bool has_items = reference.length || candidate.length;
-    if (has_items && ls_packed_is_list(reference) && ls_packed_is_list(candidate)) {
-        LS_TRY(compare_lengths(walk, step, reference.length, candidate.length));
-        return compare_in_order(walk, step, reference, candidate);
-    }
+    if (has_items && ls_packed_is_list(reference) && ls_packed_is_list(candidate))
+        return compare_lists(walk, step, reference, candidate);
     if (has_items && reference.kind == LS_PACKED_DICT && candidate.kind == LS_PACKED_DICT)
-        return have_same_keys(reference, candidate)
-                   ? compare_in_order(walk, step, reference, candidate)
-                   : compare_by_name(walk, step, reference, candidate);
+        return compare_dicts(walk, step, reference, candidate);
     LS_AUTO(ls_value) *left = ls_unpack_preview(reference);
     LS_AUTO(ls_value) *right = ls_unpack_preview(candidate);
     if (!left || !right) return LS_E_MEMORY;

@@ -29,6 +29,15 @@ def test_each_column_of_a_table_is_a_tensor(lockstep, setting):
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
+def test_json_lists_are_tensors_but_lend_a_record_nothing(lockstep, setting):
+    lockstep.write("a.json", '[[900.5], [0.001], {"loss": 1.5}]')
+    lockstep.write("near.json", '[[900.5], [0.9], {"loss": 1.5}]')
+    lockstep.write("far.json", '[[900.5], [0.001], {"loss": 2.5}]')
+    lockstep.run("diff", "a.json", "near.json", "--tol", setting, status=0)
+    assert "loss" in lockstep.text("diff", "a.json", "far.json", "--tol", setting, status=1)
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
 def test_a_check_gates_a_coarse_candidate(lockstep, setting):
     lockstep.write(
         "k.c",
