@@ -8,6 +8,16 @@
 /* A reference that varies only now and then, as a parallel sum does, must get its chance to. */
 enum { REFERENCE_REPEATS = 8 };
 
+static ls_status compare_beyond_noise(ls_diff *diff, ls_places *places, const ls_pair *pair,
+                                      ls_attempt *attempt, ls_variant variant,
+                                      const ls_rules *rules, ls_error *error) {
+    LS_TRY(ls_places_compare(diff, places, pair, rules, error));
+    if (!ls_diff_count(diff) || ls_rules_give_tolerance(pair->criteria.rules)) return LS_OK;
+    LS_TRY(ls_noise_excuse_repeat(places, pair, attempt, variant, error));
+    ls_diff_reset(diff);
+    return ls_places_compare(diff, places, pair, rules, error);
+}
+
 /* Runs a variant again, and adds to the diff how the second outcome differs from the first. */
 static ls_status compare_repeat(ls_diff *diff, const ls_pair *pair, ls_attempt *attempt,
                                 ls_side side, ls_variant variant, const ls_rules *rules,
@@ -21,19 +31,20 @@ static ls_status compare_repeat(ls_diff *diff, const ls_pair *pair, ls_attempt *
     LS_TRY(ls_attempt_request(&request, attempt, pair, variant, error));
     LS_AUTO_PLACES places = {0};
     LS_TRY(ls_places_collect(&places, pair, &request, first, second, error));
-    LS_TRY(ls_places_compare(diff, &places, pair, rules, error));
-    if (side == LS_REFERENCE || !ls_diff_count(diff) ||
-        ls_rules_give_tolerance(pair->criteria.rules))
-        return LS_OK;
-    LS_TRY(ls_noise_excuse_repeat(&places, pair, attempt, variant, error));
-    ls_diff_reset(diff);
-    return ls_places_compare(diff, &places, pair, rules, error);
+    if (side == LS_REFERENCE) return ls_places_compare(diff, &places, pair, rules, error);
+    return compare_beyond_noise(diff, &places, pair, attempt, variant, rules, error);
 }
 
 static bool mentions(const ls_diff *diff, const char *at) {
     for (size_t i = 0; i < ls_diff_count(diff); i++)
         if (strcmp(ls_diff_at(diff, i)->at, at) == 0) return true;
     return false;
+}
+
+static bool explains(const ls_diff *variation, const ls_diff *diff) {
+    for (size_t i = 0; i < ls_diff_count(diff); i++)
+        if (!mentions(variation, ls_diff_at(diff, i)->at)) return false;
+    return true;
 }
 
 static void add_variation(ls_text *text, const ls_mismatch *mismatch) {
@@ -67,8 +78,7 @@ static ls_status doubt_reference(bool *found, ls_finding *finding, ls_pair *pair
     if (!variation) return ls_fail_memory(error);
     LS_TRY(compare_repeat(variation, pair, attempt, LS_REFERENCE, LS_PLAIN, pair->criteria.rules,
                           error));
-    for (size_t i = 0; i < ls_diff_count(finding->diff); i++)
-        if (!mentions(variation, ls_diff_at(finding->diff, i)->at)) return LS_OK;
+    if (!explains(variation, finding->diff)) return LS_OK;
     *found = true;
     ls_finding_reset(finding);
     finding->verdict = LS_UNDECIDED;
@@ -81,6 +91,41 @@ static ls_status doubt_reference(bool *found, ls_finding *finding, ls_pair *pair
                                ls_side_has(pair, LS_REFERENCE, LS_HAS_FRAME_GLOBALS)
                                    ? "keep the callback's state in its frame's globals"
                                    : "fix its seed, or leave that place out with --ignore");
+}
+
+/* Nor does it where the reference's own result follows the junk that a contract puts in padding
+ * and between rows. That junk changes with the placement. */
+static ls_status doubt_junk(bool *found, ls_finding *finding, const ls_pair *pair,
+                            ls_attempt *attempt, ls_placement placement, ls_error *error) {
+    ls_request request;
+    LS_AUTO(ls_outcome) *moved = NULL;
+    LS_AUTO_PLACES places = {0};
+    LS_AUTO(ls_diff) *variation = ls_diff_new(0);
+    if (!variation) return ls_fail_memory(error);
+    LS_TRY(ls_attempt_request(&request, attempt, pair, LS_PLAIN, error));
+    request.placement = placement;
+    LS_TRY(ls_session_run(pair->sessions[LS_REFERENCE], &request, 1, &moved, error));
+    if (moved->ending != LS_RETURNED) return LS_OK;
+    LS_TRY(ls_places_collect(&places, pair, &request, attempt->outcomes[LS_REFERENCE][LS_PLAIN],
+                             moved, error));
+    LS_TRY(compare_beyond_noise(variation, &places, pair, attempt, LS_PLAIN, pair->criteria.rules,
+                                error));
+    if (!explains(variation, finding->diff)) return LS_OK;
+    *found = true;
+    ls_finding_reset(finding);
+    finding->verdict = LS_UNDECIDED;
+    finding->cause = LS_CAUSE_REFERENCE_VARIES;
+    ls_text_printf(&finding->reason,
+                   "the reference %s lets padding, or a gap between rows, decide %s",
+                   pair->sessions[LS_REFERENCE]->path->name, ls_diff_at(variation, 0)->at);
+    return ls_finding_add_note(finding, error, "fix", "%s",
+                               "if those bytes are data, count them in the buffer's length");
+}
+
+static bool gets_junk(const ls_pair *pair) {
+    return pair->signature && ls_side_has(pair, LS_REFERENCE, LS_CAN_PLACE) &&
+           (ls_signature_has_clause(pair->signature, LS_CLAUSE_PAD) ||
+            ls_signature_has_clause(pair->signature, LS_CLAUSE_STRIDE));
 }
 
 ls_status ls_judge_repeats(bool *found, ls_finding *finding, ls_pair *pair, ls_attempt *attempt,
@@ -106,5 +151,9 @@ ls_status ls_judge_repeats(bool *found, ls_finding *finding, ls_pair *pair, ls_a
     *found = ls_diff_count(candidate) && !pair->reference_varies;
     if (*found) return blame_candidate(finding, candidate, error);
     if (finding->verdict != LS_MISMATCH) return LS_OK;
-    return doubt_reference(found, finding, pair, attempt, error);
+    LS_TRY(doubt_reference(found, finding, pair, attempt, error));
+    for (ls_placement other = LS_PLACE_AT_START;
+         other <= LS_PLACE_UNALIGNED && !*found && gets_junk(pair); other++)
+        LS_TRY(doubt_junk(found, finding, pair, attempt, other, error));
+    return LS_OK;
 }

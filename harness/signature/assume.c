@@ -202,8 +202,27 @@ static bool is_lone_result(const ls_signature *signature, const ls_parameter *po
     return !pointer->is_const && (element->size > 1 || element->dtype == LS_B8);
 }
 
-static const char *example_length(const ls_signature *signature, const size_list *sizes) {
-    return sizes->count ? signature->parameters[sizes->items[0]].name : "LENGTH";
+/* As Fortran passes one: `const int *n`. */
+static bool is_size_by_address(const ls_parameter *parameter) {
+    char name[MAX_NAME];
+    snake_case(name, parameter->name);
+    return parameter->type->kind == LS_TYPE_POINTER &&
+           ls_type_is_integer(parameter->type->element) &&
+           (ls_list_contains(size_words, name) || ls_list_contains(axis_words, name));
+}
+
+static void add_example_length(ls_text *text, const ls_signature *signature,
+                               const ls_parameter *pointer, const size_list *sizes) {
+    const ls_parameter *by_address = NULL;
+    for (size_t i = signature->count; i-- > 0;)
+        if (is_size_by_address(&signature->parameters[i])) by_address = &signature->parameters[i];
+    if (is_size_by_address(pointer))
+        ls_text_add(text, "1");
+    else if (sizes->count)
+        ls_text_add(text, signature->parameters[sizes->items[0]].name);
+    else
+        ls_text_printf(text, "%s%s", by_address ? "*" : "",
+                       by_address ? by_address->name : "LENGTH");
 }
 
 /* Adds why a pointer's length is unknown to `causes`, and the option that gives it to `options`. */
@@ -214,8 +233,10 @@ static void explain(ls_text *causes, ls_text *options, const ls_signature *signa
         ls_text_printf(causes, " (its bound %s is not made of parameters and numbers)",
                        pointer->unread_bound);
     const bool is_text = !sizes->count && ls_type_is_spelled(pointer->type->element, "char");
-    ls_text_printf(options, " --arg '%s%s[%s]'", pointer->direction == LS_OUT ? "out " : "",
-                   pointer->name, example_length(signature, sizes));
+    ls_text_printf(options, " --arg '%s%s[", pointer->direction == LS_OUT ? "out " : "",
+                   pointer->name);
+    add_example_length(options, signature, pointer, sizes);
+    ls_text_add(options, "]'");
     if (is_text) ls_text_printf(options, " (or --arg 'string %s')", pointer->name);
 }
 

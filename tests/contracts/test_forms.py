@@ -151,3 +151,20 @@ def test_a_function_that_a_side_lacks_is_named(lockstep):
 def test_a_shard_may_not_break_a_contract(lockstep):
     text = lockstep.text("check", KERNELS / "valid_result.c", "--split", "n=2", status=2)
     assert "`valid` would give each shard a count of its own" in text
+
+
+def test_a_reference_that_uses_its_padding_is_not_held_against_the_candidate(lockstep):
+    lockstep.write("k.c", "int last(const char *x, int n) { return x[n]; }\n")
+    text = lockstep.text("check", "k.c", "--fn", "last", "--arg", "x[n] pad 1", status=2)
+    assert "the reference last lets padding" in text
+
+
+def test_a_pointer_that_a_function_hands_back_is_compared_as_a_place(lockstep):
+    lockstep.write(
+        "k.c",
+        "void ref(const char *s, const char **end) { *end = s + !!*s; }\n"
+        "void cand(const char *s, const char **end) { *end = s + (*s TEST 0); }\n",
+    )
+    words = ["check", "k.c", "--ref", "ref", "--cand", "cand", "--arg", "end[1][0]"]
+    lockstep.run(*words, "-D", "TEST=!=", "--cases", 50, status=0)
+    assert '"&s[1]"' in lockstep.text(*words, "-D", "TEST=== 0 &&", status=1)

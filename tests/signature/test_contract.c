@@ -82,6 +82,7 @@ Test(contract, what_is_left_unsaid_prints_the_arg_to_add) {
     assert_incomplete(TYPES "void f(image *img)", NULL, "--arg 'img.pixels[LENGTH]'");
     assert_incomplete(TYPES "void f(image *img)", WORDS("out img.pixels"), "img.pixels[LENGTH]");
     assert_incomplete("void f(int ***p)", WORDS("p[2][2]"), "--arg 'p[ROWS][ROWS][LENGTH]'");
+    assert_incomplete("void f(const int *n, const float *x)", NULL, "--arg 'n[1]' --arg 'x[*n]'");
     assert_incomplete("void f(void (*done)(void))", NULL, "--arg 'done=&NAME'");
 }
 
