@@ -58,11 +58,29 @@ void ls_learn_history(const ls_sample *sample) {
     keep_largest(sample, LS_ROUNDING, widest_gap(sample, sample->value, sample->runs, 1));
 }
 
+static void keep_least_lasting(const ls_sample *sample, double movement) {
+    double *lasting = &sample->gauge->measures[LS_LASTING][sample->at];
+    if (movement < *lasting && isfinite(sample->runs[0])) *lasting = movement;
+}
+
 void ls_learn_neighbour(const ls_sample *sample) {
     const double widest = widest_gap(sample, sample->runs[0], sample->runs + 1, DIRECTED_MODES);
     keep_largest(sample, LS_ROUNDING, widest);
-    double *lasting = &sample->gauge->measures[LS_LASTING][sample->at];
-    if (widest < *lasting && isfinite(sample->runs[0])) *lasting = widest;
+    keep_least_lasting(sample, widest);
+}
+
+/* At a point too far away for its events to count. */
+static double distant_movement(const ls_sample *sample) {
+    double widest = 0;
+    for (size_t i = 1; i <= DIRECTED_MODES; i++)
+        widest = fmax(widest, gap_between(sample->scale, sample->runs[0], sample->runs[i]));
+    return widest;
+}
+
+/* Cancellation can be as flat between its steps as rint() is, but only on special inputs: small
+ * ones for (1 - cos(x)) / x^2, or parallel ones for a normal vector. */
+void ls_learn_purpose(const ls_sample *sample) {
+    keep_least_lasting(sample, distant_movement(sample));
 }
 
 void ls_learn_nearby(const ls_sample *sample) {
@@ -75,9 +93,7 @@ void ls_learn_nearby(const ls_sample *sample) {
 void ls_learn_absorption(const ls_sample *sample) {
     enum { LAST_PLACES = 64 };
     if (sample->gauge->measures[LS_ROUNDING][sample->at] > 0) return;
-    double widest = 0;
-    for (size_t i = 1; i <= DIRECTED_MODES; i++)
-        widest = fmax(widest, gap_between(sample->scale, sample->runs[0], sample->runs[i]));
+    const double widest = distant_movement(sample);
     if (widest > LAST_PLACES * sample->scale->epsilon * fabs(sample->runs[0]) &&
         widest <= ls_modest_movement(sample->scale))
         keep_largest(sample, LS_ROUNDING, widest);
@@ -113,7 +129,6 @@ void ls_learn_sensitivity(const ls_sample *sample) {
     const double half = fabs(value) / 2;
     if (fabs(value) == sample->scale->largest && fabs(runs[0]) < half && fabs(runs[1]) < half)
         sample->array->events |= LS_NEAR_POLE;
-    if (sample->scale->storage_epsilon == 0) return;
     const double size = fmax(fabs(value), fmax(fabs(runs[0]), fabs(runs[1])));
     keep_largest(sample, LS_BEND,
                  bend_of(runs[0], value, runs[1]) - 2 * ls_storage_step(sample->scale, size));

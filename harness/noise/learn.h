@@ -25,6 +25,7 @@ ls_lesson ls_learn_modes;       /* Up, down and toward zero. */
 ls_lesson ls_learn_neighbour;   /* To nearest, then those three. */
 ls_lesson ls_learn_nearby;      /* Likewise. */
 ls_lesson ls_learn_absorption;  /* Likewise. */
+ls_lesson ls_learn_purpose;     /* Likewise. */
 ls_lesson ls_learn_jitter;      /* Three evenly spaced. */
 ls_lesson ls_learn_norm;        /* One. */
 ls_lesson ls_learn_joint;       /* One. */

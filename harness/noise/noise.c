@@ -35,10 +35,13 @@ static const struct rung {
     {LS_REFERENCE, LS_PROBE_INTEGERS, 1, IS_FINITE},
     {LS_CANDIDATE, LS_PROBE_NEIGHBOURS, 3, ANY},
     {LS_REFERENCE, LS_PROBE_NEIGHBOURS, 24, MAY_JUMP | IS_NOT_FINITE},
-    {LS_REFERENCE, LS_PROBE_NEARBY, 12, MAY_JUMP | IS_NOT_FINITE},
+    {LS_REFERENCE, LS_PROBE_NEARBY, 24, MAY_JUMP | IS_NOT_FINITE},
+
     {LS_REFERENCE, LS_PROBE_ABSORPTION, 4, SEEMS_EXACT},
+    {LS_REFERENCE, LS_PROBE_PURPOSE, 2, IS_UNSURE},
     {LS_REFERENCE, LS_PROBE_JITTER, 16, IS_UNSURE},
     {LS_REFERENCE, LS_PROBE_SECANT, 8, IS_UNSURE},
+    {LS_CANDIDATE, LS_PROBE_PURPOSE, 2, OWN_IS_UNSURE},
     {LS_CANDIDATE, LS_PROBE_JITTER, 16, OWN_IS_UNSURE},
 };
 
@@ -73,6 +76,7 @@ static unsigned needs_of(const ls_gauge *gauge, size_t leaf, size_t position, do
     const ls_movement moved = ls_gauge_movement(gauge, leaf, position);
     return (ls_gauge_doubts(gauge, leaf, position) ? IS_UNSURE : 0) |
            (gap <= 4 * LS_NUDGE_EPSILONS * moved.by[LS_SENSITIVITY] ? MAY_JUMP : 0) |
+
            (moved.by[LS_ROUNDING] == 0 ? SEEMS_EXACT : 0) |
            (scale->surrounding > scale->largest ? IS_DWARFED : 0);
 }

@@ -20,35 +20,6 @@ static ls_value *sections_of(ls_value *args, const ls_value *call, const ls_valu
                     gradients ? ls_value_ref(gradients) : ls_null());
 }
 
-ls_status ls_inputs_survey(ls_inputs *out, const ls_pair *pair, const ls_request *request,
-                           ls_error *error) {
-    const ls_value *args = ls_call_args(request->call);
-    LS_AUTO(ls_value) *movable = ls_container_for(LS_TUPLE, ls_length(args));
-    for (size_t i = 0; i < ls_length(args); i++) {
-        const bool moves = is_movable(ls_pair_parameter(pair, i));
-        LS_TRY(
-            ls_add_item(movable, NULL, moves ? ls_value_ref(ls_item(args, i)) : ls_null(), error));
-    }
-    out->pair = pair;
-    out->guide = sections_of(LS_TAKE(movable), request->call, request->output_gradients);
-    if (!out->guide) return ls_fail_memory(error);
-    LS_TRY(ls_leaves_add(&out->leaves, out->guide, out->guide, error));
-    ls_leaves_survey(&out->leaves);
-    for (size_t i = 0; i < out->leaves.count; i++) {
-        const ls_leaf *leaf = &out->leaves.items[i];
-        if (!leaf->count) continue;
-        out->has_nonfinite |= leaf->has_nonfinite;
-        out->largest = fmax(out->largest, ls_leaf_norm(&out->leaves, leaf));
-        out->epsilon = fmax(out->epsilon, ls_dtype_epsilon(leaf->dtype));
-    }
-    return LS_OK;
-}
-
-void ls_inputs_clear(ls_inputs *inputs) {
-    ls_leaves_clear(&inputs->leaves);
-    ls_value_free(LS_TAKE(inputs->guide));
-}
-
 static bool same_bound(const ls_expr *left, const ls_expr *right) {
     return left && right ? strcmp(ls_expr_text(left), ls_expr_text(right)) == 0 : left == right;
 }
@@ -62,22 +33,65 @@ static bool same_domain(const ls_parameter *left, const ls_parameter *right) {
     return true;
 }
 
-/* NULL unless the leaf is a whole positional argument. */
-static const ls_parameter *parameter_of(const ls_inputs *inputs, const ls_leaf *leaf) {
-    return leaf->parent == ls_item(inputs->guide, 0)
-               ? ls_pair_parameter(inputs->pair, leaf->position)
-               : NULL;
+static ls_status find_leaves(ls_leaves *leaves, size_t *of_arguments, const ls_value *sections,
+                             const ls_value *guide, ls_error *error) {
+    for (size_t i = 0; i < ls_length(guide); i++) {
+        LS_TRY(ls_leaves_add(leaves, ls_item(sections, i), ls_item(guide, i), error));
+        if (i == 0) *of_arguments = leaves->count;
+    }
+    return LS_OK;
 }
 
-static double joint_norm(const ls_inputs *inputs, const ls_leaf *leaf) {
-    const ls_parameter *parameter = parameter_of(inputs, leaf);
-    double norm = ls_leaf_norm(&inputs->leaves, leaf);
-    for (size_t i = 0; parameter && i < inputs->leaves.count; i++) {
-        const ls_leaf *other = &inputs->leaves.items[i];
-        if (other->count == leaf->count && same_domain(parameter, parameter_of(inputs, other)))
-            norm = fmax(norm, ls_leaf_norm(&inputs->leaves, other));
+/* Numbers of one domain are each the largest in some case, so a fault in any of them shows. */
+static ls_status find_joint_norms(ls_inputs *inputs, const ls_pair *pair, ls_error *error) {
+    const size_t count = ls_length(ls_item(inputs->guide, 0));
+    double *joint = inputs->joint_norms = calloc(count + 1, 3 * sizeof *joint);
+    if (!joint) return ls_fail_memory(error);
+    double *norms = joint + count, *reals = norms + count;
+    const bool has_field_domains =
+        pair->signature && ls_signature_total(pair->signature) > pair->signature->count;
+    for (size_t i = 0; i < inputs->argument_leaves; i++) {
+        const ls_leaf *leaf = &inputs->leaves.items[i];
+        if (has_field_domains && leaf->parent != ls_item(inputs->guide, 0)) continue;
+        norms[leaf->root] = fmax(norms[leaf->root], ls_leaf_norm(&inputs->leaves, leaf));
+        reals[leaf->root] += (double)leaf->count;
     }
-    return norm;
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < count && reals[i] > 0; k++)
+            if (reals[i] == reals[k] &&
+                same_domain(ls_pair_parameter(pair, i), ls_pair_parameter(pair, k)))
+                joint[i] = fmax(joint[i], norms[k]);
+    return LS_OK;
+}
+
+ls_status ls_inputs_survey(ls_inputs *out, const ls_pair *pair, const ls_request *request,
+                           ls_error *error) {
+    const ls_value *args = ls_call_args(request->call);
+    LS_AUTO(ls_value) *movable = ls_container_for(LS_TUPLE, ls_length(args));
+    for (size_t i = 0; i < ls_length(args); i++) {
+        const bool moves = is_movable(ls_pair_parameter(pair, i));
+        LS_TRY(
+            ls_add_item(movable, NULL, moves ? ls_value_ref(ls_item(args, i)) : ls_null(), error));
+    }
+
+    out->guide = sections_of(LS_TAKE(movable), request->call, request->output_gradients);
+    if (!out->guide) return ls_fail_memory(error);
+    LS_TRY(find_leaves(&out->leaves, &out->argument_leaves, out->guide, out->guide, error));
+    ls_leaves_survey(&out->leaves);
+    for (size_t i = 0; i < out->leaves.count; i++) {
+        const ls_leaf *leaf = &out->leaves.items[i];
+        if (!leaf->count) continue;
+        out->has_nonfinite |= leaf->has_nonfinite;
+        out->largest = fmax(out->largest, ls_leaf_norm(&out->leaves, leaf));
+        out->epsilon = fmax(out->epsilon, ls_dtype_epsilon(leaf->dtype));
+    }
+    return find_joint_norms(out, pair, error);
+}
+
+void ls_inputs_clear(ls_inputs *inputs) {
+    ls_leaves_clear(&inputs->leaves);
+    ls_value_free(LS_TAKE(inputs->guide));
+    free(LS_TAKE(inputs->joint_norms));
 }
 
 /* The nudge of one leaf. */
@@ -95,12 +109,12 @@ static double whole_step(const mover *state, double size, double step) {
     return copysign(ls_element_load(state->leaf->dtype, &element) - size, step);
 }
 
-static double moved(const mover *state, double number, double sign) {
-    const double amount = state->nudge.amount, size = fabs(number);
+static double moved(const mover *state, double number, uint64_t bits) {
+    const double sign = bits & 1 ? 1 : -1, amount = state->nudge.amount, size = fabs(number);
     if (!isfinite(number)) return state->nudge.kind >= LS_MAGNIFY ? 0 : number;
     switch (state->nudge.kind) {
     case LS_MOVE_EACH: return number + whole_step(state, size, sign * amount * size);
-    case LS_MOVE_BY_ULPS: return number * (1 + sign * amount * state->epsilon);
+    case LS_MOVE_BY_ULPS: return bits & 2 ? number : number * (1 + sign * amount * state->epsilon);
     case LS_RAISE_TINY: return size < amount ? amount * frexp(number, &(int){0}) : number;
     case LS_MAGNIFY_SIZES: return size * amount;
     case LS_MAGNIFY_MIXED: return sign * size * amount;
@@ -126,15 +140,15 @@ static ls_status replace_scalar(const ls_leaf *copy, double number, ls_error *er
 
 /* Writes from the original, so that a buffer that two arguments share moves only once. */
 static ls_status move_leaf(const ls_leaf *copy, const mover *state, ls_error *error) {
-    enum { SIGNS = 64 };
+    enum { SIGNS = 32 /* Two bits each. */ };
     const bool is_scalar = ls_value_kind(copy->value) == LS_FLOAT;
     uint64_t signs = 0;
-    for (size_t i = 0; i < copy->count; i++, signs >>= 1) {
+    for (size_t i = 0; i < copy->count; i++, signs >>= 2) {
         const uint64_t index = copy->first + i;
         if (i % SIGNS == 0)
             signs = XXH3_64bits_withSeed(&index, sizeof index, state->nudge.pattern);
         const double before = ls_leaf_get(state->leaf, i);
-        double number = moved(state, before, signs & 1 ? 1 : -1);
+        double number = moved(state, before, signs);
         if (isfinite(before) && fabs(number) > state->most) number = copysign(state->most, number);
         if (is_scalar) return replace_scalar(copy, number, error);
         ls_leaf_set(copy, i, number);
@@ -155,14 +169,16 @@ ls_status ls_nudge_request(ls_value **owner, ls_request *request, const ls_input
                                               request->call, request->output_gradients);
     if (!sections) return ls_fail_memory(error);
     LS_AUTO_LEAVES copies = {0};
-    LS_TRY(ls_leaves_add(&copies, sections, inputs->guide, error));
+    size_t of_arguments = 0;
+    LS_TRY(find_leaves(&copies, &of_arguments, sections, inputs->guide, error));
     for (size_t i = 0; i < copies.count && i < inputs->leaves.count; i++) {
         const ls_leaf *leaf = &inputs->leaves.items[i];
+        const bool jointly = nudge.kind == LS_MOVE_JOINTLY && i < of_arguments;
         const mover state = {nudge,
                              leaf,
                              &inputs->leaves.items[leaf->leader],
-                             nudge.kind == LS_MOVE_JOINTLY ? joint_norm(inputs, leaf)
-                                                           : ls_leaf_norm(&inputs->leaves, leaf),
+                             fmax(ls_leaf_norm(&inputs->leaves, leaf),
+                                  jointly ? inputs->joint_norms[leaf->root] : 0),
                              ls_dtype_epsilon(leaf->dtype),
                              ls_dtype_max(leaf->dtype)};
         if (copies.items[i].value) LS_TRY(move_leaf(&copies.items[i], &state, error));

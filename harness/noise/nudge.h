@@ -7,11 +7,14 @@
 
 /* The inputs that may move: all but `out` buffers, and choices such as beta=0|1. */
 typedef struct ls_inputs {
-    const ls_pair *pair;
+
     ls_value *guide; /* The arguments, keywords, globals and output gradients that hold them. */
     ls_leaves leaves;
-    double largest; /* The largest finite magnitude of a float. */
-    double epsilon; /* That of the coarsest float; 0 without any. */
+    size_t
+        argument_leaves; /* The first so many lie in positional arguments, which are their roots. */
+    double *joint_norms; /* For each such argument, the largest in any of its size and domain. */
+    double largest;      /* The largest finite magnitude of a float. */
+    double epsilon;      /* That of the coarsest float; 0 without any. */
     bool has_nonfinite;
 } ls_inputs;
 
@@ -26,7 +29,7 @@ typedef enum ls_nudge_kind {
     LS_MOVE_EACH,     /* It moves by that share of itself, */
     LS_MOVE_BY_NORM,  /* of the largest in its array, */
     LS_MOVE_JOINTLY,  /* of the largest in the arguments of its size and domain, */
-    LS_MOVE_BY_ULPS,  /* or by that many epsilons of its type, times itself. */
+    LS_MOVE_BY_ULPS,  /* or, half of the time, by that many epsilons of itself. */
     LS_RAISE_TINY,    /* If it is smaller than the amount, it takes an exponent like that. */
     LS_MAGNIFY,       /* It is multiplied by the amount, and becomes 0 if it is not finite; */
     LS_MAGNIFY_SIZES, /* and is made positive, */

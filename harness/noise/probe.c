@@ -7,7 +7,7 @@
 
 /* Runs share a round trip only while they are small, which bounds the memory that they hold. */
 enum { MOST_BATCHED_RUNS = 48, MOST_BATCHED_REALS = 1 << 16 };
-static const double neighbour_step = 1e-5, largest_nudge = 0.25;
+static const double neighbour_step = 1e-5, largest_nudge = 0.25, ordinary_size = 1.0 / 16;
 /* Code that rounds on purpose is flat between its steps, and shows its slope only across several.
  */
 static const double secant_share = 1.0 / 32;
@@ -33,6 +33,7 @@ static const struct {
     [LS_PROBE_JITTER] = {3, false, true, ls_learn_jitter, MEASURE(LS_JITTER)},
     [LS_PROBE_NEARBY] = {4, true, true, ls_learn_nearby, MEASURE(LS_NEARBY)},
     [LS_PROBE_ABSORPTION] = {4, true, true, ls_learn_absorption, MEASURE(LS_ROUNDING)},
+    [LS_PROBE_PURPOSE] = {4, true, true, ls_learn_purpose, MEASURE(LS_LASTING)},
     [LS_PROBE_SECANT] = {1, false, true, ls_learn_norm, MEASURE(LS_NORM_SENSITIVITY)},
     [LS_PROBE_HISTORY] = {1, true, false, ls_learn_history, MEASURE(LS_ROUNDING)},
 };
@@ -59,9 +60,12 @@ static ls_nudge nudge_at(const ls_gauge *gauge, ls_probe probe, size_t point, si
     case LS_PROBE_JOINT: return (ls_nudge){LS_MOVE_JOINTLY, nudge_share(gauge), ~point};
     case LS_PROBE_SENSITIVITY:
         return (ls_nudge){LS_MOVE_EACH, run ? -nudge_share(gauge) : nudge_share(gauge), point};
-    case LS_PROBE_NEARBY: return (ls_nudge){LS_MOVE_BY_ULPS, (double)(1 + point % 3), point};
+    case LS_PROBE_NEARBY: return (ls_nudge){LS_MOVE_BY_ULPS, point % 2 ? 1.5 : 0.75, point};
     case LS_PROBE_ABSORPTION: return (ls_nudge){LS_RAISE_TINY, sqrt(epsilon / ordinal), 0};
     case LS_PROBE_SECANT: return (ls_nudge){LS_MOVE_EACH, secant_share, point};
+    case LS_PROBE_PURPOSE:
+        return point ? (ls_nudge){LS_MOVE_EACH, secant_share, point}
+                     : (ls_nudge){LS_RAISE_TINY, ordinary_size, 0};
     case LS_PROBE_NEIGHBOURS:
         return (ls_nudge){LS_SCALE_ALL, 1 - ordinal * fmax(neighbour_step, epsilon), 0};
     default:

@@ -41,12 +41,12 @@ enum {
 typedef enum ls_measure {
     LS_ROUNDING,    /* In directed rounding modes, at the input and at scaled copies of it. */
     LS_NEARBY,      /* Likewise at inputs a few units in the last place away. */
-    LS_LASTING,     /* The least such movement at any scaled copy; infinite until one is tried. */
+    LS_LASTING,     /* The least such movement at any other input; infinite until one is tried. */
     LS_JITTER,      /* Off a straight line through scaled copies, rounding to nearest. */
     LS_SENSITIVITY, /* When each input moves by an epsilon of itself, */
     LS_NORM_SENSITIVITY,  /* of the largest in its array, */
     LS_JOINT_SENSITIVITY, /* or of the largest in any argument of its size and domain. */
-    LS_BEND,              /* Off a straight line through opposite nudges, for a narrow type. */
+    LS_BEND,              /* Off a straight line through opposite nudges. */
     LS_MEASURES
 } ls_measure;
 
