@@ -67,7 +67,9 @@ static ls_nudge nudge_at(const ls_gauge *gauge, ls_probe probe, size_t point, si
         return point ? (ls_nudge){LS_MOVE_EACH, secant_share, point}
                      : (ls_nudge){LS_RAISE_TINY, ordinary_size, 0};
     case LS_PROBE_NEIGHBOURS:
-        return (ls_nudge){LS_SCALE_ALL, 1 - ordinal * fmax(neighbour_step, epsilon), 0};
+        /* Even steps could all fall on one place between two floats. */
+        return (ls_nudge){LS_SCALE_ALL,
+                          1 - (ordinal + sqrt(ordinal) - 1) * fmax(neighbour_step, epsilon), 0};
     default:
         /* The error of one rounding is a sawtooth, and three points lie on one of its slopes more
          * often than not. Of many spacings, one all but surely spans a tooth. */
