@@ -10,11 +10,14 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("LOCKSTEP_BUILD", ROOT / "build")).resolve()
 SANITIZED = os.environ.get("LOCKSTEP_SANITIZED") == "1"
+# A check without any of these is given --cases, which spares it the deep search.
+EFFORTS = {"--cases", "--time", "--replay", "--exhaustive"}
 
 
 def pytest_configure(config):
     meaning = "skipped under ASan, because it is slow and reaches no further code, or cannot link"
     config.addinivalue_line("markers", f"no_sanitize: {meaning}")
+    config.addinivalue_line("markers", "default_effort: its checks are not given --cases 1000")
 
 
 def pytest_runtest_setup(item):
@@ -30,8 +33,9 @@ class Lockstep:
     sanitized = SANITIZED
     command = BUILD / "lockstep"
 
-    def __init__(self, folder):
+    def __init__(self, folder, default_effort=False):
         self.folder = folder
+        self.default_effort = default_effort
 
     def write(self, name, text):
         file = self.folder / name
@@ -41,9 +45,13 @@ class Lockstep:
 
     def run(self, *args, status, **options):
         """Runs the command, which must exit with this status."""
+        words = [str(arg) for arg in args]
+        sets_effort = self.default_effort or EFFORTS & {word.split("=")[0] for word in words}
+        if words[:1] in (["check"], ["bisect"]) and not sets_effort:
+            words[1:1] = ["--cases", "1000"]
         options = {"cwd": self.folder, "timeout": 600, **options}
         done = subprocess.run(
-            [self.command, *map(str, args)],
+            [self.command, *words],
             capture_output=True,
             text=True,
             errors="replace",
@@ -67,5 +75,5 @@ class Lockstep:
 
 
 @pytest.fixture
-def lockstep(tmp_path):
-    return Lockstep(tmp_path)
+def lockstep(tmp_path, request):
+    return Lockstep(tmp_path, bool(request.node.get_closest_marker("default_effort")))

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
@@ -212,6 +213,13 @@ char *ls_file_folder(const char *file) {
     const char *slash = strrchr(file, '/');
     if (!slash) return strdup(".");
     return strndup(file, slash == file ? 1 : (size_t)(slash - file));
+}
+
+const char *ls_file_from_here(const char *file) {
+    char here[PATH_MAX];
+    const size_t length = getcwd(here, sizeof here) ? strlen(here) : 0;
+    if (length && strncmp(file, here, length) == 0 && file[length] == '/') file += length + 1;
+    return ls_starts_with(file, "./") ? file + strlen("./") : file;
 }
 
 const char *ls_file_basename(const char *file) { return basename(file); }

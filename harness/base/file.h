@@ -40,6 +40,8 @@ ls_status ls_folder_list_with_links(ls_words *out, ls_words *links, const char *
 char *ls_file_join(const char *folder, const char *name);
 char *ls_file_folder(const char *file);
 const char *ls_file_basename(const char *file);
+/* The end of the name, if the file lies within the current folder; otherwise all of it. */
+const char *ls_file_from_here(const char *file);
 bool ls_file_has_extension(const char *file, const char *extension); /* ".npy", in any case. */
 
 /* A file that is installed with the library: a helper program, or the Python adapter. */

@@ -10,6 +10,7 @@ typedef struct ls_failure {
     ls_attempt attempt; /* Of the last. */
     uint64_t seed;      /* Fills and output gradients depend on it. */
     uint64_t number;    /* Among the cases of the search, from 1; 0 for a saved failure. */
+    const char *stage;  /* Of the deep search, as a phrase; or NULL. */
     char *recorded;     /* The recorded case that it came from; or NULL. */
 } ls_failure;
 

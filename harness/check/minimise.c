@@ -189,6 +189,7 @@ static ls_status conclude(minimiser *state, const ls_value *calls, const ls_fail
         ls_text_printf(&detail, "case %" PRIu64, failure->number);
     else
         ls_text_add(&detail, "a saved failure");
+    if (failure->stage) ls_text_printf(&detail, ", %s", failure->stage);
     const size_t steps = state->shrinker.steps;
     if (steps) ls_text_printf(&detail, ", shrunk in %zu step%s", steps, steps == 1 ? "" : "s");
     if (state->shrinker.ran_out_of_time) ls_text_add(&detail, "; shrinking ran out of time");

@@ -77,10 +77,8 @@ ls_status ls_run_judge(ls_finding *finding, ls_run *run, ls_attempt *attempt, ls
     return LS_OK;
 }
 
-ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error *error) {
-    *changed = false;
+ls_status ls_run_count(ls_run *run, ls_attempt *attempt, ls_error *error) {
     ls_finding *finding = run->finding;
-    LS_TRY(ls_run_judge(finding, run, attempt, error));
     run->result->cases++;
     if (finding->verdict != LS_PASS) return LS_OK;
     run->result->skipped += finding->evidence == LS_INCONCLUSIVE;
@@ -95,7 +93,14 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
     ls_diff_add_distance(run->result->diff, &finding->distance);
     if (!run->pair.searching) ls_words_add_all(&run->result->notes, ls_words_list(&finding->notes));
     if (run->result->notes.failed) return ls_fail_memory(error);
-    LS_TRY(gather_doubts(run, attempt, error));
+    return gather_doubts(run, attempt, error);
+}
+
+ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error *error) {
+    *changed = false;
+    LS_TRY(ls_run_judge(run->finding, run, attempt, error));
+    LS_TRY(ls_run_count(run, attempt, error));
+    if (ls_run_has_failed(run)) return LS_OK;
     if (run->observer.passed) LS_TRY(run->observer.passed(run->observer.user, attempt, error));
     return ls_attempt_commit(changed, attempt, &run->pair, error);
 }

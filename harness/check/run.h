@@ -48,6 +48,8 @@ static inline bool ls_run_has_failed(const ls_run *run) { return run->finding->v
 /* As ls_judge(), but a mismatch that --finite leaves out, or that is pardoned, passes.
  */
 ls_status ls_run_judge(ls_finding *finding, ls_run *run, ls_attempt *attempt, ls_error *error);
+/* Counts a case that has just been judged, with the run's finding. */
+ls_status ls_run_count(ls_run *run, ls_attempt *attempt, ls_error *error);
 /* Judges and counts a case. If it passes, the state moves on, and `*changed` says whether it did.
  */
 ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error *error);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/system.h"
+#include "check/deep/deep.h"
 #include "check/finite.h"
 #include "check/saved.h"
 #include "generate/source/stream.h"
@@ -22,6 +23,8 @@ typedef struct search {
     const ls_fixed_cases *fixed; /* Those of the reference; or NULL. */
     ls_source *fixed_sources[2];
     uint64_t planned; /* 0 if only time ends the search. */
+    uint64_t pause;   /* If so, the cases after which the deep search has its turn; or 0. */
+    ls_deep *deep;    /* NULL without a signature. */
     uint64_t drawn, judged;
     uint64_t made_finite; /* Recorded cases that --finite changed. */
     bool goes_further;
@@ -34,12 +37,14 @@ typedef struct search {
 
 static void clear_search(search *state) {
     for (size_t i = 0; i < state->queued; i++) ls_attempt_clear(&state->queue[i]);
+    ls_deep_free(state->deep);
     ls_stream_free(state->stream);
     ls_source_free(state->fixed_sources[0]);
 }
 
 static bool wants_another(const search *state) {
     if (ls_stream_is_spent(state->stream)) return false;
+    if (state->pause) return state->drawn < state->pause;
     return !state->planned || state->drawn < state->planned ||
            (!state->run->pair.criteria.options.cases && !state->goes_further &&
             ls_stream_has_unseen(state->stream));
@@ -107,6 +112,7 @@ static ls_status judge_queue(bool *changed, search *state, ls_error *error) {
     while (done < state->queued && done < state->batch && !*changed) {
         LS_TRY(ls_run_case(changed, state->run, &state->queue[done], error));
         if (ls_run_has_failed(state->run)) break;
+        if (state->deep) LS_TRY(ls_deep_see(state->deep, state->queue[done].call, error));
         LS_TRY(restart_if_due(changed, state, state->judged++, error));
         ls_attempt_clear(&state->queue[done++]);
     }
@@ -256,6 +262,24 @@ static ls_status search_stream(ls_failure *failure, search *state, ls_error *err
     return ls_run_has_failed(state->run) ? take_failure(failure, state, error) : LS_OK;
 }
 
+/* With nothing but time to end it, numbered cases and the deep search take turns. */
+static ls_status search_deeply(ls_failure *failure, search *state, ls_error *error) {
+    enum { CASES_OF_A_TURN = 10 * DEFAULT_CASES };
+    ls_run *run = state->run;
+    if (run->pair.signature)
+        LS_TRY(ls_deep_new(&state->deep, run, ls_stream_generates(state->stream), state->deadline,
+                           error));
+    const bool goes_deep = ls_deep_applies(state->deep);
+    if (goes_deep && !state->planned) state->pause = DEFAULT_CASES;
+    for (bool goes_on = true; goes_on; state->pause += CASES_OF_A_TURN) {
+        LS_TRY(search_stream(failure, state, error));
+        if (goes_deep && !failure->calls && ls_now() < state->deadline)
+            LS_TRY(ls_deep_search(failure, state->deep, error));
+        goes_on = state->pause && !failure->calls && ls_now() < state->deadline;
+    }
+    return state->deep && !failure->calls ? ls_deep_report(state->deep, error) : LS_OK;
+}
+
 static search search_of(ls_run *run) {
     const double time = run->pair.criteria.options.time;
     return (search){.run = run, .deadline = time > 0 ? ls_now() + time : INFINITY, .batch = 1};
@@ -267,7 +291,7 @@ ls_status ls_search(ls_failure *failure, ls_run *run, ls_error *error) {
     LS_TRY(ls_stream_open(&state.stream, &state.plan, error));
     /* Every failure against a recording is among its cases already. */
     if (!state.fixed) LS_TRY(run_saved_failures(failure, run, error));
-    if (!ls_run_has_failed(run)) LS_TRY(search_stream(failure, &state, error));
+    if (!ls_run_has_failed(run)) LS_TRY(search_deeply(failure, &state, error));
     LS_TRY(warn_of_omissions(run->result, state.stream, error));
     if (state.made_finite)
         LS_TRY(ls_result_add_note(run->result, error, "finite",

@@ -20,7 +20,7 @@ static void fill_f32(const ls_canvas *canvas, ls_interval window) {
     }
 }
 
-static void fill_window(const ls_canvas *canvas, ls_interval window) {
+void ls_pattern_window(const ls_canvas *canvas, ls_interval window) {
     const ls_elements *elements = &canvas->elements;
     char *element = elements->data;
     if (canvas->domain->count > 1) {
@@ -104,15 +104,15 @@ void ls_pattern_constant(const ls_canvas *canvas, ls_number number) {
 }
 
 void ls_pattern_ordinary(const ls_canvas *canvas) {
-    fill_window(canvas, ls_window_ordinary(canvas->draw, canvas->domain));
+    ls_pattern_window(canvas, ls_window_ordinary(canvas->draw, canvas->domain));
 }
 
 static void offset(const ls_canvas *canvas) {
-    fill_window(canvas, ls_window_offset(canvas->draw, canvas->domain));
+    ls_pattern_window(canvas, ls_window_offset(canvas->draw, canvas->domain));
 }
 
 static void scaled(const ls_canvas *canvas) {
-    fill_window(canvas, ls_window_scaled(canvas->draw, canvas->domain));
+    ls_pattern_window(canvas, ls_window_scaled(canvas->draw, canvas->domain));
 }
 
 static void tame_constant(const ls_canvas *canvas) {

@@ -12,6 +12,7 @@ typedef struct ls_canvas {
 } ls_canvas;
 
 void ls_pattern_ordinary(const ls_canvas *canvas);
+void ls_pattern_window(const ls_canvas *canvas, ls_interval window); /* Evenly spread over it. */
 void ls_pattern_constant(const ls_canvas *canvas, ls_number number);
 /* Equal tickets choose the same pattern. Only wild ones mix magnitudes and special values. */
 void ls_pattern_any(const ls_canvas *canvas, uint32_t ticket, bool wild);

@@ -20,12 +20,40 @@ static ls_status note_printed(ls_finding *finding, const ls_outcome *outcome, ls
     return ls_finding_add_note(finding, error, "printed", "%s", outcome->printed);
 }
 
-static ls_status note_placement(ls_finding *finding, const ls_pair *pair, ls_variant variant,
-                                ls_error *error) {
-    if (!placements[variant] || !pair->has_buffers ||
-        !ls_side_has(pair, LS_CANDIDATE, LS_CAN_PLACE))
+/* Whether a run that failed would have come out otherwise on aligned buffers. */
+static ls_status depends_on_alignment(bool *out, const ls_pair *pair, ls_attempt *attempt,
+                                      ls_variant variant, ls_error *error) {
+    const ls_outcome *failed = attempt->outcomes[LS_CANDIDATE][variant], *aligned;
+    ls_outcome *const *reference = attempt->outcomes[LS_REFERENCE];
+    const ls_outcome *counterpart = reference[ls_counterpart(pair, LS_SHIFTED)];
+    if ((variant != LS_PLAIN && variant != LS_UNALIGNED) || !counterpart ||
+        (failed->ending != LS_CRASHED && failed->ending != LS_RETURNED))
         return LS_OK;
-    return ls_finding_add_note(finding, error, "buffers", "fails %s", placements[variant]);
+    LS_TRY(ls_attempt_outcome(&aligned, attempt, pair, LS_CANDIDATE, LS_SHIFTED, error));
+    *out = aligned->ending == LS_RETURNED &&
+           (variant == LS_UNALIGNED || failed->ending == LS_CRASHED ||
+            (ls_outcomes_identical(reference[LS_PLAIN], counterpart) &&
+             !ls_outcomes_identical(failed, aligned)));
+    return LS_OK;
+}
+
+static ls_status note_placement(ls_finding *finding, const ls_pair *pair, ls_attempt *attempt,
+                                ls_variant variant, ls_error *error) {
+    if (!pair->has_buffers || !ls_side_has(pair, LS_CANDIDATE, LS_CAN_PLACE)) return LS_OK;
+    if (placements[variant])
+        LS_TRY(ls_finding_add_note(finding, error, "buffers", "fails %s", placements[variant]));
+    ls_session *session = pair->sessions[LS_CANDIDATE];
+    bool depends = false;
+    if (finding->detailed && session->path->kind->add_addresses)
+        LS_TRY(depends_on_alignment(&depends, pair, attempt, variant, error));
+    if (!depends) return LS_OK;
+    ls_request request;
+    LS_AUTO_TEXT text = {0};
+    LS_TRY(ls_attempt_request(&request, attempt, pair, variant, error));
+    LS_TRY(session->path->kind->add_addresses(&text, session, &request, error));
+    if (text.failed) return ls_fail_memory(error);
+    return ls_finding_add_note(finding, error, "addresses", "%s modulo %d", ls_text_string(&text),
+                               LS_ADDRESS_MODULUS);
 }
 
 static ls_status blame_reference(ls_finding *finding, const ls_pair *pair,
@@ -69,7 +97,7 @@ static ls_status judge_endings(ls_finding *finding, const ls_pair *pair, ls_atte
             if (!ls_outcome_finished(reference))
                 return blame_reference(finding, pair, reference, error);
             LS_TRY(blame_candidate(finding, pair, outcome, error));
-            return note_placement(finding, pair, variant, error);
+            return note_placement(finding, pair, attempt, variant, error);
         }
     }
     return LS_OK;
@@ -152,7 +180,7 @@ static ls_status compare_variant(ls_finding *finding, ls_pair *pair, ls_attempt 
         finding->verdict = LS_MISMATCH;
         if (reference->ending == LS_RAISED && candidate->ending == LS_RETURNED)
             LS_TRY(ls_advise_on_refusal(finding, pair, attempt->call, error));
-        return note_placement(finding, pair, variant, error);
+        return note_placement(finding, pair, attempt, variant, error);
     }
     finding->raised = reference->ending == LS_RAISED;
     if (finding->raised && !finding->reason.length)

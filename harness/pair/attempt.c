@@ -45,6 +45,7 @@ ls_variant ls_counterpart(const ls_pair *pair, ls_variant variant) {
 }
 
 unsigned ls_usual_variants(const ls_pair *pair, ls_side side) {
+    if (pair->plain_only) return LS_VARIANT_BIT(LS_PLAIN);
     const bool places = side == LS_CANDIDATE && ls_side_has(pair, side, LS_CAN_PLACE);
     /* Where nothing else sets it apart, the shifted run is the repeat that shows a result varying.
      */

@@ -25,6 +25,7 @@ typedef struct ls_pair {
     ls_signature *signature;      /* The same, but complete where it can be. */
     ls_signature *refined;        /* Owns `declared` if the options changed it. */
     bool searching;
+    bool plain_only; /* For a case so large that one placement of its buffers must do. */
     bool has_outputs, has_buffers; /* Whether any parameter is `out`; is passed by address. */
 
     double timeout;        /* Shrinking shortens it. */

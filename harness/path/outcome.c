@@ -44,6 +44,7 @@ void ls_outcome_free(ls_outcome *outcome) {
     for (size_t i = 0; i < LS_LENGTH_OF(value_fields); i++) ls_value_free(*value_slot(outcome, i));
     for (size_t i = 0; i < LS_LENGTH_OF(text_fields); i++) free(*text_slot(outcome, i));
     ls_trace_free(outcome->trace);
+    free(outcome->coverage);
     free(outcome);
 }
 

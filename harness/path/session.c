@@ -45,6 +45,7 @@ ls_status ls_session_run(ls_session *session, const ls_request *requests, size_t
                          ls_outcome **outcomes, ls_error *error) {
     for (size_t i = 0; i < count; i++) outcomes[i] = NULL;
     if (count == 0) return LS_OK;
+    session->requests += count;
     ls_status status = session->path->kind->run(session, requests, count, outcomes, error);
     const bool masks =
         session->signature && ls_signature_has_clause(session->signature, LS_CLAUSE_VALID);

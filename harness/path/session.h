@@ -11,6 +11,8 @@
 #include <lockstep/check.h>
 
 typedef struct ls_trace ls_trace;
+typedef struct ls_coverage ls_coverage;
+typedef struct ls_branches ls_branches;
 
 typedef enum ls_rounding {
     LS_ROUND_NEAREST,
@@ -48,6 +50,8 @@ typedef struct ls_race {
 
 #define LS_ALL_JUNKED UINT64_MAX
 
+enum { LS_ADDRESS_MODULUS = 64 }; /* The widest vector, and a cache line. */
+
 typedef struct ls_request {
     const ls_value *call; /* Bound, if the session has a signature. Never changed. */
     double timeout;
@@ -58,6 +62,7 @@ typedef struct ls_request {
     ls_race race;
     uint64_t junked; /* A bit for each argument that, if narrow, has junk in its upper half. */
     bool trace;
+    bool coverage; /* Only of a path that is instrumented for it, and not with a trace. */
     /* If set, the backward pass follows the forward one. A tuple of the result's gradient and a
      * tuple of those of the positional arguments afterwards, with null where there is none. */
     const ls_value *output_gradients;
@@ -67,9 +72,10 @@ typedef struct ls_request {
 struct ls_outcome {
     ls_ending ending;
     ls_value *result;
-    ls_value *after;     /* A call: arguments and globals afterwards. */
-    ls_value *gradients; /* Shaped as the call, with null where there is none; if asked for. */
-    ls_trace *trace;     /* If asked for. */
+    ls_value *after;       /* A call: arguments and globals afterwards. */
+    ls_value *gradients;   /* Shaped as the call, with null where there is none; if asked for. */
+    ls_trace *trace;       /* If asked for. */
+    ls_coverage *coverage; /* Likewise. */
     char *error_kind;
     /* Of an error, its message. Of other endings, a phrase that follows the path's name, as in
      * "crashed with SIGSEGV" or "read x[8], past its 8 elements". */
@@ -82,8 +88,10 @@ struct ls_outcome {
     ls_value *noise; /* From a recording: what ls_noise_measure() gave. */
     double seconds;  /* Of one call, if it was timed. */
     int errno_after;
-    bool overflowed; /* FE_OVERFLOW was raised. */
+    bool overflowed;   /* FE_OVERFLOW was raised. */
+    bool out_of_stack; /* That is why it crashed. */
     bool changes_state;
+    bool took_a_process; /* Only a new one could undo what it did. */
     bool was_disturbed;
     bool result_is_unread; /* It is a pointer, and what it points to was not read. */
 };
@@ -119,6 +127,11 @@ typedef struct ls_fixed_cases {
     uint64_t version; /* Of the recording that holds them, which says how floats are judged. */
 } ls_fixed_cases;
 
+typedef enum ls_instrument {
+    LS_FOR_COVERAGE,
+    LS_FOR_TRAPS, /* It crashes where a signed integer, a conversion or an index overflows. */
+} ls_instrument;
+
 typedef struct ls_path_kind {
     /* Opens a session in the path's initial state. `signature` is the check's, which may be NULL
      * and outlives the session; it names the parameters and gives their directions. */
@@ -142,6 +155,15 @@ typedef struct ls_path_kind {
     /* Optional. The path built again with the macros of probe.h compiled in, which it must outlive;
      * or NULL if it is traced as it is. */
     ls_status (*with_probes)(ls_path **out, const ls_path *path, ls_error *error);
+    /* Optional. Likewise with an instrument, or NULL if this path cannot have one. */
+    ls_status (*instrumented)(ls_path **out, const ls_path *path, ls_instrument instrument,
+                              ls_error *error);
+    /* Lists those of a path that the last gave for coverage. */
+    ls_status (*branches)(ls_branches *out, const ls_path *path, ls_error *error);
+    /* Optional. Adds where a request's buffers lie, as "x = 4, y = 0", modulo LS_ADDRESS_MODULUS.
+     */
+    ls_status (*add_addresses)(ls_text *text, ls_session *session, const ls_request *request,
+                               ls_error *error);
 } ls_path_kind;
 
 /* Each kind embeds these two as the first member of its own structs. */
@@ -161,6 +183,7 @@ struct ls_session {
     /* Whether the backward pass takes the gradient of the result, then of each parameter. NULL if
      * it takes them all. */
     const bool *takes_gradient;
+    uint64_t requests;         /* So far. */
     const char *fingerprint;   /* The path's, unless it shows only once that is open. */
     const char *misfit_global; /* One that is left out, as it has not the size of its type. */
 };

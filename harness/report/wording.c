@@ -2,6 +2,7 @@
 
 #include "compare/diff.h"
 #include "report/escape.h"
+#include "value/gist.h"
 #include "value/value.h"
 #include <float.h>
 #include <inttypes.h>
@@ -87,7 +88,7 @@ static void add_arguments(ls_text *text, const ls_value *input, bool scalars, si
         else
             ls_text_add_value(text, key, ARGUMENT_WIDTH);
         ls_text_add(text, " = ");
-        ls_text_add_value(text, ls_item(input, i), ARGUMENT_WIDTH);
+        ls_text_add_gist(text, ls_item(input, i), ARGUMENT_WIDTH);
         if (text->length - start >= INPUT_WIDTH) ls_text_add(text, ", ...");
     }
 }

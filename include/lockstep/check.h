@@ -40,8 +40,10 @@ typedef struct ls_check_options {
     const char *const *gradients_of; /* Patterns of inputs. Default: every float input. */
 
     /* For searches */
-    uint64_t cases; /* 0, the default, means at least 1,000, or as many as `time` allows. */
-    double time;    /* Seconds after which no new case starts. 0, the default, means no limit. */
+    /* 0, the default, means at least 1,000, or as many as `time` allows. The deep search adds more,
+     * unless this is given without `time`. */
+    uint64_t cases;
+    double time; /* Seconds after which no new case starts. 0, the default, means no limit. */
     double shrink_time; /* Seconds for shrinking a failure; 0 turns that off. Default 5. */
     double warmup;      /* The share of the cases over which sizes rise. Default 0.25. */
     /* These follow the edge cases and random cases that a signature gives. */

@@ -37,6 +37,7 @@ def test_a_file_without_cases_is_an_error(lockstep, name, text):
     assert f"{name} holds no cases" in lockstep.text("check", *VECTORS, "--input", name, status=2)
 
 
+@pytest.mark.default_effort
 def test_a_pass_counts_the_cases_used_and_a_failure_names_its_record(lockstep):
     write_records(lockstep, "r.jsonl", [{"x": [RARE if i == 376 else i]} for i in range(400)])
     text = lockstep.text("check", *VECTORS, "--input", "r.jsonl", "--cases", 30, status=0)

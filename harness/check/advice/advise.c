@@ -74,6 +74,7 @@ static ls_status show(ls_verdict *verdict, dispute *state, ls_failure *failure, 
     if (status == LS_OK && *verdict == LS_MISMATCH) {
         state->shown->seed = failure->seed;
         state->shown->number = failure->number;
+        state->shown->stage = failure->stage;
         free(state->shown->recorded);
         state->shown->recorded = LS_TAKE(failure->recorded);
         if (run->result->cases < failure->number) run->result->cases = failure->number;

@@ -114,14 +114,6 @@ static ls_status run_sanitized(ls_undefined *found, const inquiry *asked, const 
     return LS_OK;
 }
 
-/* The file as the user would name it from the current folder. */
-static const char *short_name(const char *file) {
-    LS_AUTO(char) *here = NULL;
-    const size_t length = ls_make_absolute(&here, NULL, NULL) == LS_OK ? strlen(here) : 0;
-    if (length && strncmp(file, here, length) == 0 && file[length] == '/') file += length + 1;
-    return strncmp(file, "./", strlen("./")) == 0 ? file + strlen("./") : file;
-}
-
 static ls_value *new_detail(const char *finding, const char *message) {
     return ls_dict(ls_string("finding"), ls_string(finding), ls_string("message"),
                    ls_string(message));
@@ -131,7 +123,7 @@ static ls_status report_found(ls_result *result, const ls_undefined *found, ls_e
     LS_AUTO(ls_value) *detail = new_detail("found", found->message);
     LS_AUTO_TEXT place = {0};
     if (found->file) {
-        const char *file = short_name(found->file);
+        const char *file = ls_file_from_here(found->file);
         ls_text_printf(&place, " at %s:%" PRIu64, file, found->line);
         if (place.failed || ls_put_field(detail, "file", ls_string(file)) != LS_OK ||
             ls_put_field(detail, "line", ls_uint(found->line)) != LS_OK)

@@ -45,7 +45,8 @@ static void drop_blocks(search *hunt) {
     enum { MOST_BLOCKS = 64 };
     for (int64_t block = next_rung(hunt->length) / 2; block > 0; block /= 2) {
         if (hunt->length / block > MOST_BLOCKS &&
-            !try_cut(hunt, hunt->length - block, ls_keep_front))
+            !try_cut(hunt, hunt->length - block, ls_keep_front) &&
+            !try_cut(hunt, hunt->length - block, ls_keep_back))
             continue;
         for (int64_t gap = 0; gap < hunt->length && hunt->length / block <= MOST_BLOCKS &&
                               hunt->length - block >= hunt->least;)

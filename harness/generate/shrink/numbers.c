@@ -167,12 +167,25 @@ static void simplify(subject *item, size_t start, size_t end) {
     }
 }
 
+/* The bytes of one character can go only together, and halving seldom keeps them so. */
+static void clear_characters(subject *item) {
+    enum { LONGEST = 4 };
+    const size_t count = item->elements.count;
+    for (size_t i = 0; i < count && !ls_shrinking_is_over(item->work); i++)
+        for (size_t end = i + 2; end <= i + LONGEST && end <= count; end++)
+            if (!is_selected(item, (selection){0}, i, item->zero) ||
+                !is_selected(item, (selection){0}, end - 1, item->zero) ||
+                try_setting(item, (selection){i, end, NULL}, item->zero))
+                break;
+}
+
 static void shrink_elements(subject *item) {
     const size_t count = item->elements.count;
     const selection all = {0, count, NULL};
     if (!selects_any(item, all, item->zero) || try_setting(item, all, item->zero)) return;
     if (selects_any(item, all, item->one)) try_setting(item, all, item->one);
     set_by_halves(item, 0, count, item->zero);
+    if (item->elements.size == 1) clear_characters(item);
     set_by_halves(item, 0, count, item->one);
     for (size_t i = 0; i < count && !ls_shrinking_is_over(item->work); i++) {
         const ls_number number = ls_elements_get(&item->elements, i);

@@ -6,6 +6,7 @@
 #include "signature/contract/fields.h"
 #include "signature/expr.h"
 #include "signature/parameter.h"
+#include <sys/param.h>
 
 int64_t ls_cut_origin(ls_cut cut, int64_t position, int64_t old_length, int64_t new_length) {
     const int64_t loss = old_length - new_length;
@@ -124,9 +125,15 @@ static void copy_elements(ls_value *tensor, const ls_value *old, const layout *a
     const size_t count = product(axes->new, axes->rank);
     const size_t numbers = ls_tensor_count(tensor) / count; /* In each, if they are vectors. */
     if (ls_tensor_count(old) < product(axes->old, axes->rank) * numbers) return;
-    for (size_t i = 0; i < count; i++)
+    const int64_t from = axes->old[axes->rank - 1], to = axes->new[axes->rank - 1];
+    for (size_t i = 0, run; i < count; i += run) {
+        /* Items stay neighbours up to the end of a row, old or new, and up to the gap. */
+        const int64_t index = (int64_t)(i % (size_t)to);
+        const int64_t end = to < from && index < cut.gap ? MIN(cut.gap, to) : to;
+        run = (size_t)MIN(end - index, from - ls_cut_origin(cut, index, from, to));
         ls_tensor_gather(ls_tensor_element(tensor, i * numbers), old,
-                         origin_of(axes, cut, i) * numbers, numbers);
+                         origin_of(axes, cut, i) * numbers, run * numbers);
+    }
 }
 
 /* Of nested lists that are `rank` deep, and not empty: the one that holds a row-major position. */
@@ -190,6 +197,7 @@ static ls_status move_buffer(ls_value **out, job *work, size_t position, ls_erro
         if (!was_empty) copy_structs(*out, old, parameter->rank, &axes, work->how->cut);
         return LS_OK;
     }
+    if (work->how->blank) return LS_OK;
     const bool ones = work->how->ones || was_empty;
     if (!ones) copy_elements(*out, old, &axes, work->how->cut);
     if (!ones && !ls_domain_is_dependent(work->signature, parameter)) return LS_OK;

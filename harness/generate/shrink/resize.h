@@ -24,6 +24,7 @@ typedef struct ls_resizing {
     ls_cut cut;
     bool column_major; /* In a flat buffer such as a[m*k], m varies fastest. */
     bool ones;         /* All numbers in buffers become 1, or the nearest that they may be. */
+    bool blank;        /* They become 0 whatever their domain, for the caller to set. */
 } ls_resizing;
 
 /* Sizes that depend on a changed one follow it, numbers move into domains that depend on it, and

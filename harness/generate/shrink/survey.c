@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "generate/shrink/resize.h"
 #include "generate/sizes.h"
+#include <sys/param.h>
 
 enum { LEAST_SPAN = 16, LOOK_BACK = 32, LOOK_AHEAD = 32, MOST_RUNS = 6 };
 
@@ -45,9 +46,10 @@ static ls_status survey(findings *found, const ls_value *call, ls_shrinker *shri
     const int64_t unit = parameter->multiple > 1 ? (int64_t)parameter->multiple : step;
     const int64_t own = ls_as_int(ls_item(flat, position)), units = own / unit;
     /* Twice as far shows a period; from 0 to 16 shows the usual ones. */
-    const int64_t first = units < 0 ? units : units > LOOK_BACK ? units - LOOK_BACK : 0;
-    const int64_t last =
-        units < LEAST_SPAN / 2 ? LEAST_SPAN : units + (units < LOOK_AHEAD ? units : LOOK_AHEAD);
+    const int64_t reach = MAX(LEAST_SPAN, 2 * llabs(units));
+    const bool has_negatives = domain->count > 0 && ls_domain_hull(domain).low < 0;
+    const int64_t first = MAX(units - LOOK_BACK, has_negatives || units < 0 ? -reach : 0);
+    const int64_t last = MIN(units + LOOK_AHEAD, reach);
     for (int64_t at = first; at <= last && found->count < LS_LENGTH_OF(found->sizes); at++) {
         if (at == units)
             note(found, own, LS_TRIAL_FAILS);

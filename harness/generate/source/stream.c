@@ -105,6 +105,8 @@ ls_status ls_stream_open(ls_stream **out, const ls_stream_plan *plan, ls_error *
     return LS_OK;
 }
 
+bool ls_stream_generates(const ls_stream *stream) { return stream->sizer != NULL; }
+
 static bool is_used_up(const lane *item) { return item->next == item->length; }
 
 static bool has_finite_cases_left(const ls_stream *stream) {

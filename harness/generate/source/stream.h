@@ -36,6 +36,7 @@ ls_case_origin ls_stream_origin(const ls_stream *stream);      /* Of the latest 
 void ls_text_add_origin(ls_text *text, ls_case_origin origin); /* Nothing without a source. */
 /* Whether a finite source of the user's that the strategy draws on still has cases not given. */
 bool ls_stream_has_unseen(const ls_stream *stream);
+bool ls_stream_generates(const ls_stream *stream); /* Whether edge or random cases get turns. */
 /* Whether it can only repeat itself from here on. */
 bool ls_stream_is_spent(const ls_stream *stream);
 /* What users should know, such as a source that is never used; nothing if there is nothing. */

@@ -200,6 +200,7 @@ ls_outcome *ls_answer_outcome(const ls_answer *answer, const ls_value *committed
     outcome->errno_after = reply.errno_after;
     outcome->overflowed = reply.overflowed != 0;
     outcome->changes_state = reply.changes_state != 0;
+    outcome->took_a_process = reply.ends_runner != 0;
     outcome->was_disturbed = reply.was_disturbed != 0;
     if (!ls_answer_add_convention(outcome, answer)) return NULL;
     if (memcmp(&reply.modes_before, &reply.modes_after, sizeof reply.modes_after) != 0) {

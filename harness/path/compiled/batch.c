@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "path/compiled/marshal.h"
 #include "path/compiled/memory/pass.h"
+#include "path/coverage.h"
 #include "path/trace/journal.h"
 #include "value/tensor.h"
 #include <string.h>
@@ -175,6 +176,7 @@ ls_status ls_batch_fill(ls_batch *batch, const ls_callee *callee, const ls_reque
             .plan = plan,
             .reply = batch->reply_size,
             .journal = request->trace ? reply_size : 0,
+            .coverage = request->coverage ? reply_size : 0,
             .timeout = request->timeout,
             .timing = request->timing,
             .rounding = (ls_host_rounding)request->rounding,
@@ -185,6 +187,8 @@ ls_status ls_batch_fill(ls_batch *batch, const ls_callee *callee, const ls_reque
         };
         batch->reply_size +=
             reply_size + (request->trace ? ls_batch_aligned(sizeof(ls_journal)) : 0);
+        if (request->coverage)
+            batch->reply_size += ls_batch_aligned(LS_COVERAGE_SIZE(LS_MOST_FOOTPRINTS));
     }
     return LS_OK;
 }

@@ -71,6 +71,7 @@ ls_outcome *ls_answer_failure(const ls_answer *answer, const ls_host_failure *fa
     if (in_backward)
         ls_text_printf(&message, ", in the backward pass (%s)", answer->callee->backward->function);
     add_cause(&message, failure);
+    outcome->out_of_stack = failure->cause == LS_HOST_STACK_OVERFLOW;
     outcome->message = ls_text_take(&message);
     return outcome->message ? LS_TAKE(outcome) : NULL;
 }

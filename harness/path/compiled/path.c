@@ -241,6 +241,14 @@ ls_translation ls_path_translation(const ls_path *source) {
     return (ls_translation){path->file, path->thunk};
 }
 
+ls_status ls_compiled_build(char **out, const ls_compiled_path *path, const ls_toolchain *toolchain,
+                            ls_error *error) {
+    if (path->unshared_thunk &&
+        (*out = ls_source_file_build(path->parsed, toolchain, path->file, path->unshared_thunk)))
+        return LS_OK;
+    return ls_build(out, toolchain, LS_PRODUCT_MODULE, ls_path_translation(&path->path), error);
+}
+
 ls_status ls_path_on_module(ls_path **out, const ls_path *source, const char *module,
                             const ls_toolchain *toolchain, ls_error *error) {
     *out = NULL;

@@ -47,5 +47,12 @@ ls_status ls_path_on_module(ls_path **out, const ls_path *source, const char *mo
                             const ls_toolchain *toolchain, ls_error *error);
 /* The hook with_probes of this kind. */
 ls_status ls_compiled_with_probes(ls_path **out, const ls_path *base, ls_error *error);
+/* Its hooks instrumented and branches. */
+ls_status ls_compiled_instrumented(ls_path **out, const ls_path *base, ls_instrument instrument,
+                                   ls_error *error);
+ls_status ls_compiled_branches(ls_branches *out, const ls_path *base, ls_error *error);
+/* Builds the path's module, with its own toolchain or another. */
+ls_status ls_compiled_build(char **out, const ls_compiled_path *path, const ls_toolchain *toolchain,
+                            ls_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include "path/compiled/path.h"
 #include "path/compiled/thunk.h"
 #include "path/compiled/worker.h"
+#include "path/coverage.h"
 #include "path/trace/trace.h"
 #include "toolchain/build.h"
 #include "value/value.h"
@@ -48,7 +49,19 @@ static ls_answer answer_to(const compiled_session *session, const ls_request *re
                        .reply = end->replies + job->reply};
 }
 
-static ls_status take_trace(ls_outcome *outcome, const ls_answer *answer, ls_error *error) {
+static ls_status take_coverage(ls_outcome *outcome, const ls_answer *answer, ls_error *error) {
+    const ls_coverage *shared = (const ls_coverage *)(answer->reply + answer->plan->reply_size);
+    const uint32_t claimed = shared->count; /* The code under test may have written over it. */
+    const uint32_t count = claimed <= LS_MOST_FOOTPRINTS ? claimed : 0;
+    if (!(outcome->coverage = malloc(LS_COVERAGE_SIZE(count)))) return ls_fail_memory(error);
+    memcpy(outcome->coverage, shared, LS_COVERAGE_SIZE(count));
+    outcome->coverage->count = count;
+    return LS_OK;
+}
+
+/* The trace or the coverage, if either was asked for. */
+static ls_status take_record(ls_outcome *outcome, const ls_answer *answer, ls_error *error) {
+    if (answer->request->coverage) return take_coverage(outcome, answer, error);
     if (!answer->request->trace) return LS_OK;
     const ls_journal *journal = (const ls_journal *)(answer->reply + answer->plan->reply_size);
     return ls_trace_read(&outcome->trace, journal, error);
@@ -73,7 +86,7 @@ static ls_status take_failure(ls_outcome **out, compiled_session *session,
     LS_AUTO_TEXT printed = {0};
     ls_worker_add_printed(&printed, session->worker);
     *out = ls_answer_failure(&answer, &end->failure, in_backward);
-    const ls_status status = *out ? take_trace(*out, &answer, error) : ls_fail_memory(error);
+    const ls_status status = *out ? take_record(*out, &answer, error) : ls_fail_memory(error);
     if (end->worker_is_lost) ls_worker_free(LS_TAKE(session->worker));
     if (*out && printed.length) (*out)->printed = ls_text_take(&printed);
     return status;
@@ -188,20 +201,12 @@ static ls_status describe_callee(ls_callee *callee, const ls_path *path,
     return ls_callee_bind_backward(callee, error);
 }
 
-static ls_status build_module(char **out, const ls_compiled_path *path, ls_error *error) {
-    if (path->unshared_thunk && (*out = ls_source_file_build(path->parsed, path->toolchain,
-                                                             path->file, path->unshared_thunk)))
-        return LS_OK;
-    return ls_build(out, path->toolchain, LS_PRODUCT_MODULE, ls_path_translation(&path->path),
-                    error);
-}
-
 static ls_status prepare_launch(compiled_session *session, const ls_compiled_path *path,
                                 ls_error *error) {
     const ls_compiled_path *code = session->path;
     LS_AUTO(char) *built = NULL;
     if (!path->module) {
-        LS_TRY(build_module(&built, path, error));
+        LS_TRY(ls_compiled_build(&built, path, path->toolchain, error));
         LS_TRY(ls_toolchain_runtime(&session->runtime, path->toolchain, error));
     } else if (path->runtime && !(session->runtime = strdup(path->runtime))) {
         return ls_fail_memory(error);
@@ -250,7 +255,7 @@ static ls_status run_bound(compiled_session *session, const ls_request *requests
             const ls_answer answer = answer_to(session, &requests[done], &end, i);
             outcomes[done] = ls_answer_outcome(&answer, session->globals);
             if (!outcomes[done]) return ls_fail_memory(error);
-            LS_TRY(take_trace(outcomes[done], &answer, error));
+            LS_TRY(take_record(outcomes[done], &answer, error));
         }
         if (end.finished < session->batch.job_count)
             return take_failure(&outcomes[done], session, &requests[done], &end, error);
@@ -291,10 +296,30 @@ static ls_status reset(ls_session *base, ls_error *error) {
     return need_worker(session, error);
 }
 
+static ls_status add_addresses(ls_text *text, ls_session *base, const ls_request *request,
+                               ls_error *error) {
+    compiled_session *session = (compiled_session *)base;
+    const ls_batch *batch = &session->batch;
+    LS_TRY(ls_batch_fill(&session->batch, &session->callee, request, 1, error));
+    const ls_host_plan *plan = ls_batch_at(batch, batch->jobs[0].plan);
+    const ls_host_buffer *buffers = ls_batch_at(batch, plan->passes[LS_HOST_FORWARD].buffers);
+    for (size_t i = 0; i < plan->passes[LS_HOST_FORWARD].piece_count; i++) {
+        const ls_piece *piece = &batch->pieces[plan->passes[LS_HOST_FORWARD].first_piece + i];
+        if (piece->is_table || (i > 0 && piece->name == piece[-1].name)) continue;
+        const size_t start = ls_host_place(&buffers[piece->buffer], batch->jobs[0].placement, 0);
+        ls_text_printf(text, "%s%s = %zu", text->length ? ", " : "", piece->name,
+                       (start + piece->start + (size_t)piece->at) % LS_ADDRESS_MODULUS);
+    }
+    return LS_OK;
+}
+
 const ls_path_kind ls_compiled_kind = {.open = open_session,
                                        .run = run,
                                        .commit = commit,
                                        .reset = reset,
                                        .close = close_session,
                                        .release = ls_compiled_path_release,
-                                       .with_probes = ls_compiled_with_probes};
+                                       .with_probes = ls_compiled_with_probes,
+                                       .add_addresses = add_addresses,
+                                       .instrumented = ls_compiled_instrumented,
+                                       .branches = ls_compiled_branches};

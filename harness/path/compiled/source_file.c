@@ -84,9 +84,10 @@ static void clear_module(ls_shared *shared) { free(((shared_module *)shared)->fi
 
 char *ls_source_file_build(const ls_source_file *source, const ls_toolchain *toolchain,
                            const char *file, const char *more) {
-    LS_AUTO_WORDS words = {0};
-    ls_words_add_all(&words, (const char *[]){source->key.hex, more, NULL});
     ls_digest key;
+    if (!name_source(&key, toolchain, file)) return NULL;
+    LS_AUTO_WORDS words = {0};
+    ls_words_add_all(&words, (const char *[]){source->key.hex, key.hex, more, NULL});
     if (!*source->thunk || !ls_digest_words(&key, &words)) return NULL;
     shared_module *module = ls_recent_find(&toolchain->cache->recent, key);
     if (!module) {

@@ -102,7 +102,7 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
         .help = "check the gradients of these inputs only (default: all that get one)"},
 
     [LS_OPT_CASES] = {"--cases", "N", LS_FORM_COUNT, BUILDS | LS_OF_SEARCH,
-        .help = "how many cases to try (default: at least 1,000)"},
+        .help = "try only this many cases (default: 1,000, then the deep search)"},
     [LS_OPT_TIME] = {"--time", "S", LS_FORM_DURATION, BUILDS | LS_OF_SEARCH,
         .help = "seconds after which a check starts no new case"},
     [LS_OPT_SEED] = {"--seed", "N", LS_FORM_SEED, BUILDS,

@@ -5,7 +5,9 @@ target_link_libraries(lockstep-worker PRIVATE ${CMAKE_DL_LIBS} Threads::Threads 
 # A PIE keeps the heap above 4 GiB, where state.c looks for addresses.
 target_compile_options(lockstep-worker PRIVATE -fPIE)
 target_link_options(lockstep-worker PRIVATE -pie LINKER:-z,now)
-target_link_options(lockstep-worker PRIVATE LINKER:--export-dynamic-symbol=lockstep_probe)
+target_link_options(lockstep-worker PRIVATE LINKER:--export-dynamic-symbol=lockstep_probe
+                    LINKER:--export-dynamic-symbol=__sanitizer_cov_*
+                    LINKER:--export-dynamic-symbol=__wrap_*)
 
 # Code under test finds <lockstep/probe.h> here, wherever the installation is moved.
 set(probe_header ${PROJECT_SOURCE_DIR}/include/lockstep/probe.h)

@@ -7,7 +7,7 @@
 enum {
     WIDE_GUARD = 1 << 23, /* So that an access far off is still blamed on its buffer. */
     USUAL_CAPACITY = 1 << 16,
-    CANARY_SIZE = 256,
+    CANARY_SIZE = LS_HOST_CANARY_SIZE,
     CANARY_BYTE = 0xA5,
 };
 
@@ -50,13 +50,9 @@ static void reserve(arena *place, size_t needed) {
 static size_t at_most(size_t size, size_t limit) { return size < limit ? size : limit; }
 
 static char *place_buffer(arena *place, const ls_host_buffer *buffer, ls_host_placement placement) {
-    const size_t size = buffer->size, alignment = buffer->alignment, mask = alignment - 1;
-    const size_t phase = buffer->anchor & mask;
-    reserve(place, size + 2 * (CANARY_SIZE + alignment));
-    size_t offset = (alignment - phase) & mask;
-    if (placement == LS_HOST_AT_END) offset = ((place->capacity - size + phase) & ~mask) - phase;
-    /* An odd multiple of the alignment. */
-    if (placement == LS_HOST_UNALIGNED) offset = (CANARY_SIZE / alignment | 1) * alignment - phase;
+    const size_t size = buffer->size;
+    reserve(place, size + 2 * (CANARY_SIZE + buffer->alignment));
+    const size_t offset = ls_host_place(buffer, placement, place->capacity);
     place->buffer = place->start + offset;
     place->size = size;
     place->canary_before = at_most(offset, CANARY_SIZE);

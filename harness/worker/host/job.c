@@ -2,6 +2,7 @@
 
 #include "worker/host/abi/abi.h"
 #include "worker/host/arena.h"
+#include "worker/host/coverage.h"
 #include "worker/host/host.h"
 #include "worker/host/links.h"
 #include "worker/host/modes.h"
@@ -198,6 +199,7 @@ bool ls_job_run(const ls_module *module, const ls_host_job *job) {
     ls_host_reply *reply = (ls_host_reply *)ls_host_reply_of(job);
     *reply = (ls_host_reply){0};
     ls_probes_begin(job);
+    ls_coverage_begin(module, job);
     ls_modes_enter(reply, job->rounding);
     bool is_intact = true;
     for (uint32_t pass = 0; pass < plan->pass_count && is_intact; pass++)

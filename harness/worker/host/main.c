@@ -41,7 +41,9 @@ static bool run_and_settle(const ls_module *module, const ls_host_job *job) {
         return false;
     }
     const ls_state_change change = ls_state_check();
-    ((ls_host_reply *)ls_host_reply_of(job))->changes_state = change != LS_STATE_SAME;
+    ls_host_reply *reply = (ls_host_reply *)ls_host_reply_of(job);
+    reply->changes_state = change != LS_STATE_SAME;
+    reply->ends_runner = change == LS_STATE_ESCAPED;
     ls_job_report_variables(module, job, ls_state_may_differ);
     ls_job_end();
     if (change == LS_STATE_ESCAPED) {

@@ -157,10 +157,22 @@ typedef struct ls_host_race {
     bool in_turn;
 } ls_host_race;
 
+enum { LS_HOST_CANARY_SIZE = 256 };
+
+/* Where a buffer lies in an arena, whose start and capacity are multiples of the page size. */
+static inline size_t ls_host_place(const ls_host_buffer *buffer, ls_host_placement placement,
+                                   size_t capacity) {
+    const size_t alignment = buffer->alignment, mask = alignment - 1, phase = buffer->anchor & mask;
+    if (placement == LS_HOST_AT_END) return ((capacity - buffer->size + phase) & ~mask) - phase;
+    if (placement == LS_HOST_AT_START) return (alignment - phase) & mask;
+    return (LS_HOST_CANARY_SIZE / alignment | 1) * alignment - phase; /* An odd multiple. */
+}
+
 typedef struct ls_host_job {
-    uint64_t plan;    /* An input. */
-    uint64_t reply;   /* An offset into the replies. */
-    uint64_t journal; /* An output: an ls_journal for a traced job; otherwise 0. */
+    uint64_t plan;     /* An input. */
+    uint64_t reply;    /* An offset into the replies. */
+    uint64_t journal;  /* An output: an ls_journal for a traced job; otherwise 0. */
+    uint64_t coverage; /* Likewise an ls_coverage. */
     double timeout;
     double timing; /* Seconds for which to repeat and time the forward pass; or 0. */
     ls_host_rounding rounding;
@@ -196,7 +208,7 @@ typedef struct ls_host_reply {
     double seconds; /* Of one call, if the job was timed. */
     int32_t errno_after;
     ls_host_modes modes_before, modes_after;
-    uint8_t overflowed, changes_state, changes_buffers;
+    uint8_t overflowed, changes_state, changes_buffers, ends_runner;
     uint8_t was_disturbed; /* A race has put another reply in place of the job's own. */
     ls_host_breach breach;
     uint32_t

@@ -1,0 +1,96 @@
+#include "check/deep/state.h"
+
+#include "generate/deep/cases.h"
+#include <math.h>
+
+static const double position_budget = LS_WORK_MILLIONS(100), bulk_budget = LS_WORK_MILLIONS(60);
+static const double most_seed_bytes = 64e6;
+enum { BULK_CASES = 2048 };
+
+ls_status ls_deep_new(ls_deep **out, ls_run *run, bool generates, double deadline,
+                      ls_error *error) {
+    ls_deep *deep = *out = calloc(1, sizeof *deep);
+    if (!deep || !(deep->seeds = ls_container(LS_LIST, 0, NULL))) return ls_fail_memory(error);
+    deep->run = run;
+    deep->deadline = deadline;
+    LS_TRY(ls_sketch_open(&deep->sketch, run->pair.signature, error));
+    const ls_check_options *options = &run->pair.criteria.options;
+    /* A recording holds the cases that it was asked for, and no more. */
+    deep->applies = generates && (!options->cases || options->time > 0) && !run->observer.passed &&
+                    deep->sketch.columns.count + deep->sketch.axis_count > 0;
+    return LS_OK;
+}
+
+void ls_deep_free(ls_deep *deep) {
+    if (!deep) return;
+    ls_sketch_clear(&deep->sketch);
+    ls_follower_clear(&deep->follower);
+    ls_value_free(deep->seeds);
+    ls_text_clear(&deep->ladder_remarks);
+    free(deep);
+}
+
+bool ls_deep_applies(const ls_deep *deep) { return deep && deep->applies; }
+
+/* Only a branch that no case has taken yet makes it worth following cases that guide nothing. */
+static ls_status gather_evidence(ls_deep *deep, const ls_value *const *calls, size_t count,
+                                 ls_error *error) {
+    double work = 0;
+    if (!ls_follower_find_unreached(&deep->follower, NULL, NULL)) return LS_OK;
+    return ls_follow(&work, &deep->follower, LS_CANDIDATE, calls, count, false, error);
+}
+
+ls_status ls_deep_see(ls_deep *deep, const ls_value *call, ls_error *error) {
+    ls_deep_note_sizes(deep, call, true);
+    if (!deep->applies) return LS_OK;
+    deep->had_state |= deep->run->pair.history.changes > 0;
+    if (deep->rounds > 0) return LS_OK;
+    deep->seed_bytes += ls_call_weight(call);
+    if (deep->seed_bytes > most_seed_bytes && ls_length(deep->seeds) > 0) {
+        deep->follower.has_gaps = true;
+        return LS_OK;
+    }
+    return ls_add_item(deep->seeds, NULL, ls_value_ref(call), error);
+}
+
+static ls_status try_sketches(ls_deep *deep, uint64_t total, double budget, ls_error *error) {
+    for (uint64_t step = 0; step < total && ls_deep_goes_on(deep, budget);) {
+        LS_AUTO_CASE_BATCH batch = {0};
+        for (size_t i = 0; i < LS_DEEP_BATCH && step < total; i++, step++) {
+            ls_sketch *sketch = ls_deep_next_sketch(deep);
+            if (deep->stage == LS_POSITIONS)
+                ls_position_case(sketch, deep->sketched[LS_POSITIONS]);
+            else
+                ls_bulk_case(sketch);
+            LS_TRY(ls_deep_take_sketch(&batch, deep, error));
+        }
+        LS_TRY(ls_deep_try(deep, &batch, error));
+        const ls_value *calls[LS_DEEP_BATCH];
+        for (size_t i = 0; i < batch.count; i++) calls[i] = batch.attempts[i].call;
+        if (!deep->failure->calls) LS_TRY(gather_evidence(deep, calls, batch.count, error));
+    }
+    return LS_OK;
+}
+
+static ls_status run_stage(ls_deep *deep, ls_error *error) {
+    switch (deep->stage) {
+    case LS_GUIDED: return ls_deep_guide(deep, error);
+    case LS_POSITIONS:
+        return try_sketches(deep, ls_position_count(&deep->sketch), position_budget, error);
+    case LS_BULK: return try_sketches(deep, BULK_CASES, bulk_budget, error);
+    default: return deep->rounds == 0 ? ls_deep_climb(deep, error) : LS_OK;
+    }
+}
+
+ls_status ls_deep_search(ls_failure *failure, ls_deep *deep, ls_error *error) {
+    ls_pair *pair = &deep->run->pair;
+    deep->failure = failure;
+    if (pair->history.calls) LS_TRY(ls_pair_reset(pair, error));
+    for (deep->stage = 0; deep->stage < LS_DEEP_STAGES && ls_deep_goes_on(deep, INFINITY);
+         deep->stage++) {
+        deep->work = 0;
+        LS_TRY(run_stage(deep, error));
+    }
+    deep->rounds++;
+    return LS_OK;
+}
