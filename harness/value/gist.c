@@ -3,6 +3,8 @@
 #include "value/tensor.h"
 #include <string.h>
 
+enum { LEAST_WIDTH = 16, MOST_ITEMS = 1 << 24 }; /* A view can have far more than memory holds. */
+
 static size_t count_of(const ls_value *value) {
     return ls_value_kind(value) == LS_TENSOR ? ls_tensor_count(value) : ls_length(value);
 }
@@ -110,7 +112,7 @@ void ls_text_add_gist(ls_text *text, const ls_value *value, size_t width) {
     const size_t start = text->length;
     const ls_kind kind = ls_value_kind(value);
     ls_text_add_value(text, value, width);
-    if (text->length - start < width) return;
+    if (text->length - start < width || width < LEAST_WIDTH || count_of(value) > MOST_ITEMS) return;
     const bool has_items = (kind == LS_TENSOR || kind == LS_LIST) && count_of(value) > 2;
     const size_t usual = has_items ? find_majority(value) : SIZE_MAX;
     if (usual == SIZE_MAX && kind != LS_STRING) return;
