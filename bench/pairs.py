@@ -34,7 +34,14 @@ class Verdict:
 
 
 def check(file: Path, seed: int, out: Path, advice: list[str]) -> Verdict:
-    command = [BUILD / "lockstep", "check", file, "--seed", str(seed), "--out", out, *advice]
+    command = [
+        str(BUILD / "lockstep"),
+        "check",
+        str(file),
+        f"--seed={seed}",
+        f"--out={out}",
+        *advice,
+    ]
     done = subprocess.run([*command, "--json", "-"], capture_output=True, text=True, check=False)
     if not done.stdout:
         return Verdict(done.returncode, [], [], done.stderr.strip())
@@ -58,7 +65,8 @@ def fault_in(file: Path, seed: int, out: Path) -> str | None:
         verdict = check(file, seed + OTHER_SEED, out, advice)
     if verdict.status != PASS or verdict.warnings:
         return f"{file.parent.name}: {verdict}" + (f", after {' '.join(advice)}" if advice else "")
-    for words in [[], advice] if advice else [[]]:
+    trials: list[list[str]] = [[], advice] if advice else [[]]
+    for words in trials:
         twin = check(file.parent.parent / "faulty" / file.name, seed, out, words)
         if not is_caught(twin):
             return f"faulty: {twin}" + (f", after {' '.join(words)}" if words else "")

@@ -20,3 +20,12 @@ target_link_libraries(example_network PRIVATE PkgConfig::CRITERION)
 lockstep_example(translator translator/parse.c translator/interpret.c translator/translate.c
                  translator/paths.c translator/test_translator.c)
 target_link_libraries(example_translator PRIVATE PkgConfig::CRITERION)
+
+add_executable(example_language translator/parse.c translator/interpret.c translator/translate.c
+               translator/main.c)
+lockstep_warnings(example_language)
+target_link_libraries(example_language PRIVATE m)
+add_test(NAME examples/corpus
+         COMMAND lockstep_command check ${CMAKE_CURRENT_SOURCE_DIR}/translator/corpus --exact --strict
+                 --ref "exec:'$<TARGET_FILE:example_language>' run {src}"
+                 --cand-build "'$<TARGET_FILE:example_language>' build {src} {out}")

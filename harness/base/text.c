@@ -92,6 +92,17 @@ void ls_text_add_shell_word(ls_text *text, const char *word) {
     ls_text_add(text, "'");
 }
 
+void ls_text_add_replacing(ls_text *text, const char *bytes, size_t length, const char *from,
+                           const char *to) {
+    const char *end = bytes + length;
+    for (const char *found; (found = memmem(bytes, (size_t)(end - bytes), from, strlen(from)));) {
+        ls_text_add_bytes(text, bytes, (size_t)(found - bytes));
+        ls_text_add(text, to);
+        bytes = found + strlen(from);
+    }
+    ls_text_add_bytes(text, bytes, (size_t)(end - bytes));
+}
+
 void ls_text_truncate(ls_text *text, size_t length) {
     if (length >= text->length) return;
     text->length = length;

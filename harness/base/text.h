@@ -19,6 +19,9 @@ void ls_text_printf(ls_text *text, const char *format, ...) LS_PRINTF(2, 3);
 void ls_text_vprintf(ls_text *text, const char *format, va_list arguments) LS_PRINTF(2, 0);
 /* One word of a command that a user can paste into a shell. */
 void ls_text_add_shell_word(ls_text *text, const char *word);
+/* Adds the bytes, with `to` in place of each `from`. */
+void ls_text_add_replacing(ls_text *text, const char *bytes, size_t length, const char *from,
+                           const char *to);
 void ls_text_truncate(ls_text *text, size_t length);
 const char *ls_text_string(const ls_text *text); /* Never NULL. */
 /* The string, for the caller to free, or NULL if an addition failed. Leaves `text` empty. */

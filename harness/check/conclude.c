@@ -1,5 +1,6 @@
 /* Putting what a run found into words. */
 #include "base/error.h"
+#include "base/file.h"
 #include "check/run.h"
 #include "check/sides.h"
 #include "explain/trace/trace.h"
@@ -178,8 +179,10 @@ static ls_status remark_on_skipped(ls_run *run, bool gradients, ls_error *error)
             result, error, LS_WARN_MOSTLY_SKIPPED,
             "%" PRIu64 " of %" PRIu64 " cases %s; narrow the inputs with --arg", result->skipped,
             result->cases,
-            gradients ? "had no gradient that could be judged" : "gave only NaN or overflow");
-    if (result->skipped <= (gradients ? 0 : result->cases / 2)) return LS_OK;
+            run->undefined_cases > result->skipped / 2 ? "had undefined behaviour"
+            : gradients                                ? "had no gradient that could be judged"
+                                                       : "gave only NaN or overflow");
+    if (result->skipped - run->undefined_cases <= (gradients ? 0 : result->cases / 2)) return LS_OK;
     return ls_result_add_note(
         result, error, "skipped", "%s",
         gradients ? "cases at a kink or tie, not finite, or too ill-conditioned to judge"
@@ -197,6 +200,20 @@ static ls_status remark_on_raised(ls_run *run, ls_error *error) {
                                  "%s; narrow the inputs with --arg", share);
 }
 
+static ls_status note_undefined(ls_run *run, ls_error *error) {
+    const ls_undefined *first = &run->undefined;
+    LS_AUTO_TEXT text = {0};
+    if (run->result->cases > 1)
+        ls_text_printf(&text, "%" PRIu64 " of %" PRIu64 " cases were skipped; the first: ",
+                       run->undefined_cases, run->result->cases);
+    if (first->file)
+        ls_text_printf(&text, "%s:%" PRIu64 ": ", ls_file_basename(first->file), first->line);
+    ls_text_add(&text, first->message);
+    LS_TRY(ls_result_take_note(run->result, "undefined", &text, error));
+    return ls_result_add_detail(run->result, "undefined_cases", ls_uint(run->undefined_cases),
+                                error);
+}
+
 static ls_status conclude_pass(ls_run *run, ls_error *error) {
     ls_result *result = run->result;
     const ls_pair *pair = &run->pair;
@@ -206,6 +223,14 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
     const bool compared_as_asked = !pair->searching && !gradients && !run->noise.excused &&
                                    !run->unread_pointer &&
                                    ls_diff_distance(result->diff)->compared > 0;
+    if (run->undefined_cases) LS_TRY(note_undefined(run, error));
+    if (run->undefined_cases == result->cases && ls_side_has(pair, LS_REFERENCE, LS_IS_PROGRAM))
+        return ls_result_conclude(result, error, LS_SKIPPED,
+                                  "the reference has undefined behaviour");
+    if (run->undefined_cases && !run->proofs)
+        return ls_result_conclude(result, error, LS_UNDECIDED,
+                                  "nothing was compared: the reference has undefined behaviour on "
+                                  "every case; narrow the inputs with --arg");
     if (pair->searching && run->raising_cases == result->cases)
         return ls_result_conclude(result, error, LS_UNDECIDED,
                                   "nothing was compared: both sides raised an error in every case, "
@@ -251,6 +276,8 @@ ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, 
     if (!ls_diff_distance(run->result->diff)->compared) return LS_OK;
     LS_TRY(ls_advise_on_atol(run->result, run->pair.criteria.rules,
                              ls_side_has(&run->pair, LS_REFERENCE, LS_IS_PROGRAM), error));
+    if (ls_side_has(&run->pair, LS_REFERENCE, LS_IS_PROGRAM))
+        LS_TRY(ls_warn_of_default_tolerance(run->result, run->pair.criteria.rules, error));
     return ls_advise_on_patterns(run->result, run->pair.criteria.rules,
                                  run->pair.criteria.exact_rules, error);
 }

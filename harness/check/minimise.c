@@ -39,7 +39,7 @@ static ls_status enter_state(ls_pair *pair, const ls_value *earlier, ls_error *e
 static ls_status try_call(ls_trial *out, const ls_value *call, void *user, ls_error *error) {
     minimiser *state = user;
     LS_AUTO_ATTEMPT attempt = {.call = ls_value_ref(call)};
-    ls_status status = ls_judge(state->trial, &state->run->pair, &attempt, error);
+    ls_status status = ls_run_judge_if_defined(state->trial, state->run, &attempt, error);
     const bool is_alike = status == LS_OK && ls_findings_alike(state->trial, state->run->finding);
     ls_traits traits = {0};
     if (is_alike && state->traits != ANY_TRAITS)

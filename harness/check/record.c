@@ -59,10 +59,11 @@ static ls_status add_case(void *user, ls_attempt *attempt, ls_error *error) {
     return LS_OK;
 }
 
-static ls_status add_restart(void *user, uint64_t index, ls_error *error) {
+static ls_status add_restart(void *user, ls_error *error) {
     recorder *state = user;
     state->epoch = 0;
-    return ls_add_item(ls_field(state->recording, "restarts"), NULL, ls_uint(index), error);
+    const size_t count = ls_length(ls_field(state->recording, "calls"));
+    return ls_add_item(ls_field(state->recording, "restarts"), NULL, ls_uint(count - 1), error);
 }
 
 static ls_value *describe_contracts(const ls_signature *signature) {
@@ -151,6 +152,10 @@ ls_status ls_record(ls_result **out, const ls_path *reference, const char *folde
         run.pair.criteria.options.aspects |= gradients;
     LS_AUTO(ls_value) *recording = new_recording(&run.pair);
     if (!recording) return ls_fail_memory(error);
+    LS_AUTO(ls_value) *invocation = NULL;
+    LS_TRY(ls_path_invocation(&invocation, reference, error));
+    if (invocation)
+        LS_TRY(ls_add_item(recording, ls_string("invocation"), LS_TAKE(invocation), error));
     recorder state = {&run.pair, recording, 0};
     run.observer = (ls_observer){add_case, add_restart, &state};
     LS_TRY(ls_run_search(&run, error));

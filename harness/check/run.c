@@ -25,6 +25,8 @@ ls_status ls_run_start(ls_run *run, const ls_path *reference, const ls_path *can
 void ls_run_clear(ls_run *run) {
     free(run->differentiated);
     ls_variety_free(run->variety);
+    ls_screen_free(run->screen);
+    ls_undefined_clear(&run->undefined);
     ls_finding_free(run->finding);
     ls_result_free(run->result);
     ls_pair_close(&run->pair);
@@ -60,9 +62,33 @@ static ls_status is_left_out(bool *out, const ls_finding *finding, ls_run *run,
     return LS_OK;
 }
 
+static ls_status screen(ls_finding *finding, ls_run *run, ls_attempt *attempt, ls_error *error) {
+    LS_AUTO_UNDEFINED found = {0};
+    LS_TRY(ls_screen_case(&found, &run->screen, &run->pair, attempt, error));
+    if (!found.message) return LS_OK;
+    ls_finding_reset(finding);
+    finding->evidence = LS_INCONCLUSIVE;
+    finding->is_undefined = true;
+    if (run->undefined.message) return LS_OK;
+    run->undefined = found;
+    found = (ls_undefined){0};
+    return LS_OK;
+}
+
+/* A program that never ends would take the sanitized build ten times as long to give up on. */
+ls_status ls_run_judge_if_defined(ls_finding *finding, ls_run *run, ls_attempt *attempt,
+                                  ls_error *error) {
+    LS_TRY(ls_judge(finding, &run->pair, attempt, error));
+    const bool is_endless = finding->cause == LS_CAUSE_REFERENCE_TIMED_OUT &&
+                            ls_side_has(&run->pair, LS_REFERENCE, LS_IS_PROGRAM);
+    return run->pair.criteria.options.skip_undefined && !is_endless
+               ? screen(finding, run, attempt, error)
+               : LS_OK;
+}
+
 ls_status ls_run_judge(ls_finding *finding, ls_run *run, ls_attempt *attempt, ls_error *error) {
     ls_pair *pair = &run->pair;
-    LS_TRY(ls_judge(finding, pair, attempt, error));
+    LS_TRY(ls_run_judge_if_defined(finding, run, attempt, error));
     if (finding->verdict != LS_MISMATCH) return LS_OK;
     bool left_out = false, pardoned = false;
     if (pair->searching && pair->criteria.options.finite)
@@ -82,6 +108,8 @@ ls_status ls_run_count(ls_run *run, ls_attempt *attempt, ls_error *error) {
     run->result->cases++;
     if (finding->verdict != LS_PASS) return LS_OK;
     run->result->skipped += finding->evidence == LS_INCONCLUSIVE;
+    run->undefined_cases += finding->is_undefined;
+    if (finding->is_undefined) return LS_OK;
     run->proofs += finding->evidence == LS_PROOF;
     run->noisy_cases += finding->noise.accepted > 0;
     run->raising_cases += finding->raised;
@@ -100,7 +128,7 @@ ls_status ls_run_case(bool *changed, ls_run *run, ls_attempt *attempt, ls_error 
     *changed = false;
     LS_TRY(ls_run_judge(run->finding, run, attempt, error));
     LS_TRY(ls_run_count(run, attempt, error));
-    if (ls_run_has_failed(run)) return LS_OK;
+    if (ls_run_has_failed(run) || run->finding->is_undefined) return LS_OK;
     if (run->observer.passed) LS_TRY(run->observer.passed(run->observer.user, attempt, error));
     return ls_attempt_commit(changed, attempt, &run->pair, error);
 }

@@ -2,6 +2,7 @@
 #ifndef LS_CHECK_RUN_H
 #define LS_CHECK_RUN_H
 
+#include "check/screen.h"
 #include "check/variety.h"
 #include "judge/judge.h"
 #include "result/result.h"
@@ -9,7 +10,7 @@
 /* Told of each case that has passed, and of each reset of the state. Both are optional. */
 typedef struct ls_observer {
     ls_status (*passed)(void *user, ls_attempt *attempt, ls_error *error);
-    ls_status (*restarted)(void *user, uint64_t after_case, ls_error *error);
+    ls_status (*restarted)(void *user, ls_error *error);
     void *user;
 } ls_observer;
 
@@ -27,7 +28,10 @@ typedef struct ls_run {
     ls_result *result;
     ls_finding *finding; /* That of the latest case. */
     ls_variety *variety;
-    uint64_t seed; /* As it was asked for; a saved failure brings its own. */
+    ls_screen *screen;        /* For --skip-undefined, once it is needed. */
+    ls_undefined undefined;   /* What was found in the first case that it skipped, */
+    uint64_t undefined_cases; /* and in how many. */
+    uint64_t seed;            /* As it was asked for; a saved failure brings its own. */
     double started;
     double slowest_case;
     ls_resolution resolution; /* The finest, among the largest cases. */
@@ -45,7 +49,10 @@ void ls_run_clear(ls_run *run);
 
 static inline bool ls_run_has_failed(const ls_run *run) { return run->finding->verdict != LS_PASS; }
 
-/* As ls_judge(), but a mismatch that --finite leaves out, or that is pardoned, passes.
+/* As ls_judge(), but under --skip-undefined a case with undefined behaviour proves nothing. */
+ls_status ls_run_judge_if_defined(ls_finding *finding, ls_run *run, ls_attempt *attempt,
+                                  ls_error *error);
+/* Likewise, but a mismatch that --finite leaves out, or that is pardoned, passes.
  */
 ls_status ls_run_judge(ls_finding *finding, ls_run *run, ls_attempt *attempt, ls_error *error);
 /* Counts a case that has just been judged, with the run's finding. */

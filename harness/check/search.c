@@ -101,7 +101,7 @@ static ls_status restart_if_due(bool *changed, search *state, uint64_t index, ls
     state->inconclusive_in_a_row = 0;
     *changed = true;
     const ls_observer *observer = &state->run->observer;
-    if (observer->restarted) LS_TRY(observer->restarted(observer->user, index, error));
+    if (observer->restarted) LS_TRY(observer->restarted(observer->user, error));
     return ls_pair_reset(pair, error);
 }
 

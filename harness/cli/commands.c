@@ -2,6 +2,7 @@
 
 #include "terminal.h"
 #include <lockstep/bisect.h>
+#include <lockstep/reduce.h>
 #include <lockstep/report.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,6 +45,20 @@ static ls_status run_diff(ls_report **report, const ls_job *job, output *out, ls
 static ls_status run_bisect(ls_report **report, const ls_job *job, output *out, ls_error *error) {
     const ls_run_options options = output_run_options(out);
     return ls_job_bisect(report, job, &options, error);
+}
+
+static ls_status run_reduce(ls_report **report, const ls_job *job, output *out, ls_error *error) {
+    char *self = realpath("/proc/self/exe", NULL);
+    if (!self) return fail(error, LS_E_IO, "cannot find this command in /proc, for C-Vise to run");
+    ls_reduce_options options = ls_reduce_defaults();
+    options.command = self;
+    options.progress = terminal_show_reduction;
+    options.stops = terminal_was_interrupted;
+    const ls_status status = ls_job_reduce(report, job, &options, error);
+    free(self);
+    const ls_run_options printing = output_run_options(out);
+    if (status == LS_OK) printing.finished(printing.user, ls_report_at(*report, 0));
+    return status;
 }
 
 static ls_status run_merge(ls_report **report, const ls_job *job, output *out, ls_error *error) {
@@ -89,6 +104,13 @@ const command COMMANDS[] = {
      "\n"
      "  lockstep bisect sum.c --fn sum --cand-cc 'cc -O3 -ffast-math' --ulp 2\n",
      run_bisect},
+    {"reduce", "FILE", "make a program that two builds disagree on small",
+     "Takes a program, or a function, on which two builds differ, and writes a small\n"
+     "program that differs in the same way, with what a bug report needs. It needs\n"
+     "C-Vise. Ctrl-C and --time keep the best so far. It exits with 1 if it wrote one.\n"
+     "\n"
+     "  lockstep reduce prog.c --cand-cc 'clang -O2' -o small.c\n",
+     run_reduce},
     {"merge", "REPORT.json...", "join the reports of shards",
      "Joins the JSON reports of `check --shard I/N` into one report of any format. A\n"
      "set with a shard missing, doubled or from another run is refused.\n"

@@ -7,7 +7,7 @@ _lockstep() {
   COMPREPLY=()
 
   if ((COMP_CWORD == 1)) || [[ $command == help ]]; then
-    words='check diff bisect merge help --help --version'
+    words='check diff bisect reduce merge help --help --version'
   elif [[ $current == -* ]]; then
     words=$("$program" help "$command" 2>/dev/null |
       sed -nE 's/^  (-[[:alnum:]-]+)(, (--[[:alnum:]-]+))?.*/\1 \3/p')

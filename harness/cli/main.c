@@ -2,7 +2,9 @@
 #include "commands.h"
 #include "terminal.h"
 #include <errno.h>
+#include <lockstep/reduce.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char EXIT_STATUSES[] = "\nExit status: 0 equivalent, 1 mismatch, 2 could not tell.\n";
@@ -77,8 +79,17 @@ static int run_command(const char *name, const char *const *words, ls_job *job) 
     return output_close(&out, status);
 }
 
+static int test_variant(const char *task) {
+    ls_error error;
+    bool holds;
+    if (ls_reduction_test(&holds, task, &error) != LS_OK) return fail_with(&error);
+    return holds ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 int main(int count, char **arguments) {
     terminal_start();
+    if (count < 2 && getenv(LS_REDUCTION_VARIABLE))
+        return test_variant(getenv(LS_REDUCTION_VARIABLE));
     if (count < 2) {
         print_overview(stderr);
         return LS_UNDECIDED;

@@ -10,14 +10,14 @@
 #include <time.h>
 #include <unistd.h>
 
-static const double QUIET_SECONDS = 1, REDRAW_SECONDS = 0.1;
+static const double QUIET_SECONDS = 1, REDRAW_SECONDS = 0.1, LOG_SECONDS = 10;
 static const char ERASE_LINE[] = "\r\033[K";
 /* A line that wrapped could not be erased. */
 static const char WRAP_OFF[] = "\033[?7l", WRAP_ON[] = "\033[?7h";
 enum { LONGEST_LINE = 256 };
 
 static double next_draw;
-static volatile sig_atomic_t is_progress_shown;
+static volatile sig_atomic_t is_progress_shown, is_listening, was_interrupted;
 
 static double now(void) {
     struct timespec time;
@@ -79,6 +79,31 @@ void terminal_show_progress(void *user, const char *what, uint64_t done, uint64_
     make_printable(line, "");
     is_progress_shown = true;
     fprintf(stderr, "%s%s%s%s", ERASE_LINE, WRAP_OFF, line, WRAP_ON);
+}
+
+void terminal_show_reduction(void *user, uint64_t bytes, uint64_t original_bytes) {
+    (void)user;
+    if (now() < next_draw) return;
+    is_progress_shown = terminal_is_capable(STDERR_FILENO);
+    next_draw = now() + (is_progress_shown ? REDRAW_SECONDS : LOG_SECONDS);
+    fprintf(stderr, "%sreducing: %" PRIu64 " of %" PRIu64 " bytes left%s",
+            is_progress_shown ? ERASE_LINE : "", bytes, original_bytes,
+            is_progress_shown ? "" : "\n");
+}
+
+static void note_interruption(int number) {
+    (void)number;
+    was_interrupted = true;
+}
+
+bool terminal_was_interrupted(void *user) {
+    (void)user;
+    if (!is_listening) {
+        handle(SIGINT, note_interruption, SA_RESETHAND | SA_RESTART);
+        handle(SIGTERM, note_interruption, SA_RESETHAND | SA_RESTART);
+    }
+    is_listening = true;
+    return was_interrupted;
 }
 
 void terminal_complain(const char *format, ...) {

@@ -13,4 +13,10 @@ void terminal_show_progress(void *user, const char *what, uint64_t done, uint64_
 void terminal_clear_progress(void);
 void terminal_complain(const char *format, ...) LS_PRINTF(1, 2);
 
+/* Also where standard error is a log, which then gets a line now and then. */
+void terminal_show_reduction(void *user, uint64_t bytes, uint64_t original_bytes);
+/* From the first time that this is asked, one Ctrl-C asks the work to stop, and a second ends it.
+ */
+bool terminal_was_interrupted(void *user);
+
 #endif

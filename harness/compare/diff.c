@@ -38,6 +38,7 @@ static const char *const kind_names[] = {
     [LS_MISMATCH_TIMEOUT] = "timeout",
     [LS_MISMATCH_OUT_OF_BOUNDS] = "out-of-bounds",
     [LS_MISMATCH_UNWRITTEN] = "unwritten",
+    [LS_MISMATCH_BUILD] = "build",
     [LS_MISMATCH_FP_ENV] = "fp-env",
     [LS_MISMATCH_NONDETERMINISTIC] = "nondeterministic",
     [LS_MISMATCH_ABI] = "abi",

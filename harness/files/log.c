@@ -39,6 +39,12 @@ const char *ls_log_step(char step[LS_LOG_STEP_SIZE], bool nested, size_t line, l
     return step;
 }
 
+size_t ls_log_line_of(const char *step) {
+    static const char prefix[] = "line ";
+    step += *step == '.';
+    return ls_starts_with(step, prefix) ? strtoull(step + strlen(prefix), NULL, 10) : 0;
+}
+
 static const char *name_step(char step[LS_LOG_STEP_SIZE], const log_pair *pair, ls_slice label) {
     return ls_log_step(step, pair->log->nested, pair->reference.number, label);
 }
@@ -298,9 +304,8 @@ static void add_line(ls_text *text, const char *lead, ls_slice line) {
 
 void ls_text_add_log_lines(ls_text *text, ls_slice reference, ls_slice candidate,
                            const char *place) {
-    static const char prefix[] = "line ";
-    if (strncmp(place, prefix, strlen(prefix)) != 0) return;
-    const size_t number = strtoull(place + strlen(prefix), NULL, 10);
+    const size_t number = ls_log_line_of(place);
+    if (!number) return;
     ls_lines left = {.rest = reference}, right = {.rest = candidate};
     while (ls_lines_next(&left) && ls_lines_next(&right)) {
         if (left.number < number) continue;

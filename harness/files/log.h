@@ -11,6 +11,7 @@ enum { LS_LOG_STEP_SIZE = 160 };
  * before the number, and start with a dot if the log is `nested` in a place of its own. */
 ls_value *ls_log_value(ls_slice text, bool nested);
 const char *ls_log_step(char step[LS_LOG_STEP_SIZE], bool nested, size_t line, ls_slice label);
+size_t ls_log_line_of(const char *step); /* The number in such a place, or 0. */
 /* For logs at `place` that agree: says where --ignore let a word pass, not a number; or nothing. */
 ls_status ls_text_add_log_doubt(ls_text *text, const ls_rules *rules, const char *place,
                                 ls_slice reference, ls_slice candidate, ls_error *error);

@@ -1,6 +1,7 @@
 #include "files/output.h"
 
 #include "files/census.h"
+#include "files/excerpt.h"
 #include "files/log.h"
 #include "files/text_tree.h"
 #include <string.h>
@@ -121,6 +122,27 @@ static const ls_custom_type output_type = {.size = sizeof output_type,
 ls_value *ls_output_value(const char *name, const void *bytes, size_t length) {
     ls_value *parts = ls_tuple(ls_string(name), ls_bytes(bytes, length));
     return parts ? ls_custom(&output_type, parts) : NULL;
+}
+
+ls_slice ls_output_bytes(const ls_value *output) {
+    const ls_value *bytes = ls_item(ls_as_custom(output, &output_type), BYTES);
+    return (ls_slice){bytes ? ls_as_string(bytes) : "", ls_length(bytes)};
+}
+
+void ls_text_add_output_excerpt(ls_text *text, const char *place, const ls_value *reference,
+                                const ls_value *candidate, const ls_diff *diff) {
+    const ls_slice left = ls_output_bytes(reference), right = ls_output_bytes(candidate);
+    if (memchr(left.data, 0, left.length) || memchr(right.data, 0, right.length)) return;
+    size_t line = 0;
+    bool differs = false;
+    for (size_t i = 0; i < ls_diff_count(diff) && !line; i++) {
+        const char *at = ls_diff_at(diff, i)->at;
+        if (!ls_starts_with(at, place)) continue;
+        /* In a table or JSON the places say more than lines would. */
+        differs |= !at[strlen(place)];
+        line = ls_log_line_of(at + strlen(place));
+    }
+    if (line || differs) ls_text_add_excerpt(text, place, left, right, line);
 }
 
 static ls_status review_output(ls_output_doubts *doubts, const ls_rules *rules, const char *place,

@@ -20,8 +20,10 @@ typedef struct ls_finding {
     /* With the verdict and the first mismatch's kind, tells one way of failing from another. */
     ls_verdict_cause cause;
     bool in_backward_pass;
-    ls_text reason; /* Why it is undecided; or the error that both sides raised. */
-    ls_words notes; /* Labels and texts in turn, for the report. */
+    bool is_undefined; /* The case was not judged, since the reference has undefined behaviour on
+                          it. */
+    ls_text reason;    /* Why it is undecided; or the error that both sides raised. */
+    ls_words notes;    /* Labels and texts in turn, for the report. */
 
     ls_noise_tally noise;
 

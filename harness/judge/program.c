@@ -91,15 +91,44 @@ static ls_status review_pass(ls_finding *finding, const ls_pair *pair, const ls_
     return failed ? note_stderr(finding, complainer, error) : LS_OK;
 }
 
+static bool is_at(const ls_outcome *outcome, const char *place) {
+    return outcome->at && strcmp(outcome->at, place) == 0;
+}
+
 static bool has_too_much_output(const ls_outcome *outcome) {
-    return outcome->at && strcmp(outcome->at, LS_PROGRAM_STATUS) != 0;
+    return is_at(outcome, LS_PROGRAM_STDOUT) || is_at(outcome, LS_PROGRAM_FILES);
+}
+
+/* Quotes the first output that differs. */
+static ls_status note_excerpt(ls_finding *finding, const ls_outcome *reference,
+                              const ls_outcome *candidate, ls_error *error) {
+    LS_AUTO_TEXT text = {0}, place = {0};
+    ls_text_add_output_excerpt(&text, LS_PROGRAM_STDOUT,
+                               ls_field(reference->result, LS_PROGRAM_STDOUT),
+                               ls_field(candidate->result, LS_PROGRAM_STDOUT), finding->diff);
+    const ls_value *files = ls_field(reference->result, LS_PROGRAM_FILES);
+    for (size_t i = 0; !text.length && i < ls_length(files); i++) {
+        const ls_value *other =
+            ls_lookup(ls_field(candidate->result, LS_PROGRAM_FILES), ls_key(files, i));
+        ls_text_truncate(&place, 0);
+        ls_text_add(&place, LS_PROGRAM_FILES);
+        ls_text_add_step(&place, files, i);
+        if (other && !place.failed)
+            ls_text_add_output_excerpt(&text, place.data, ls_item(files, i), other, finding->diff);
+    }
+    if (text.failed || place.failed) return ls_fail_memory(error);
+    return text.length ? ls_finding_add_note(finding, error, LS_EXCERPT_LABEL, "%s", text.data)
+                       : LS_OK;
 }
 
 static ls_status review_unfinished(ls_finding *finding, const ls_outcome *candidate,
                                    ls_error *error) {
+    const bool is_unbuilt = is_at(candidate, LS_PROGRAM_BUILD);
+    if (is_unbuilt) ls_diff_relabel(finding->diff, 0, LS_MISMATCH_BUILD);
     if (candidate->ending == LS_TIMED_OUT)
         return ls_finding_add_note(finding, error, "fix",
-                                   "if it is only slow, allow it longer with --timeout");
+                                   "if it is only slow, allow it longer with %s",
+                                   is_unbuilt ? "--build-timeout" : "--timeout");
     if (has_too_much_output(candidate)) ls_diff_relabel(finding->diff, 0, LS_MISMATCH_LENGTH);
     return LS_OK;
 }
@@ -110,7 +139,7 @@ static ls_status review_mismatch(ls_finding *finding, const ls_pair *pair,
     if (!ls_outcome_finished(candidate)) return review_unfinished(finding, candidate, error);
     if (ls_value_identical(status_of(reference), status_of(candidate)) ||
         ls_rules_ignore(pair->criteria.rules, LS_PROGRAM_STATUS))
-        return LS_OK;
+        return note_excerpt(finding, reference, candidate, error);
     if (signal_of(reference) || signal_of(candidate)) {
         /* A signal also loses buffered output, which is no finding of its own. */
         LS_AUTO(char) *expected = ending_of(reference), *found = ending_of(candidate);
@@ -121,6 +150,7 @@ static ls_status review_mismatch(ls_finding *finding, const ls_pair *pair,
                            LS_PROGRAM_STATUS, "the reference ended with %s, the candidate with %s",
                            expected, found));
     }
+    LS_TRY(note_excerpt(finding, reference, candidate, error));
     return note_stderr(finding, candidate->printed ? candidate : reference, error);
 }
 
@@ -132,7 +162,8 @@ ls_status ls_program_review(ls_finding *finding, const ls_pair *pair, const ls_a
     case LS_PASS: return review_pass(finding, pair, reference, candidate, error);
     case LS_MISMATCH: return review_mismatch(finding, pair, reference, candidate, error);
     default:
-        if (has_too_much_output(reference)) finding->cause = LS_CAUSE_NONE;
+        if (has_too_much_output(reference) || is_at(reference, LS_PROGRAM_BUILD))
+            finding->cause = LS_CAUSE_NONE;
         return LS_OK;
     }
 }

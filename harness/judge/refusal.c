@@ -2,9 +2,11 @@
 #include "judge/pass.h"
 
 #include "base/error.h"
+#include "path/program/launch.h"
 #include "signature/type.h"
 #include "value/tensor.h"
 #include <math.h>
+#include <string.h>
 
 /* What to suggest in place of a bound that only the user knows. */
 enum { USUAL_LIMIT = 1000 };
@@ -71,7 +73,10 @@ static void add_domain_advice(ls_text *text, const ls_signature *signature) {
 ls_status ls_advise_on_failure(ls_finding *finding, const ls_pair *pair, const ls_outcome *outcome,
                                ls_error *error) {
     LS_AUTO_TEXT advice = {0};
-    if (outcome->ending == LS_TIMED_OUT) ls_text_add(&advice, "allow it longer with --timeout");
+    if (outcome->ending == LS_TIMED_OUT)
+        ls_text_printf(&advice, "allow it longer with %s",
+                       outcome->at && strcmp(outcome->at, LS_PROGRAM_BUILD) == 0 ? "--build-timeout"
+                                                                                 : "--timeout");
     if (pair->signature && outcome->ending == LS_LEFT_BUFFER && outcome->at)
         add_length_advice(&advice, pair->signature, outcome->at);
     if (pair->signature && pair->searching) add_domain_advice(&advice, pair->signature);

@@ -72,6 +72,25 @@ static ls_status open_sessions(ls_pair *pair, const ls_path *reference, const ls
     return LS_OK;
 }
 
+/* A recording that does not say how its program was run cannot refuse anything. */
+static ls_status refuse_other_invocation(const ls_path *recording, const ls_path *candidate,
+                                         ls_error *error) {
+    LS_AUTO(ls_value) *then = NULL, *now = NULL;
+    if (ls_path_fixed_cases(recording)) LS_TRY(ls_path_invocation(&then, recording, error));
+    if (then) LS_TRY(ls_path_invocation(&now, candidate, error));
+    for (size_t i = 0; i < ls_length(now); i++) {
+        const ls_value *recorded = ls_lookup(then, ls_key(now, i));
+        if (ls_value_identical(recorded, ls_item(now, i))) continue;
+        enum { WIDTH = 80 };
+        LS_AUTO(char) *shown = ls_value_text(recorded, WIDTH);
+        return ls_fail(
+            error, LS_E_ARGUMENT,
+            "the %s was made with other %s, %s: give none to use those, or record it again",
+            recording->origin, ls_as_string(ls_key(now, i)), shown ? shown : "");
+    }
+    return LS_OK;
+}
+
 static ls_status refuse_unfit_paths(const ls_pair *pair, const ls_path *reference,
                                     const ls_path *candidate, ls_error *error) {
     const size_t threads = pair->criteria.options.threads;
@@ -115,6 +134,7 @@ ls_status ls_pair_open(ls_pair *pair, const ls_path *reference, const ls_path *c
     }
     if (!pair->criteria.options.name) pair->criteria.options.name = candidate->name;
     LS_TRY(refuse_unfit_paths(pair, reference, candidate, error));
+    LS_TRY(refuse_other_invocation(reference, candidate, error));
     LS_TRY(adopt_signature(pair, reference, candidate, error));
     /* Noise takes the place of the default atol wherever it can be measured, or was recorded so. */
     const ls_fixed_cases *recorded = ls_path_fixed_cases(reference);

@@ -164,7 +164,12 @@ typedef struct ls_path_kind {
      */
     ls_status (*add_addresses)(ls_text *text, ls_session *session, const ls_request *request,
                                ls_error *error);
+    /* Optional. What a path is given besides its calls, as a dict with these keys; or NULL. */
+    ls_status (*invocation)(ls_value **out, const ls_path *path, ls_error *error);
 } ls_path_kind;
+
+#define LS_INVOCATION_ARGUMENTS "arguments"
+#define LS_INVOCATION_INPUT "standard input"
 
 /* Each kind embeds these two as the first member of its own structs. */
 struct ls_path {
@@ -218,6 +223,11 @@ static inline const ls_fixed_cases *ls_path_fixed_cases(const ls_path *path) {
 static inline ls_status ls_path_with_probes(ls_path **out, const ls_path *path, ls_error *error) {
     *out = NULL;
     return path->kind->with_probes ? path->kind->with_probes(out, path, error) : LS_OK;
+}
+
+static inline ls_status ls_path_invocation(ls_value **out, const ls_path *path, ls_error *error) {
+    *out = NULL;
+    return path->kind->invocation ? path->kind->invocation(out, path, error) : LS_OK;
 }
 
 LS_DEFINE_AUTO(ls_path, ls_path_free)

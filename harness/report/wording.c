@@ -176,6 +176,30 @@ static void describe_mismatches(ls_words *cells, const ls_diff *diff, bool has_i
     add_formatted_cell(cells, "and %zu more mismatch%s", omitted, omitted == 1 ? "" : "es");
 }
 
+/* Quoted lines say more than a row for each number in them, and gross errors need no figures. */
+static void describe_quoted_mismatches(ls_words *cells, const ls_diff *diff) {
+    size_t unsaid = ls_diff_omitted(diff);
+    for (size_t i = 0; i < ls_diff_count(diff); i++) {
+        const ls_mismatch *mismatch = ls_diff_at(diff, i);
+        const char *earlier = i ? ls_diff_at(diff, i - 1)->at : "";
+        const size_t output = strcspn(mismatch->at, " ");
+        if (mismatch->at[output] && strncmp(earlier, mismatch->at, output + 1) == 0) {
+            unsaid++;
+            continue;
+        }
+        LS_AUTO_TEXT text = {0};
+        if (mismatch->distance && mismatch->distance->max_rel > small_error)
+            ls_text_add(&text, mismatch->message);
+        else
+            add_mismatch(&text, mismatch, true);
+        ls_words_add(cells, mismatch->at);
+        add_cell(cells, &text);
+    }
+    if (!unsaid) return;
+    ls_words_add(cells, "...");
+    add_formatted_cell(cells, "and %zu more mismatch%s", unsaid, unsaid == 1 ? "" : "es");
+}
+
 static void add_error_of_pass(ls_text *text, const ls_result *passed) {
     const ls_distance *distance = ls_diff_distance(passed->diff);
     if (ls_result_detail(passed, "excused") && distance->max_abs == 0) {
@@ -247,7 +271,10 @@ void ls_describe_result(ls_words *cells, const ls_result *result) {
     ls_text_add_input(&input, result);
     cells->failed |= input.failed;
     describe_line(cells, "input", input.data);
-    describe_mismatches(cells, result->diff, input.length > 0);
+    if (ls_result_note(result, LS_EXCERPT_LABEL))
+        describe_quoted_mismatches(cells, result->diff);
+    else
+        describe_mismatches(cells, result->diff, input.length > 0);
     if (result->verdict == LS_PASS) describe_pass(cells, result);
     describe_notes(cells, result, false);
     describe_warnings(cells, result);

@@ -41,3 +41,15 @@ ls_status ls_advise_on_atol(ls_result *result, const ls_rules *rules, bool for_f
     return for_files ? ls_result_add_warning(result, error, LS_WARN_DEFAULT_ATOL, "%s", text)
                      : ls_result_add_note(result, error, "near zero", "%s", text);
 }
+
+ls_status ls_warn_of_default_tolerance(ls_result *result, const ls_rules *rules, ls_error *error) {
+    const ls_distance *distance = ls_diff_distance(result->diff);
+    if (result->verdict != LS_PASS || distance->max_abs == 0 || ls_rules_give_tolerance(rules) ||
+        ls_result_has_warning(result, LS_WARN_DEFAULT_ATOL))
+        return LS_OK;
+    return ls_result_add_warning(
+        result, error, LS_WARN_DEFAULT_TOLERANCE,
+        "numbers in the output differ by up to %.2g, and pass only by the default tolerance; add "
+        "--exact to fail on that, or --rtol to allow it",
+        distance->max_abs);
+}

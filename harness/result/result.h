@@ -46,6 +46,10 @@ typedef struct ls_graph {
     ls_graph_edge *edges;
 } ls_graph;
 
+/* The label of the note that quotes differing lines, which then stands for the mismatches in them.
+ */
+#define LS_EXCERPT_LABEL "diff"
+
 /* Pointers other than the name, summary, diff and details may be NULL. */
 struct ls_result {
     char *name; /* "sum.c:sum_avx2" */
@@ -122,5 +126,8 @@ ls_status ls_advise_on_patterns(ls_result *result, const ls_rules *rules,
  * what programs write, and in a note for a search, which draws tiny values on purpose. */
 ls_status ls_advise_on_atol(ls_result *result, const ls_rules *rules, bool for_files,
                             ls_error *error);
+/* Programs are mostly meant to print the same, so a pass that needed the default tolerance says so.
+ */
+ls_status ls_warn_of_default_tolerance(ls_result *result, const ls_rules *rules, ls_error *error);
 
 #endif

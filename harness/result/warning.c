@@ -6,11 +6,17 @@
 
 const char *ls_warning_kind_name(ls_warning_kind kind) {
     static const char *const names[] = {
-        [LS_WARN_CONSTANT_OUTPUT] = "constant-output", [LS_WARN_SAME_CODE] = "same-code",
-        [LS_WARN_MOSTLY_SKIPPED] = "mostly-skipped",   [LS_WARN_MOSTLY_RAISED] = "mostly-raised",
-        [LS_WARN_BOTH_FAILED] = "both-failed",         [LS_WARN_NO_DATA] = "no-data",
-        [LS_WARN_DEFAULT_ATOL] = "default-atol",       [LS_WARN_LEFT_OUT] = "left-out",
-        [LS_WARN_NOT_COMPARED] = "not-compared",       [LS_WARN_UNUSED_PATTERN] = "unused-pattern",
+        [LS_WARN_CONSTANT_OUTPUT] = "constant-output",
+        [LS_WARN_SAME_CODE] = "same-code",
+        [LS_WARN_MOSTLY_SKIPPED] = "mostly-skipped",
+        [LS_WARN_MOSTLY_RAISED] = "mostly-raised",
+        [LS_WARN_BOTH_FAILED] = "both-failed",
+        [LS_WARN_NO_DATA] = "no-data",
+        [LS_WARN_DEFAULT_TOLERANCE] = "default-tolerance",
+        [LS_WARN_DEFAULT_ATOL] = "default-atol",
+        [LS_WARN_LEFT_OUT] = "left-out",
+        [LS_WARN_NOT_COMPARED] = "not-compared",
+        [LS_WARN_UNUSED_PATTERN] = "unused-pattern",
         [LS_WARN_BEYOND_NOISE] = "beyond-noise",
     };
     return names[kind];

@@ -10,6 +10,7 @@ typedef enum ls_warning_kind {
     LS_WARN_BOTH_FAILED,
     LS_WARN_NO_DATA,
     LS_WARN_DEFAULT_ATOL,
+    LS_WARN_DEFAULT_TOLERANCE,
     LS_WARN_LEFT_OUT,     /* Of the input: a row, a line, a file or a case. */
     LS_WARN_NOT_COMPARED, /* Of the output. */
     LS_WARN_UNUSED_PATTERN,

@@ -19,6 +19,7 @@ typedef struct found_file {
 } found_file;
 
 typedef struct found_files {
+    const ls_job *corpus; /* The command line, if every file is a program for its sides; or NULL. */
     found_file *items;
     size_t count, capacity;
     ls_value *seen;   /* A dict whose keys are the real names. */
@@ -86,19 +87,23 @@ static ls_status add_unusable(found_files *files, const char *file, const ls_err
     return found.problem ? add_found(files, &found, file, error) : ls_fail_memory(error);
 }
 
-static ls_status read_directives(found_file *found, const char *file, ls_error *error) {
+static ls_status read_directives(found_file *found, const char *file, bool is_of_corpus,
+                                 ls_error *error) {
     LS_AUTO_TEXT text = {0};
     LS_TRY(ls_file_read(&text, file, FILE_LIMIT, error));
     found->hash = XXH3_64bits(text.data, text.length);
+    if (is_of_corpus && !ls_is_source_file(file) && !ls_is_list_file(file))
+        return ls_directives_find_in_foreign(&found->directives, &text, error);
     return ls_directives_find(&found->directives, text.data, text.length, ls_is_list_file(file),
                               error);
 }
 
 /* `*wanted` is whether the file is part of the run. Set it first for one that is in any case. */
 static ls_status find_in_file(found_files *files, const char *file, bool *wanted, ls_error *error) {
+    if (files->corpus && ls_job_expects(files->corpus, file)) return LS_OK;
     found_file found = {0};
     ls_error problem;
-    const ls_status status = read_directives(&found, file, &problem);
+    const ls_status status = read_directives(&found, file, files->corpus, &problem);
     *wanted |= status != LS_OK || found.directives.count > 0;
     if (status == LS_OK && *wanted) return add_found(files, &found, file, error);
     clear_file(&found);
@@ -127,18 +132,23 @@ static ls_status find_in_folder(found_files *files, const char *folder, ls_error
         return add_unusable(files, folder, &problem, error);
     bool any = false;
     for (size_t i = 0; i < names.count; i++) {
-        if (!ls_is_source_file(names.items[i]) && !ls_is_list_file(names.items[i])) continue;
+        if (!files->corpus && !ls_is_source_file(names.items[i]) &&
+            !ls_is_list_file(names.items[i]))
+            continue;
         LS_AUTO(char) *file = ls_file_join(folder, names.items[i]);
         if (!file) return ls_fail_memory(error);
-        bool wanted = false;
+        bool wanted = files->corpus;
         LS_TRY(find_in_file(files, file, &wanted, error));
         any |= wanted;
     }
     LS_TRY(add_folder_links(files, folder, &links, error));
     if (any) return LS_OK;
-    ls_error_set(&problem, LS_E_EMPTY,
-                 "no checks in %s: no file there has a directive, such as // lockstep: --fn NAME",
-                 folder);
+    ls_error_set(
+        &problem, LS_E_EMPTY,
+        files->corpus
+            ? "no checks in %s: it holds no file"
+            : "no checks in %s: no file there has a directive, such as // lockstep: --fn NAME",
+        folder);
     return add_unusable(files, folder, &problem, error);
 }
 
@@ -146,6 +156,7 @@ static ls_status find_files(found_files *files, const ls_job *command_line, ls_e
     files->seen = ls_container(LS_DICT, 0, NULL);
     files->shared = ls_container(LS_DICT, 0, NULL);
     if (!files->seen || !files->shared) return ls_fail_memory(error);
+    if (ls_job_checks_corpus(command_line)) files->corpus = command_line;
     LS_EACH_SETTING(setting, command_line, LS_OPT_FILE) {
         LS_AUTO(char) *name = ls_file_join(setting->folder, setting->value);
         if (!name) return ls_fail_memory(error);

@@ -83,6 +83,7 @@ ls_status ls_judging_read(ls_judging *out, const ls_job *job, ls_error *error) {
     options->time = ls_job_number(job, LS_OPT_TIME, options->time);
     options->shrink_time = ls_job_number(job, LS_OPT_SHRINK_TIME, options->shrink_time);
     options->warmup = ls_job_number(job, LS_OPT_WARMUP, options->warmup);
+    options->skip_undefined = ls_job_has(job, LS_OPT_SKIP_UNDEFINED);
     options->finite = ls_job_has(job, LS_OPT_FINITE);
     options->first_failure = ls_job_has(job, LS_OPT_XFAIL);
     options->threads = ls_job_whole(job, LS_OPT_THREADS, 0);

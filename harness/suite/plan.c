@@ -88,7 +88,9 @@ static char *wanted_name(const expansion *e, const ls_side_spec *candidate, cons
     const bool is_elsewhere = !label || strcmp(ls_file_basename(label), target) != 0;
     ls_text name = {0};
     if (label) ls_text_add(&name, label);
-    if (is_elsewhere && (!label || !function || ls_job_count(e->whole, LS_OPT_CAND) > 1))
+    const bool is_only_one = candidate->follows_file && ls_job_count(e->whole, LS_OPT_CAND) <= 1;
+    if (is_elsewhere && !is_only_one &&
+        (!label || !function || ls_job_count(e->whole, LS_OPT_CAND) > 1))
         ls_text_printf(&name, "%s%s", label ? ":" : "", *target ? target : candidate->target);
     if (function) ls_text_printf(&name, ":%s", function);
     return ls_text_take(&name);

@@ -65,6 +65,9 @@ typedef struct ls_check_options {
 
     /* From 2 to 64: a compiled candidate is also called from so many threads at once. */
     size_t threads;
+
+    /* Skips the cases on which a sanitized build of the reference reports undefined behaviour. */
+    bool skip_undefined;
 } ls_check_options;
 
 static inline ls_check_options ls_check_defaults(void) {

@@ -52,6 +52,7 @@ typedef enum ls_mismatch_kind {
     LS_MISMATCH_NONDETERMINISTIC,
     LS_MISMATCH_ABI,
     LS_MISMATCH_RACE,
+    LS_MISMATCH_BUILD,
 } ls_mismatch_kind;
 
 LS_API const char *ls_mismatch_kind_name(ls_mismatch_kind kind); /* As in the JSON report. */

@@ -15,6 +15,7 @@
 #include <lockstep/path.h>
 #include <lockstep/program.h>
 #include <lockstep/python.h>
+#include <lockstep/reduce.h>
 #include <lockstep/report.h>
 #include <lockstep/result.h>
 #include <lockstep/shard.h>

@@ -33,5 +33,8 @@ LS_API ls_status ls_path_program(ls_path **out, const char *file, const ls_build
 LS_API ls_status ls_path_command(ls_path **out, const char *command,
                                  const ls_program_options *options, ls_error *error);
 
+/* A reference that printed this file, and exited with 0. */
+LS_API ls_status ls_path_expected(ls_path **out, const char *file, ls_error *error);
+
 LS_END_DECLS
 #endif

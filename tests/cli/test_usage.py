@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-COMMANDS = ["check", "diff", "bisect", "merge"]
+COMMANDS = ["check", "diff", "bisect", "reduce", "merge"]
 
 
 def options_of(lockstep, command):

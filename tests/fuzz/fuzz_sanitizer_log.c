@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "explain/undefined/log.h"
+#include "path/sanitized/log.h"
 #include "support.h"
 #include <string.h>
 

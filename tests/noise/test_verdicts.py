@@ -153,7 +153,9 @@ def test_the_benchmark_counts_a_pair_only_if_both_verdicts_are_right(lockstep):
     source = "// lockstep: --ref f --cand g --arg x=1..2\nfloat f(float x) { return x / 3; }\n"
     for name, twin in (("caught", "0.3f"), ("missed", "(1 / 3.0f)")):
         for kind, factor in (("sound", "(1 / 3.0f)"), ("faulty", twin)):
-            lockstep.write(f"{kind}/{name}.c", source + f"float g(float x) {{ return x * {factor}; }}")
+            lockstep.write(
+                f"{kind}/{name}.c", source + f"float g(float x) {{ return x * {factor}; }}"
+            )
     command = [sys.executable, lockstep.root / "bench/pairs.py", lockstep.folder]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "missed, seed 0, faulty" in printed and "1 of 2 pairs (50%)" in printed

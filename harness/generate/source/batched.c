@@ -60,6 +60,10 @@ static ls_status shape_member(ls_value **out, const part *one, size_t position,
                               const ls_value *member, ls_error *error) {
     const ls_parameter *parameter = &one->signature->parameters[position];
     const bool is_sample = lacks_batch_axis(parameter, member);
+    /* Each case of a text file has the narrowest dtype that holds its own numbers. */
+    if (!is_sample && ls_tensor_rank(member) > 0 &&
+        ls_convert(out, parameter->type, member, NULL) == LS_OK)
+        return LS_OK;
     LS_AUTO(ls_value) *bound = NULL;
     if (is_sample || ls_value_kind(member) == LS_LIST) {
         const ls_status status = ls_signature_bind(&bound, one->signature, one->call, error);

@@ -26,6 +26,13 @@ static const ls_fixed_cases *fixed_cases(const ls_path *path) {
     return &((const golden_path *)path)->cases;
 }
 
+static ls_status invocation(ls_value **out, const ls_path *path, ls_error *error) {
+    (void)error;
+    const ls_value *stored = recorded(path, "invocation");
+    *out = ls_length(stored) ? ls_value_ref(stored) : NULL;
+    return LS_OK;
+}
+
 static ls_status open_session(ls_session **out, const ls_path *path, const ls_signature *signature,
                               ls_error *error) {
     (void)path, (void)signature;
@@ -92,7 +99,8 @@ static const ls_path_kind golden_kind = {.open = open_session,
                                          .reset = reset,
                                          .close = close_session,
                                          .release = release,
-                                         .fixed_cases = fixed_cases};
+                                         .fixed_cases = fixed_cases,
+                                         .invocation = invocation};
 
 /* The only recording whose name starts with `length` bytes of the prefix; or NULL. */
 static const char *only_match(const ls_words *names, const char *prefix, size_t length) {

@@ -20,12 +20,12 @@
 
 enum { PRINTED_TAIL = 1 << 12 };
 enum { TEMPORARY_BYTES = 1 << 28 }; /* How far a file may pass the limit while the program runs. */
-enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 }; /* The statuses of shells and of the loader. */
 
 typedef struct running {
     const ls_program_launch *launch;
     const ls_program_run *run;
     char *scratch, *work;
+    char *input; /* A file made of the launch's bytes, if it has those. */
     ls_capture capture;
 } running;
 
@@ -33,6 +33,7 @@ static void clear_running(running *state) {
     if (state->scratch) ls_folder_remove(state->scratch, NULL);
     free(state->scratch);
     free(state->work);
+    free(state->input);
     ls_capture_clear(&state->capture);
 }
 
@@ -44,6 +45,10 @@ static ls_status prepare_folder(running *state, ls_error *error) {
     LS_TRY(ls_folder_make(state->work, error));
     if (state->run->executable && symlink(state->run->executable, link) != 0)
         return ls_fail_errno(error, "cannot link to %s", state->run->executable);
+    const ls_value *bytes = state->launch->input_bytes;
+    if (bytes && !(state->input = ls_file_join(state->scratch, "input")))
+        return ls_fail_memory(error);
+    if (bytes) LS_TRY(ls_file_write(state->input, ls_as_string(bytes), ls_length(bytes), error));
     return ls_named_files_lay_out(&state->launch->named, state->work, error);
 }
 
@@ -75,8 +80,9 @@ static ls_status execute(running *state, ls_error *error) {
                                 .folder = state->work,
                                 .scratch = state->scratch,
                                 .file_limit = launch->output_limit + TEMPORARY_BYTES};
-    state->capture = (ls_capture){
-        .input = launch->input, .timeout = state->run->timeout, .limit = launch->output_limit};
+    state->capture = (ls_capture){.input = state->input ? state->input : launch->input,
+                                  .timeout = state->run->timeout,
+                                  .limit = launch->output_limit};
     ls_error cause;
     if (ls_process_run(&state->capture, &command, &cause) == LS_OK) return LS_OK;
     if (cause.status == LS_E_MEMORY) return ls_fail_memory(error);
@@ -92,27 +98,22 @@ static ls_status check_room(const running *state, ls_error *error) {
                    cause.message);
 }
 
+bool ls_is_status_of_no_start(int wait_status) {
+    enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
+    return WIFEXITED(wait_status) &&
+           (WEXITSTATUS(wait_status) == CANNOT_EXECUTE || WEXITSTATUS(wait_status) == NOT_FOUND);
+}
+
 /* Whether the exit status is that of a runner, shell or loader that never reached the program. */
 static bool never_started(const running *state) {
     const ls_capture *capture = &state->capture;
     const ls_words *runner = &state->launch->runner;
     const int status = WIFEXITED(capture->wait_status) ? WEXITSTATUS(capture->wait_status) : 0;
     if (!status || capture->out.length) return false;
-    if (status == CANNOT_EXECUTE || status == NOT_FOUND)
-        return runner->count || capture->err.length;
+    if (ls_is_status_of_no_start(capture->wait_status)) return runner->count || capture->err.length;
     if (!runner->count) return false;
     const char *name = ls_file_basename(runner->items[0]), *said = ls_text_string(&capture->err);
     return strncmp(said, name, strlen(name)) == 0 && said[strlen(name)] == ':';
-}
-
-static void add_replacing(ls_text *out, const ls_text *text, const char *from, const char *to) {
-    const char *rest = ls_text_string(text), *end = rest + text->length;
-    for (const char *found; (found = memmem(rest, (size_t)(end - rest), from, strlen(from)));) {
-        ls_text_add_bytes(out, rest, (size_t)(found - rest));
-        ls_text_add(out, to);
-        rest = found + strlen(from);
-    }
-    ls_text_add_bytes(out, rest, (size_t)(end - rest));
 }
 
 /* Where a program lies and where it ran are no part of what it did. */
@@ -120,8 +121,12 @@ static ls_value *output_value(const running *state, const char *name, const ls_t
     const char *program = ls_words_list(&state->launch->command)[0];
     LS_AUTO_TEXT renamed = {0}, placeless = {0};
     const bool has_place = program && *program == '/';
-    if (has_place) add_replacing(&renamed, bytes, program, PROGRAM_WORD);
-    add_replacing(&placeless, has_place ? &renamed : bytes, state->scratch, SCRATCH_IN_OUTPUT);
+    if (has_place)
+        ls_text_add_replacing(&renamed, ls_text_string(bytes), bytes->length, program,
+                              PROGRAM_WORD);
+    const ls_text *named = has_place ? &renamed : bytes;
+    ls_text_add_replacing(&placeless, ls_text_string(named), named->length, state->scratch,
+                          SCRATCH_IN_OUTPUT);
     if (renamed.failed || placeless.failed) return NULL;
     return ls_output_value(name, ls_text_string(&placeless), placeless.length);
 }
@@ -242,4 +247,6 @@ void ls_program_launch_clear(ls_program_launch *launch) {
     ls_words_clear(&launch->arguments);
     ls_named_files_clear(&launch->named);
     free(launch->input);
+    ls_value_free(launch->input_bytes);
+    ls_words_clear(&launch->given);
 }

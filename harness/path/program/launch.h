@@ -9,11 +9,14 @@
 #define LS_PROGRAM_STATUS "status"
 #define LS_PROGRAM_STDOUT "stdout"
 #define LS_PROGRAM_FILES "files"
+#define LS_PROGRAM_BUILD "build" /* Only ever what an outcome is at. */
 
 typedef struct ls_program_launch {
     ls_words runner, command, arguments; /* No command, for a program that we build. */
     ls_named_files named;
-    char *input; /* Absolute, or NULL. */
+    char *input;           /* Absolute, or NULL. */
+    ls_value *input_bytes; /* In place of that; or NULL. */
+    ls_words given;        /* The arguments as the user wrote them. */
     size_t output_limit;
 } ls_program_launch;
 
@@ -30,5 +33,8 @@ typedef struct ls_program_run {
 ls_status ls_program_launch_run(ls_outcome **out, const ls_program_launch *launch,
                                 const ls_program_run *run, ls_error *error);
 void ls_program_launch_clear(ls_program_launch *launch);
+
+/* How a shell or the loader ends when it cannot start a program. */
+bool ls_is_status_of_no_start(int wait_status);
 
 #endif

@@ -189,6 +189,21 @@ ls_status ls_directives_find(ls_directives *out, const char *text, size_t length
     return s.failed ? ls_fail_memory(error) : LS_OK;
 }
 
+ls_status ls_directives_find_in_foreign(ls_directives *out, ls_text *text, ls_error *error) {
+    bool has_hashes = false;
+    for (size_t start = 0, length; start < text->length; start += length + 1) {
+        char *line = text->data + start;
+        length = strcspn(line, "\r\n");
+        const char *mark = memmem(line, length, MARK, strlen(MARK));
+        if (mark)
+            has_hashes |= memchr(line, '#', (size_t)(mark - line)) != NULL;
+        else
+            memset(line, ' ', length);
+    }
+    return text->length ? ls_directives_find(out, text->data, text->length, has_hashes, error)
+                        : LS_OK;
+}
+
 void ls_directives_clear(ls_directives *directives) {
     for (size_t i = 0; i < directives->count; i++) free(directives->items[i].options);
     free(directives->items);

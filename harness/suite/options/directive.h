@@ -23,6 +23,9 @@ bool ls_is_list_file(const char *file);   /* A .lockstep file. */
  * is followed by a NUL. */
 ls_status ls_directives_find(ls_directives *out, const char *text, size_t length, bool is_list,
                              ls_error *error);
+/* In a file of an unknown language, where one is a whole line after // or #. Overwrites the text.
+ */
+ls_status ls_directives_find_in_foreign(ls_directives *out, ls_text *text, ls_error *error);
 void ls_directives_clear(ls_directives *directives);
 
 /* The job that a directive in `file` describes. */

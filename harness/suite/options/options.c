@@ -9,7 +9,8 @@
 
 enum {
     CHECK = LS_FOR_CHECK,
-    BUILDS = LS_FOR_CHECK | LS_FOR_BISECT,
+    BUILDS = LS_FOR_CHECK | LS_FOR_BISECT | LS_FOR_REDUCE,
+    CORPUS = LS_FOR_CHECK | LS_FOR_REDUCE,
     COMPARES = BUILDS | LS_FOR_DIFF,
     REPORTS = COMPARES | LS_FOR_MERGE | LS_OF_RUN,
 };
@@ -20,7 +21,7 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
         .help = "one function, built twice"},
     [LS_OPT_REF] = {"--ref", "PATH", LS_FORM_FILE, BUILDS,
         .help = "the reference: NAME (in FILE), file.c[:NAME], lib.so[:NAME], py:file.py:NAME, "
-                "exec:COMMAND or golden:DIR"},
+                "exec:COMMAND, expect:FILE or golden:DIR"},
     [LS_OPT_CAND] = {"--cand", "PATH", LS_FORM_FILE, BUILDS | LS_MULTIPLIES,
         .help = "the candidate, in the same forms"},
     [LS_OPT_SPLIT] = {"--split", "DIM=N", LS_FORM_TEXT, CHECK | LS_ADDS,
@@ -32,6 +33,12 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
         .help = "the reference's compiler (default '" LS_REFERENCE_CC "')"},
     [LS_OPT_CAND_CC] = {"--cand-cc", "CMD", LS_FORM_TEXT, BUILDS | LS_MULTIPLIES,
         .help = "the candidate's compiler (default '" LS_CANDIDATE_CC "')"},
+    [LS_OPT_REF_BUILD] = {"--ref-build", "CMD", LS_FORM_TEXT, CORPUS,
+        .help = "builds each FILE, in any language, into a program: 'mycc {src} -o {out}'"},
+    [LS_OPT_CAND_BUILD] = {"--cand-build", "CMD", LS_FORM_TEXT, CORPUS,
+        .help = "the same for the candidate, whose failure to build is a mismatch"},
+    [LS_OPT_BUILD_TIMEOUT] = {"--build-timeout", "S", LS_FORM_DURATION, CORPUS,
+        .help = "seconds for one of those builds (default 60)"},
     [LS_OPT_INCLUDE] = {"-I", "DIR", LS_FORM_FILE, BUILDS | LS_ADDS,
         .help = "a folder of headers, for both builds"},
     [LS_OPT_DEFINE] = {"-D", "NAME[=VALUE]", LS_FORM_TEXT, BUILDS | LS_ADDS,
@@ -87,6 +94,8 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
         .help = "compare only this global (default: all non-static ones that both sides have)"},
     [LS_OPT_ERRNO] = {"--errno", NULL, LS_FORM_NONE, BUILDS,
         .help = "compare errno too"},
+    [LS_OPT_SKIP_UNDEFINED] = {"--skip-undefined", NULL, LS_FORM_NONE, BUILDS,
+        .help = "skip the cases and programs on which the reference has undefined behaviour"},
     [LS_OPT_TRACE] = {"--trace", NULL, LS_FORM_NONE, CHECK,
         .help = "compare intermediate values, and name the first step that differs"},
     [LS_OPT_THREADS] = {"--threads", "N", LS_FORM_COUNT, BUILDS,
@@ -104,7 +113,7 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
     [LS_OPT_CASES] = {"--cases", "N", LS_FORM_COUNT, BUILDS | LS_OF_SEARCH,
         .help = "try only this many cases (default: 1,000, then the deep search)"},
     [LS_OPT_TIME] = {"--time", "S", LS_FORM_DURATION, BUILDS | LS_OF_SEARCH,
-        .help = "seconds after which a check starts no new case"},
+        .help = "seconds after which a check starts no new case, or reduce stops"},
     [LS_OPT_SEED] = {"--seed", "N", LS_FORM_SEED, BUILDS,
         .help = "seeds the cases (default 0)"},
     [LS_OPT_TIMEOUT] = {"--timeout", "S", LS_FORM_DURATION, BUILDS,
@@ -146,6 +155,8 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
         .help = "where failures and builds are kept (default .lockstep)"},
     [LS_OPT_NO_CACHE] = {"--no-cache", NULL, LS_FORM_NONE, BUILDS | LS_OF_RUN,
         .help = "build afresh, using nothing that an earlier run built"},
+    [LS_OPT_OUTPUT] = {"--output", "FILE", LS_FORM_FILE, LS_FOR_REDUCE | LS_OF_RUN,
+        .help = "where the small program goes (default reduced-FILE)", .short_name = "-o"},
     [LS_OPT_EMIT_TEST] = {"--emit-test", "FILE.c", LS_FORM_FILE, CHECK | LS_OF_RUN,
         .help = "write each failure as a Criterion regression test"},
     [LS_OPT_RECORD] = {"--record", "DIR", LS_FORM_FILE, CHECK | LS_OF_SEARCH,
@@ -186,6 +197,7 @@ static const struct {
 } COMMANDS[] = {{"check", LS_FOR_CHECK},
                 {"diff", LS_FOR_DIFF},
                 {"bisect", LS_FOR_BISECT},
+                {"reduce", LS_FOR_REDUCE},
                 {"merge", LS_FOR_MERGE}};
 
 const ls_option *ls_option_at(ls_option_id id) { return &OPTIONS[id]; }

@@ -13,6 +13,9 @@ typedef enum ls_option_id {
 
     LS_OPT_REF_CC,
     LS_OPT_CAND_CC,
+    LS_OPT_REF_BUILD,
+    LS_OPT_CAND_BUILD,
+    LS_OPT_BUILD_TIMEOUT,
     LS_OPT_INCLUDE,
     LS_OPT_DEFINE,
     LS_OPT_LIBRARY,
@@ -41,6 +44,7 @@ typedef enum ls_option_id {
     LS_OPT_RAW,
     LS_OPT_GLOBAL,
     LS_OPT_ERRNO,
+    LS_OPT_SKIP_UNDEFINED,
     LS_OPT_TRACE,
     LS_OPT_THREADS,
 
@@ -72,6 +76,7 @@ typedef enum ls_option_id {
 
     LS_OPT_OUT,
     LS_OPT_NO_CACHE,
+    LS_OPT_OUTPUT,
     LS_OPT_EMIT_TEST,
     LS_OPT_RECORD,
     LS_OPT_BENCH,
@@ -111,12 +116,13 @@ enum {
     LS_FOR_DIFF = 1 << 1,
     LS_FOR_BISECT = 1 << 2,
     LS_FOR_MERGE = 1 << 3,
+    LS_FOR_REDUCE = 1 << 4,
     /* What repeating it does. Otherwise, the last one counts. */
-    LS_ADDS = 1 << 4,
-    LS_MULTIPLIES = 1 << 5, /* One check for each. */
+    LS_ADDS = 1 << 5,
+    LS_MULTIPLIES = 1 << 6, /* One check for each. */
     /* What it bears on. Otherwise, on how each case of a check is run and judged. */
-    LS_OF_SEARCH = 1 << 6, /* On a check, but not on a replay of its failure. */
-    LS_OF_RUN = 1 << 7,    /* On the whole run, so that it has no place in a directive. */
+    LS_OF_SEARCH = 1 << 7, /* On a check, but not on a replay of its failure. */
+    LS_OF_RUN = 1 << 8,    /* On the whole run, so that it has no place in a directive. */
 };
 
 typedef struct ls_option {

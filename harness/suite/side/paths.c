@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "path/compiled/path.h"
+#include "path/program/path.h"
 #include "signature/chars.h"
 #include "suite/side/program.h"
 #include "value/value.h"
@@ -101,11 +102,18 @@ static ls_status open_golden(ls_path **out, const opening *o, ls_error *error) {
                           o->other ? ls_path_signature(o->other) : NULL, error);
 }
 
+static ls_status open_expected(ls_path **out, const opening *o, ls_error *error) {
+    LS_AUTO(char) *file = ls_file_join(o->side->folder, o->side->target);
+    return file ? ls_path_expected(out, file, error) : ls_fail_memory(error);
+}
+
 static ls_status open_kind(ls_path **out, const opening *o, ls_error *error) {
     switch (o->side->kind) {
     case LS_SIDE_SOURCE: return open_source(out, o, error);
     case LS_SIDE_LIBRARY: return open_library(out, o, error);
     case LS_SIDE_PYTHON: return open_python(out, o, error);
+    case LS_SIDE_EXPECT: return open_expected(out, o, error);
+    case LS_SIDE_BUILD:
     case LS_SIDE_EXEC: return ls_side_open_program(out, o->side, &o->build, o->job, error);
     case LS_SIDE_GOLDEN: return open_golden(out, o, error);
     }
@@ -174,6 +182,7 @@ ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording,
     if (out->candidate)
         ls_signature_adopt_char_sign(out->candidate->signature, out->reference->signature);
     LS_TRY(ls_paths_check_program_options(out, job, error));
+    if (out->candidate) LS_TRY(ls_program_follow(out->candidate, out->reference, error));
     if (ls_path_signature(out->reference) && ls_path_signature(out->candidate))
         LS_TRY(
             ls_signature_learn_types(out->reference->signature, out->candidate->signature, error));
@@ -222,8 +231,8 @@ ls_status ls_sides_functions(ls_value **out, const ls_sides *sides, const ls_job
     *out = NULL;
     const ls_side_spec *source =
         sides->reference.kind == LS_SIDE_SOURCE ? &sides->reference : &sides->candidate;
-    if (source->kind == LS_SIDE_SOURCE && sides->reference.kind != LS_SIDE_EXEC &&
-        sides->candidate.kind != LS_SIDE_EXEC)
+    if (source->kind == LS_SIDE_SOURCE && !ls_side_is_program(&sides->reference) &&
+        !ls_side_is_program(&sides->candidate))
         LS_TRY(list_functions(out, source, job, cache, error));
     if (!*out) *out = ls_container(LS_LIST, 0, NULL);
     return *out ? LS_OK : ls_fail_memory(error);

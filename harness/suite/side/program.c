@@ -9,7 +9,7 @@
 #include <regex.h>
 #include <string.h>
 
-enum { SOURCE_LIMIT = 1 << 28 };
+enum { SOURCE_LIMIT = 1 << 28, DEFAULT_BUILD_SECONDS = 60 };
 
 static const ls_option_id for_programs[] = {LS_OPT_REF_RUN, LS_OPT_CAND_RUN, LS_OPT_STDIN,
                                             LS_OPT_PROGRAM_ARG};
@@ -63,6 +63,15 @@ ls_status ls_side_open_program(ls_path **out, const ls_side_spec *side, const ls
                             .command_folder = side->folder,
                             .runner_folder = runner ? runner->folder : NULL,
                             .options = ls_program_defaults()};
+    const ls_setting *builder =
+        ls_job_last(job, side->is_reference ? LS_OPT_REF_BUILD : LS_OPT_CAND_BUILD);
+    if (builder) {
+        spec.builder = builder->value;
+        spec.command_folder = builder->folder;
+        spec.build_timeout = ls_job_number(job, LS_OPT_BUILD_TIMEOUT, DEFAULT_BUILD_SECONDS);
+    } else if (side->follows_file) {
+        spec.name = ls_file_basename(ls_job_text(job, LS_OPT_FILE));
+    }
     spec.options.arguments = ls_words_list(&arguments);
     spec.options.folder = argument ? argument->folder : NULL;
     spec.options.input = input_file;
@@ -88,24 +97,13 @@ ls_status ls_paths_check_program_options(const ls_paths *paths, const ls_job *jo
                    unfit, path->name);
 }
 
-static bool are_one_source(const ls_side_spec *one, const ls_side_spec *other) {
-    if (one->kind != LS_SIDE_SOURCE || other->kind != LS_SIDE_SOURCE) return false;
-    if (one->function && other->function && strcmp(one->function, other->function) != 0)
-        return false;
-    LS_AUTO(char) *file = ls_file_join(one->folder, one->target);
-    LS_AUTO(char) *other_file = ls_file_join(other->folder, other->target);
-    struct stat found, other_found;
-    return file && other_file && stat(file, &found) == 0 && stat(other_file, &other_found) == 0 &&
-           found.st_dev == other_found.st_dev && found.st_ino == other_found.st_ino;
-}
-
 /* A program has no input of ours to blame, so the crash of its reference deserves a look too. */
 static bool deserves_a_look(const ls_result *result, const ls_path *reference) {
     if (!ls_length(result->calls)) return false;
     if (result->verdict == LS_UNDECIDED)
         return reference->abilities & LS_IS_PROGRAM && result->cause == LS_CAUSE_REFERENCE_CRASHED;
     const ls_mismatch *first = ls_diff_at(result->diff, 0);
-    return first && !result->in_backward_pass;
+    return first && first->kind != LS_MISMATCH_BUILD && !result->in_backward_pass;
 }
 
 ls_status ls_paths_blame_source(ls_result *result, const ls_paths *paths, const ls_job *job,
@@ -113,6 +111,9 @@ ls_status ls_paths_blame_source(ls_result *result, const ls_paths *paths, const 
     if (ls_job_has(job, LS_OPT_SPLIT) || !deserves_a_look(result, paths->reference)) return LS_OK;
     LS_AUTO_SIDES sides = {0};
     LS_TRY(ls_sides_read(&sides, job, error));
-    if (!are_one_source(&sides.reference, &sides.candidate)) return LS_OK;
+    const bool builds_it_too = sides.reference.kind == LS_SIDE_SOURCE &&
+                               sides.candidate.kind == LS_SIDE_BUILD &&
+                               !ls_job_has(job, LS_OPT_REF);
+    if (!builds_it_too && !ls_sides_are_one_source(&sides)) return LS_OK;
     return ls_find_undefined(result, paths->reference, options, error);
 }

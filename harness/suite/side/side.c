@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "path/program/builder.h"
 #include "suite/options/directive.h"
+#include "toolchain/words.h"
 #include <ctype.h>
 #include <string.h>
 
@@ -13,6 +15,7 @@ static const struct {
 } PREFIXES[] = {
     {"py:", LS_SIDE_PYTHON, true},
     {"exec:", LS_SIDE_EXEC, false},
+    {"expect:", LS_SIDE_EXPECT, false},
     {"golden:", LS_SIDE_GOLDEN, false},
 };
 
@@ -57,8 +60,74 @@ static ls_status read_path(ls_side_spec *side, const ls_setting *setting, ls_err
     if (is_library(side->target)) return LS_OK;
     return ls_fail(error, LS_E_ARGUMENT,
                    "%s %s is none of NAME, file.c[:NAME], lib.so[:NAME], py:file.py:NAME, "
-                   "exec:COMMAND and golden:DIR",
+                   "exec:COMMAND, expect:FILE and golden:DIR",
                    ls_option_at(setting->id)->name, text);
+}
+
+static void add_command_on(ls_text *text, const ls_words *words, const char *file) {
+    LS_AUTO_WORDS filled = {0};
+    ls_words_add_replacing(&filled, words, LS_SOURCE_MARK, file);
+    text->failed |= filled.failed;
+    for (size_t i = 0; i < filled.count; i++) {
+        if (i) ls_text_add(text, " ");
+        ls_text_add_shell_word(text, filled.items[i]);
+    }
+}
+
+/* A command runs in a fresh folder, so it gets the file's absolute name. */
+static ls_status fill_in_file(ls_side_spec *side, const ls_job *job, ls_error *error) {
+    const bool may_follow = side->kind == LS_SIDE_EXEC || side->kind == LS_SIDE_EXPECT;
+    if (!(side->follows_file = may_follow && strstr(side->target, LS_SOURCE_MARK))) return LS_OK;
+    const ls_setting *file = ls_job_last(job, LS_OPT_FILE);
+    if (!file)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       LS_SOURCE_MARK " stands for each FILE: name some, or a folder");
+    LS_AUTO(char) *absolute = ls_absolute_name(file->folder, file->value);
+    if (!absolute) return ls_fail_memory(error);
+    LS_AUTO_WORDS words = {0};
+    ls_text filled = {0};
+    if (side->kind == LS_SIDE_EXEC) {
+        LS_TRY(ls_words_split(&words, side->target, error));
+        add_command_on(&filled, &words, absolute);
+    } else {
+        if (ls_starts_with(side->target, LS_SOURCE_MARK)) side->folder = file->folder;
+        ls_text_add_replacing(&filled, side->target, strlen(side->target), LS_SOURCE_MARK,
+                              file->value);
+    }
+    free(side->target);
+    return (side->target = ls_text_take(&filled)) ? LS_OK : ls_fail_memory(error);
+}
+
+static ls_status adopt_builder(ls_side_spec *side, const ls_job *job, ls_error *error) {
+    const ls_option_id builder = side->is_reference ? LS_OPT_REF_BUILD : LS_OPT_CAND_BUILD;
+    const ls_option_id compiler = side->is_reference ? LS_OPT_REF_CC : LS_OPT_CAND_CC;
+    if (!ls_job_has(job, builder)) return LS_OK;
+    const ls_option_id other = ls_job_has(job, compiler)    ? compiler
+                               : ls_job_has(job, LS_OPT_FN) ? LS_OPT_FN
+                               : side->is_reference         ? LS_OPT_REF
+                                                            : LS_OPT_CAND;
+    if (ls_job_has(job, other))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "%s builds FILE into a whole program, so it cannot go with %s",
+                       ls_option_at(builder)->name, ls_option_at(other)->name);
+    side->kind = LS_SIDE_BUILD;
+    side->follows_file = true;
+    return LS_OK;
+}
+
+static ls_status require_corpus_side(const ls_side_spec *side, const ls_side_spec *other,
+                                     ls_error *error) {
+    if (side->kind == LS_SIDE_EXPECT && !side->is_reference)
+        return ls_fail(error, LS_E_ARGUMENT, "expect: can only be the reference");
+    if (!other->follows_file || side->kind != LS_SIDE_SOURCE || ls_is_source_file(side->target))
+        return LS_OK;
+    return ls_fail(error, LS_E_ARGUMENT,
+                   side->is_reference
+                       ? "%s is not C, so it needs a reference: give --ref-build, --ref "
+                         "'exec:COMMAND {src}' or --ref 'expect:{src}.expected'"
+                       : "%s is not C, so it needs a candidate: give --cand-build or --cand "
+                         "'exec:COMMAND {src}'",
+                   side->target);
 }
 
 /* A side without a file of its own lies in FILE, or else in the other side's source. */
@@ -89,7 +158,7 @@ static bool only_records(const ls_side_spec *reference, const ls_job *job) {
     const bool is_file_the_candidate = reference->target && ls_job_has(job, LS_OPT_FILE);
     const bool is_fn_the_candidate = reference->function && ls_job_has(job, LS_OPT_FN);
     return !is_file_the_candidate && !is_fn_the_candidate && !ls_job_has(job, LS_OPT_CAND) &&
-           !ls_job_has(job, LS_OPT_CAND_CC);
+           !ls_job_has(job, LS_OPT_CAND_CC) && !ls_job_has(job, LS_OPT_CAND_BUILD);
 }
 
 ls_status ls_sides_read(ls_sides *out, const ls_job *job, ls_error *error) {
@@ -100,24 +169,48 @@ ls_status ls_sides_read(ls_sides *out, const ls_job *job, ls_error *error) {
     out->only_records = only_records(reference, job);
     const ls_setting *path = ls_job_last(job, out->only_records ? LS_OPT_REF : LS_OPT_CAND);
     if (path) LS_TRY(read_path(candidate, path, error));
-    LS_TRY(default_target(reference, candidate, job, error));
-    LS_TRY(default_target(candidate, reference, job, error));
+    ls_side_spec *const both[] = {reference, candidate};
+    for (size_t i = 0; i < LS_LENGTH_OF(both); i++) {
+        LS_TRY(fill_in_file(both[i], job, error));
+        LS_TRY(adopt_builder(both[i], job, error));
+        LS_TRY(default_target(both[i], both[!i], job, error));
+    }
+    for (size_t i = 0; i < LS_LENGTH_OF(both); i++)
+        LS_TRY(require_corpus_side(both[i], both[!i], error));
     LS_TRY(default_function(reference, candidate, job, error));
     return default_function(candidate, reference, job, error);
 }
 
-static char *real_target(const ls_side_spec *side) {
-    LS_AUTO(char) *file = ls_file_join(side->folder, side->target);
-    return file ? realpath(file, NULL) : NULL;
+bool ls_sides_are_one_source(const ls_sides *sides) {
+    const ls_side_spec *one = &sides->reference, *other = &sides->candidate;
+    if (one->kind != LS_SIDE_SOURCE || other->kind != LS_SIDE_SOURCE) return false;
+    if (one->function && other->function && strcmp(one->function, other->function) != 0)
+        return false;
+    LS_AUTO(char) *file = ls_file_join(one->folder, one->target),
+                  *other_file = ls_file_join(other->folder, other->target);
+    return file && other_file && ls_is_same_file(file, other_file);
 }
 
-static bool are_one_function(const ls_side_spec *left, const ls_side_spec *right) {
-    if (left->kind != LS_SIDE_SOURCE || right->kind != LS_SIDE_SOURCE || !left->function ||
-        !right->function || strcmp(left->function, right->function) != 0)
-        return false;
-    LS_AUTO(char) *left_file = real_target(left);
-    LS_AUTO(char) *right_file = real_target(right);
-    return left_file && right_file && strcmp(left_file, right_file) == 0;
+bool ls_side_is_program(const ls_side_spec *side) {
+    return side->kind == LS_SIDE_EXEC || side->kind == LS_SIDE_BUILD ||
+           side->kind == LS_SIDE_EXPECT;
+}
+
+bool ls_job_checks_corpus(const ls_job *job) {
+    for (const ls_setting *each = job->settings; each != job->settings + job->count; each++) {
+        if (each->id == LS_OPT_REF_BUILD || each->id == LS_OPT_CAND_BUILD) return true;
+        if ((each->id == LS_OPT_REF || each->id == LS_OPT_CAND) &&
+            strstr(each->value, LS_SOURCE_MARK))
+            return true;
+    }
+    return false;
+}
+
+bool ls_job_expects(const ls_job *job, const char *file) {
+    static const char start[] = "expect:" LS_SOURCE_MARK;
+    const char *reference = ls_job_text(job, LS_OPT_REF);
+    return reference && ls_starts_with(reference, start) && reference[strlen(start)] &&
+           ls_file_has_extension(file, reference + strlen(start));
 }
 
 ls_status ls_sides_require_two(const ls_sides *sides, const ls_job *job, ls_error *error) {
@@ -128,7 +221,7 @@ ls_status ls_sides_require_two(const ls_sides *sides, const ls_job *job, ls_erro
     if (has_reference == ls_job_has(job, LS_OPT_CAND) || sides->only_records) return LS_OK;
     for (size_t i = 0; i < LS_LENGTH_OF(purposes); i++)
         if (ls_job_has(job, purposes[i])) return LS_OK;
-    if (!are_one_function(&sides->reference, &sides->candidate)) return LS_OK;
+    if (!sides->candidate.function || !ls_sides_are_one_source(sides)) return LS_OK;
     const char *function = sides->candidate.function;
     return ls_fail(error, LS_E_ARGUMENT,
                    "%s would be compared with itself: name the other side with %s, or use --fn %s "

@@ -11,12 +11,15 @@ typedef enum ls_side_kind {
     LS_SIDE_LIBRARY,
     LS_SIDE_PYTHON,
     LS_SIDE_EXEC,
+    LS_SIDE_BUILD, /* FILE, built by --ref-build or --cand-build. */
+    LS_SIDE_EXPECT,
     LS_SIDE_GOLDEN,
 } ls_side_kind;
 
 typedef struct ls_side_spec {
     ls_side_kind kind;
     bool is_reference;
+    bool follows_file;  /* It builds FILE, or has it in place of {src}. */
     char *target;       /* The file, library, command or folder, as it was written. */
     const char *folder; /* What that is relative to, or NULL. Borrowed from the job. */
     char *function;     /* NULL for a program, and until the functions of a file are listed. */
@@ -38,6 +41,14 @@ ls_status ls_sides_require_two(const ls_sides *sides, const ls_job *job, ls_erro
 
 /* Whether --fn, --ref or --cand holds the name of a function. */
 bool ls_job_names_function(const ls_job *job);
+
+/* Whether a side takes files in any language, each of which is then one check. */
+bool ls_job_checks_corpus(const ls_job *job);
+/* Whether a file is what an expect: reference reads for another, as a.txt is for expect:{src}.txt.
+ */
+bool ls_job_expects(const ls_job *job, const char *file);
+bool ls_side_is_program(const ls_side_spec *side);   /* Whatever its file holds. */
+bool ls_sides_are_one_source(const ls_sides *sides); /* The same file and, if any, function. */
 
 /* The rest is in paths.c. */
 

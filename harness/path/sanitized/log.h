@@ -1,6 +1,6 @@
 /* Reading what UBSan and ASan print. */
-#ifndef LS_EXPLAIN_UNDEFINED_LOG_H
-#define LS_EXPLAIN_UNDEFINED_LOG_H
+#ifndef LS_PATH_SANITIZED_LOG_H
+#define LS_PATH_SANITIZED_LOG_H
 
 #include <lockstep/status.h>
 

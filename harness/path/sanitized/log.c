@@ -1,4 +1,4 @@
-#include "explain/undefined/log.h"
+#include "path/sanitized/log.h"
 
 #include "base/error.h"
 #include "base/memory.h"

@@ -1,0 +1,39 @@
+"""--skip-undefined leaves out what the language does not define, and nothing else."""
+
+SOURCE = """
+int divide(int a, int b) { return a / b; }
+int wrong(int a, int b) { return a == 1 && b == 1 ? 0 : a / b; }
+int hopeless(int a) { return 1 << (32 + (a & 1)); }
+static int total;
+int add(int a) { return total += a; }
+int saturate(int a) { long sum = (long)total + a; return total = sum == (int)sum ? sum : 0; }
+"""
+SKIP = ["--skip-undefined", "--cases", "200"]
+
+
+def test_undefined_cases_are_skipped_and_counted(lockstep):
+    lockstep.write("k.c", SOURCE)
+    lockstep.run("check", "k.c", "--fn", "divide", "--cases", "200", status=2)
+    check = lockstep.check("k.c", "--fn", "divide", *SKIP, status=0)
+    assert 0 < check["skipped"] == check["undefined_cases"] < check["cases"] / 2
+    check = lockstep.check("k.c", "--ref", "divide", "--cand", "wrong", *SKIP, status=1)
+    assert check["input"] == {"a": 1, "b": 1}
+    assert "undefined behaviour" in lockstep.text("check", "k.c", "--fn", "hopeless", *SKIP, status=2)
+
+
+def test_behaviour_that_is_undefined_only_after_earlier_calls(lockstep):
+    lockstep.write("k.c", SOURCE)
+    sides = ["k.c", "--ref", "add", "--cand", "saturate"]
+    lockstep.run("check", *sides, "--cases", "200", status=1)
+    assert lockstep.check(*sides, *SKIP, status=0)["undefined_cases"] > 0
+
+
+def test_an_undefined_program_is_skipped(lockstep):
+    start = '#include <stdio.h>\nint main(int n, char **words) { printf("%d\\n", '
+    lockstep.write("bad.c", start + "1 << (n + 40)); }")
+    lockstep.write("good.c", start + "n + 40); }")
+    report = lockstep.report("check", "bad.c", "good.c", "--skip-undefined", status=0)
+    assert [check["verdict"] for check in report["checks"]] == ["skipped", "pass"]
+    lockstep.run("check", "bad.c", "--skip-undefined", status=2)
+    sides = ["--ref", "exec:echo", "--cand", "exec:echo"]
+    assert "no source" in lockstep.text("check", *sides, "--skip-undefined", status=2)
