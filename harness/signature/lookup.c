@@ -60,13 +60,45 @@ static ls_status fail_missing(const ls_unit *unit, const char *name, ls_error *e
                    ls_text_string(&names));
 }
 
+/* What follows `start` in `name`, spaces aside; NULL if it does not start so. */
+static const char *after_name(const char *name, const char *start) {
+    for (;; name++, start++) {
+        name += strspn(name, " ");
+        start += strspn(start, " ");
+        if (!*start) return name;
+        if (*name != *start) return NULL;
+    }
+}
+
+static bool has_overloads(const ls_unit *unit, const char *name) {
+    for (size_t i = 0; i < unit->function_count; i++) {
+        const char *rest = after_name(unit->functions[i].name, name);
+        if (rest && *rest == '(') return true;
+    }
+    return false;
+}
+
+static ls_status fail_ambiguous(const ls_unit *unit, const char *name, ls_error *error) {
+    LS_AUTO_TEXT forms = {0};
+    for (size_t i = 0; i < unit->function_count; i++) {
+        const char *rest = after_name(unit->functions[i].name, name);
+        if (rest && *rest == '(') ls_text_printf(&forms, "\n%s", unit->functions[i].name);
+    }
+    return ls_fail(error, LS_E_SIGNATURE,
+                   "%s is ambiguous, since it is overloaded. Name one of these forms, in quotes:%s",
+                   name, ls_text_string(&forms));
+}
+
 ls_status ls_unit_function(const ls_function **out, const ls_unit *unit, const char *name,
                            ls_error *error) {
     *out = NULL;
     for (size_t i = 0; i < unit->function_count; i++) {
-        if (strcmp(unit->functions[i].name, name) != 0) continue;
+        const char *own = unit->functions[i].name;
+        const char *rest = strchr(name, '(') ? after_name(own, name) : NULL;
+        if (rest ? *rest : strcmp(own, name) != 0) continue;
         *out = &unit->functions[i];
         return LS_OK;
     }
+    if (has_overloads(unit, name)) return fail_ambiguous(unit, name, error);
     return fail_missing(unit, name, error);
 }

@@ -20,7 +20,9 @@ static bool same_number(const ls_type *left, const ls_type *right) {
     /* Whether an enum is signed is the compiler's choice. */
     if (left->enumerators || right->enumerators)
         return ls_type_is_integer(left) && ls_type_is_integer(right) && left->size == right->size;
-    return left->dtype == right->dtype;
+    /* So is that of plain char, and both sides get the same bytes. */
+    return left->dtype == right->dtype ||
+           (ls_type_is_spelled(left, "char") && ls_type_is_spelled(right, "char"));
 }
 
 static const char *past_qualifiers(const char *text) {

@@ -33,7 +33,7 @@ static bool is_entry(const char *file, const ls_job *job, ls_cache *cache) {
     const ls_function *function = NULL;
     return absolute && ls_is_source_file(file) && ls_sides_read(&sides, job, NULL) == LS_OK &&
            ls_side_build_read(&build, &sides.reference, job, cache, NULL) == LS_OK &&
-           ls_toolchain_new(&toolchain, &build.options, NULL) == LS_OK &&
+           ls_toolchain_open(&toolchain, &build.options, absolute, NULL) == LS_OK &&
            ls_toolchain_parse(&unit, toolchain, absolute, NULL, NULL) == LS_OK &&
            ls_unit_function(&function, unit,
                             sides.reference.function ? sides.reference.function : "main",

@@ -2,188 +2,126 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "toolchain/loader.h"
-#include "toolchain/reads/reads.h"
-#include "toolchain/run.h"
+#include "toolchain/link/complete.h"
+#include "toolchain/link/symbols.h"
+#include "toolchain/step.h"
 #include <string.h>
 
-/* One run of the compiler. */
-typedef struct step {
-    const ls_toolchain *toolchain;
-    ls_product product;
-    ls_translation unit;
-    const char *const *objects; /* NULL to compile without linking. */
-} step;
+enum { MOST_NAMES_SHOWN = 12 };
 
-/* What a link adds once it has asked the compiler and the loader. */
-typedef struct link_extras {
-    ls_words plan;     /* How it would link a program. */
-    ls_words run_path; /* Folders that come before LD_LIBRARY_PATH. */
-} link_extras;
-
-static void clear_extras(link_extras *extras) {
-    ls_words_clear(&extras->plan);
-    ls_words_clear(&extras->run_path);
+/* The thunk is part of the file's translation unit where that is C or C++. */
+static const ls_language *language_of_thunk(ls_translation unit) {
+    const ls_language *language = unit.file ? ls_language_of(unit.file) : &ls_language_c;
+    return language->dialect ? language : &ls_language_c;
 }
 
-static void add_words(ls_words *words, const char *first, const char *second) {
-    ls_words_add_all(words, (const char *[]){first, second, NULL});
+static bool is_parsed(ls_translation unit) {
+    return !unit.file || ls_language_of(unit.file)->dialect;
 }
 
-static void add_unit(ls_words *command, const step *job, const char *scratch) {
-    ls_toolchain_add_listing(command, job->toolchain, scratch);
-    /* Unlike #include, this takes any name, and the compiler's messages keep it short. */
-    if (job->unit.file && job->unit.thunk) ls_words_add(command, "-include");
-    if (job->unit.file) ls_words_add_file(command, NULL, job->unit.file);
-    if (job->unit.thunk) ls_words_add_file(command, scratch, "thunk.c");
+/* Runs a step with the toolchain that goes with the step's own, for the language of its unit. */
+static ls_status run_translated(char **out, ls_step step, ls_error *error) {
+    LS_AUTO(ls_toolchain) *own = NULL;
+    const bool is_further = step.unit.file && !step.unit.thunk && !step.objects;
+    if (is_further)
+        LS_TRY(ls_toolchain_derive(&own, step.toolchain, step.unit.side, step.unit.file, error));
+    else if (language_of_thunk(step.unit) != step.toolchain->language)
+        LS_TRY(ls_toolchain_translate(&own, step.toolchain, language_of_thunk(step.unit), error));
+    if (own) step.toolchain = own;
+    return ls_step_run(out, &step, error);
 }
 
-static void add_run_path(ls_words *command, const ls_words *folders) {
-    for (const char *const *folder = ls_words_list(folders); *folder; folder++) {
-        LS_AUTO(char) *flag = ls_format("-Wl,-rpath,%s", *folder);
-        /* Not every compiler has -Xlinker, but -Wl splits at commas. */
-        if (strchr(*folder, ','))
-            ls_words_add_all(command,
-                             (const char *[]){"-Xlinker", "-rpath", "-Xlinker", *folder, NULL});
-        else
-            ls_words_add(command, flag);
-    }
-}
-
-/* Start-up files set a program's floating-point modes, as flush-to-zero under -ffast-math. Newer
- * compilers keep them out of shared libraries, but a module stands for a program. */
-static void add_float_modes(ls_words *command, const ls_words *plan) {
-    static const char *const setters[] = {"crtfastmath.o", "crtprec", NULL};
-    for (const char *const *word = ls_words_list(plan); *word; word++)
-        if (ls_starts_with_any(ls_file_basename(*word), setters))
-            add_words(command, "-Xlinker", *word);
-}
-
-static void add_link(ls_words *command, const step *job, const link_extras *extras) {
-    const ls_toolchain *toolchain = job->toolchain;
-    for (const char *const *object = job->objects; *object; object++)
-        ls_words_add_file(command, NULL, *object);
-    if (job->product == LS_PRODUCT_MODULE) {
-        /* Without -Bsymbolic, a function that has the name of a sanitizer's would lose to it. */
-        add_words(command, "-shared", "-Wl,-Bsymbolic");
-        if (ls_toolchain_is_sanitizing_clang(toolchain)) ls_words_add(command, "-shared-libsan");
-        add_float_modes(command, &extras->plan);
-    }
-    add_run_path(command, &extras->run_path);
-    ls_words_add_all(command, ls_words_list(&toolchain->link));
-    add_run_path(command, &toolchain->library_folders);
-    if (extras->run_path.count) ls_words_add(command, "-Wl,--disable-new-dtags");
-    ls_words_add(command, "-lm");
-    if (ls_toolchain_is_like_gcc(toolchain)) ls_words_add(command, "-Wl,--trace");
-}
-
-static void add_command(ls_words *command, const step *job, const link_extras *extras,
-                        const ls_build_site *site) {
-    ls_words_add_all(command, ls_words_list(&job->toolchain->compile));
-    if (job->product == LS_PRODUCT_MODULE) ls_words_add(command, "-fPIC");
-    if (job->product == LS_PRODUCT_MODULE && ls_toolchain_is_like_gcc(job->toolchain))
-        ls_words_add(command, "-fno-semantic-interposition");
-    if (job->unit.file || job->unit.thunk) add_unit(command, job, site->scratch);
-    if (job->objects)
-        add_link(command, job, extras);
-    else
-        ls_words_add(command, "-c");
-    add_words(command, "-o", site->output);
-}
-
-/* As a system header, the thunk raises none of the warnings that the user's flags ask for. */
-static ls_status write_thunk(const char *scratch, const char *thunk, ls_error *error) {
-    static const char stub[] = "#include \"thunk.h\"\n";
-    LS_AUTO(char) *source = ls_file_join(scratch, "thunk.c");
-    LS_AUTO(char) *header = ls_file_join(scratch, "thunk.h");
-    LS_AUTO(char) *text = ls_format("#pragma GCC system_header\n%s", thunk);
-    if (!source || !header || !text) return ls_fail_memory(error);
-    LS_TRY(ls_file_write(source, stub, strlen(stub), error));
-    return ls_file_write(header, text, strlen(text), error);
-}
-
-/* Adds the files that the linker read to `linked`. */
-static ls_status run_compiler(ls_words *linked, ls_build_site *site, const step *job,
-                              const link_extras *extras, ls_error *error) {
-    LS_AUTO_WORDS command = {0};
-    add_command(&command, job, extras, site);
-    LS_AUTO_CAPTURE capture = {0};
-    LS_TRY(ls_toolchain_run(&capture, job->toolchain, &command, site, error));
-    const char *subject = job->unit.thunk ? "the thunk" : "the objects";
-    if (!ls_capture_succeeded(&capture))
-        return ls_toolchain_fail(job->toolchain, job->unit.file ? job->unit.file : subject,
-                                 &capture, error);
-    ls_linker_trace_read(linked, capture.out.data, job->toolchain->folder);
-    return linked->failed ? ls_fail_memory(error) : LS_OK;
-}
-
-static ls_status run_linker(ls_build_site *site, const step *job, ls_error *error) {
-    const ls_toolchain *toolchain = job->toolchain;
-    __attribute__((cleanup(clear_extras))) link_extras extras = {0};
-    if (job->product == LS_PRODUCT_MODULE || toolchain->is_transparent)
-        LS_TRY(ls_toolchain_plan(&extras.plan, toolchain, NULL, error));
-    LS_AUTO_WORDS linked = {0}, ignored = {0};
-    LS_TRY(run_compiler(&linked, site, job, &extras, error));
-    for (const char *const *object = job->objects; *object; object++)
-        ls_inputs_add(&site->inputs, LS_INPUT_FILE, *object);
-    if (toolchain->is_transparent) ls_reads_add_libraries(&site->inputs, &linked, &extras.plan);
-    const ls_status status =
-        ls_loader_check_build(&extras.run_path, toolchain, job->product, &linked, site, error);
-    if (status != LS_E_BUILD || !extras.run_path.count) return status;
-    LS_TRY(run_compiler(&ignored, site, job, &extras, error));
-    return ls_loader_check_build(&ignored, toolchain, job->product, &linked, site, error);
-}
-
-static ls_status make(ls_build_site *site, const void *user, ls_error *error) {
-    const step *job = user;
-    if (job->unit.thunk) LS_TRY(write_thunk(site->scratch, job->unit.thunk, error));
-    LS_AUTO_WORDS ignored = {0};
-    LS_TRY(job->objects ? run_linker(site, job, error)
-                        : run_compiler(&ignored, site, job, &(link_extras){0}, error));
-    if (job->unit.file || job->unit.thunk)
-        ls_reads_add_sources(&site->inputs, job->toolchain, job->unit.file, NULL);
-    return LS_OK;
-}
-
-static ls_status run_step(char **out, const step *job, ls_error *error) {
-    *out = NULL;
-    if (job->objects) LS_TRY(ls_cache_require_execution(job->toolchain->cache, error));
-    LS_AUTO_WORDS key = {0};
-    ls_words_add(&key, job->unit.thunk ? job->unit.thunk : "");
-    add_command(&key, job, &(link_extras){0}, &(ls_build_site){.scratch = "", .output = ""});
-    const char *linked = job->product == LS_PRODUCT_MODULE ? ".so" : ".exe";
-    const ls_recipe recipe = {.key = &key,
-                              .extension = job->objects ? linked : ".o",
-                              .is_build = true,
-                              .make = make,
-                              .user = job};
-    return ls_toolchain_get(out, job->toolchain, recipe, error);
-}
-
-ls_status ls_build_object(char **out, const ls_toolchain *toolchain, ls_product product,
-                          ls_translation unit, ls_error *error) {
-    if (unit.thunk || !ls_is_linker_input(unit.file))
-        return run_step(out, &(step){toolchain, product, unit, NULL}, error);
-    *out = ls_file_join(toolchain->folder, unit.file);
+static ls_status compile(char **out, ls_step step, ls_error *error) {
+    if (!step.unit.file || !ls_is_linker_input(step.unit.file))
+        return run_translated(out, step, error);
+    *out = ls_file_join(step.toolchain->folder, step.unit.file);
     return *out ? LS_OK : ls_fail_memory(error);
 }
 
-ls_status ls_build_link(char **out, const ls_toolchain *toolchain, ls_product product,
-                        const char *const *objects, ls_error *error) {
-    return run_step(out, &(step){.toolchain = toolchain, .product = product, .objects = objects},
-                    error);
+static ls_status add_part(ls_parts *parts, ls_step step, ls_translation unit, ls_error *error) {
+    LS_AUTO(char) *object = NULL;
+    step.unit = unit;
+    LS_TRY(compile(&object, step, error));
+    ls_parts_add(parts, object, unit.thunk ? &ls_language_c : ls_language_of(unit.file));
+    return parts->objects.failed || parts->flags.failed ? ls_fail_memory(error) : LS_OK;
+}
+
+static ls_status add_further_parts(ls_parts *parts, ls_step step, ls_error *error) {
+    for (const char *const *file = ls_words_list(&step.toolchain->with); *file; file++)
+        LS_TRY(add_part(parts, step, (ls_translation){*file, .side = step.unit.side}, error));
+    return LS_OK;
+}
+
+/* Otherwise a function of that name in the C library or in a further file would run instead. */
+static ls_status require_symbol(const char *object, ls_translation unit, ls_error *error) {
+    LS_AUTO_WORDS functions = {0};
+    LS_TRY(ls_symbols_defined(NULL, &functions, object, error));
+    if (ls_list_contains(ls_words_list(&functions), unit.symbol)) return LS_OK;
+    /* Compilers and macros add to a name, as in `__module_MOD_f` and `f_avx2`. */
+    LS_AUTO_TEXT names = {0};
+    size_t shown = 0;
+    for (size_t i = 0; i < functions.count && shown < MOST_NAMES_SHOWN; i++)
+        if (functions.count <= MOST_NAMES_SHOWN || strcasestr(functions.items[i], unit.symbol))
+            ls_text_printf(&names, "%s%.100s", shown++ ? ", " : "; it has ", functions.items[i]);
+    return ls_fail(error, LS_E_BUILD, "%s defines no global function with the symbol %s%s",
+                   unit.file, unit.symbol, ls_text_string(&names));
+}
+
+static ls_status add_own_parts(ls_parts *parts, ls_step step, ls_error *error) {
+    const ls_translation unit = step.unit;
+    if (is_parsed(unit)) return add_part(parts, step, unit, error);
+    LS_TRY(add_part(parts, step, (ls_translation){.thunk = unit.thunk}, error));
+    LS_TRY(add_part(parts, step, (ls_translation){unit.file, .side = unit.side}, error));
+    return require_symbol(parts->objects.items[parts->objects.count - 1], unit, error);
+}
+
+static ls_status build_in_parts(char **out, ls_step step, ls_error *error) {
+    LS_AUTO_PARTS parts = {0};
+    step.is_divided = true;
+    LS_TRY(add_own_parts(&parts, step, error));
+    LS_TRY(add_further_parts(&parts, step, error));
+    return ls_link_completely(out, step.toolchain, step.unit, &parts, error);
+}
+
+static ls_status build_whole(char **out, ls_step step, ls_words *missing, ls_error *error) {
+    LS_AUTO_PARTS parts = {0};
+    LS_TRY(add_further_parts(&parts, step, error));
+    step.objects = ls_words_list(&parts.objects);
+    step.link_flags = ls_words_list(&parts.flags);
+    step.missing = missing;
+    return run_translated(out, step, error);
 }
 
 ls_status ls_build(char **out, const ls_toolchain *toolchain, ls_product product,
                    ls_translation unit, ls_error *error) {
     *out = NULL;
-    LS_AUTO_WORDS objects = {0};
-    for (size_t i = 0; i < toolchain->with.count; i++) {
-        LS_AUTO(char) *object = NULL;
-        const ls_translation further = {.file = toolchain->with.items[i]};
-        LS_TRY(ls_build_object(&object, toolchain, product, further, error));
-        ls_words_add(&objects, object);
-    }
-    if (objects.failed) return ls_fail_memory(error);
-    return run_step(out, &(step){toolchain, product, unit, ls_words_list(&objects)}, error);
+    const ls_step step = {toolchain, product, .unit = unit};
+    if (product == LS_PRODUCT_PROGRAM) return build_whole(out, step, NULL, error);
+    if (!is_parsed(unit) || (unit.side && unit.side->project))
+        return build_in_parts(out, step, error);
+    /* One run of the compiler serves most files. A preloaded library may define anything. */
+    LS_AUTO_WORDS missing = {0};
+    LS_TRY(build_whole(out, step, getenv("LD_PRELOAD") ? NULL : &missing, error));
+    if (!missing.count) return LS_OK;
+    if (unit.side) return build_in_parts(out, step, error);
+    return ls_fail(error, LS_E_BUILD, "undefined symbol: %s", missing.items[0]);
+}
+
+ls_status ls_build_object(char **out, const ls_toolchain *toolchain, ls_product product,
+                          ls_translation unit, ls_error *error) {
+    /* The caller has chosen the flags, so the project has no say. */
+    unit.side = NULL;
+    return compile(out, (ls_step){toolchain, product, .unit = unit}, error);
+}
+
+ls_status ls_build_link(char **out, const ls_toolchain *toolchain, ls_product product,
+                        const char *const *objects, ls_translation unit, ls_error *error) {
+    LS_AUTO_WORDS missing = {0};
+    const ls_step step = {toolchain, product, .objects = objects,
+                          .missing = product == LS_PRODUCT_MODULE ? &missing : NULL};
+    LS_TRY(ls_step_run(out, &step, error));
+    if (!missing.count) return LS_OK;
+    LS_AUTO_PARTS parts = {0};
+    for (; *objects; objects++) ls_parts_add(&parts, *objects, &ls_language_built);
+    return ls_link_completely(out, toolchain, unit, &parts, error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "toolchain/run.h"
+#include "worker/parse/protocol.h"
 
 enum { DECIMAL = 10, C99 = 199901, C11 = 201112, C17 = 201710 };
 
@@ -73,6 +74,19 @@ static ls_status add_standard(ls_words *dialect, const ls_toolchain *toolchain, 
     return LS_OK;
 }
 
+static void add_cxx_standard(ls_words *dialect, const ls_toolchain *toolchain) {
+    static const struct {
+        long version;
+        const char *flag;
+    } standards[] = {{199711, "-std=gnu++98"}, {201103, "-std=gnu++11"}, {201402, "-std=gnu++14"},
+                     {201703, "-std=gnu++17"}, {202002, "-std=gnu++20"}, {0, "-std=gnu++2b"}};
+    const char *written = ls_toolchain_macro(toolchain, "__cplusplus");
+    const long version = written ? strtol(written, NULL, DECIMAL) : 0;
+    size_t row = 0;
+    while (standards[row].version && standards[row].version < version) row++;
+    ls_words_add_all(dialect, (const char *[]){LS_PARSE_CXX, standards[row].flag, NULL});
+}
+
 ls_status ls_dialect_read(ls_words *dialect, const ls_toolchain *toolchain, ls_error *error) {
     /* Types that are built into gcc, each with the macro that announces it. */
     static const char *const types[][2] = {
@@ -87,11 +101,11 @@ ls_status ls_dialect_read(ls_words *dialect, const ls_toolchain *toolchain, ls_e
                                                                              : "-fsigned-char");
     for (size_t i = 0; i < LS_LENGTH_OF(types); i++)
         if (ls_toolchain_macro(toolchain, types[i][0])) ls_words_add(dialect, types[i][1]);
-    for (const char *const *line = ls_words_list(&toolchain->settings); *line; line++) {
-        const char *target = ls_after(*line, "Target: ");
-        LS_AUTO(char) *flag = target ? ls_format("--target=%s", target) : NULL;
-        if (target) ls_words_add(dialect, flag);
-    }
+    const char *target = ls_toolchain_target(toolchain);
+    LS_AUTO(char) *flag = target ? ls_format("--target=%s", target) : NULL;
+    if (target) ls_words_add(dialect, flag);
     LS_TRY(add_layout(dialect, toolchain, error));
-    return add_standard(dialect, toolchain, error);
+    if (toolchain->language != &ls_language_cxx) return add_standard(dialect, toolchain, error);
+    add_cxx_standard(dialect, toolchain);
+    return LS_OK;
 }

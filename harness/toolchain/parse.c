@@ -24,7 +24,7 @@ static void add_command(ls_words *command, const request *job, const char *actio
     ls_words_add_all(command, ls_words_list(&job->toolchain->compile));
     ls_words_add_all(command, (const char *[]){"-fPIC", "-w", action, NULL});
     ls_toolchain_add_listing(command, job->toolchain, scratch);
-    ls_words_add(command, "-xc");
+    ls_words_add(command, job->toolchain->language->dialect);
     if (job->file)
         ls_words_add_file(command, NULL, job->file);
     else
@@ -129,6 +129,11 @@ static ls_status read_declarations(ls_text *out, ls_build_site *site, reading *a
 static ls_status store_parse(ls_build_site *site, const void *user, ls_error *error) {
     LS_AUTO_TEXT preprocessed = {0}, output = {0};
     LS_TRY(preprocess(&preprocessed, site, user, error));
+    const request *job = user;
+    if (job->wanted && job->toolchain->language == &ls_language_cxx)
+        ls_text_printf(&preprocessed, "# 1 \"wanted\"\nauto " LS_PARSE_WANTED " = &%s;\n",
+                       job->wanted);
+    if (preprocessed.failed) return ls_fail_memory(error);
     LS_TRY(add_parser(&site->inputs, error));
     reading asked = {.job = user, .preprocessed = &preprocessed, .mode = LS_PARSE_FILE};
     const ls_status status = read_declarations(&output, site, &asked, error);
@@ -156,6 +161,22 @@ ls_status ls_toolchain_parse(ls_unit **out, const ls_toolchain *toolchain, const
                              const char *wanted, ls_error *error) {
     return parse(out, &(request){toolchain, .file = file, .wanted = wanted, .subject = file},
                  error);
+}
+
+static ls_status store_preprocessed(ls_build_site *site, const void *user, ls_error *error) {
+    LS_AUTO_TEXT text = {0};
+    LS_TRY(preprocess(&text, site, user, error));
+    return ls_file_write(site->output, ls_text_string(&text), text.length, error);
+}
+
+ls_status ls_toolchain_preprocess(ls_text *out, const ls_toolchain *toolchain, const char *file,
+                                  ls_error *error) {
+    const request job = {toolchain, .file = file, .subject = file};
+    LS_AUTO_WORDS key = {0};
+    add_command(&key, &job, "-E", "");
+    const ls_recipe recipe = {
+        .key = &key, .extension = ".i", .make = store_preprocessed, .user = &job};
+    return ls_toolchain_get_text(out, toolchain, recipe, error);
 }
 
 static ls_status read_text(ls_unit **out, const char *text, const char *wanted, const char *subject,

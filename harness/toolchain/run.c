@@ -32,14 +32,23 @@ ls_status ls_toolchain_get_text(ls_text *out, const ls_toolchain *toolchain, ls_
     return ls_cache_get_text(out, toolchain->cache, &recipe, error);
 }
 
-/* A question runs in the C locale, since gcc translates what -v prints. */
+static ls_status fail_missing(const char *program, ls_error *error) {
+    LS_AUTO(char) *package = ls_compiler_package(program);
+    return ls_fail(error, LS_E_BUILD,
+                   "cannot run %s: there is no such program. Install that compiler%s%s%s, or name "
+                   "another",
+                   program, package ? " (Debian's package " : "", package ? package : "",
+                   package ? ")" : "");
+}
+
+/* gcc would translate what -v prints, and the linker what it says of missing symbols. */
 static ls_status run(ls_capture *capture, const ls_toolchain *toolchain, const ls_words *words,
                      ls_build_site *site, bool is_question, ls_error *error) {
     LS_AUTO_WORDS environment = {0};
     /* What a killed compiler leaves behind then goes with the scratch folder. */
     LS_AUTO(char) *temporary = ls_format("TMPDIR=%s", site->scratch);
     ls_words_add(&environment, temporary);
-    if (is_question) ls_words_add(&environment, "LC_ALL=C");
+    ls_words_add(&environment, is_question ? "LC_ALL=C" : "LANGUAGE=C");
     if (toolchain->is_transparent) ls_reads_watch_programs(&environment, site->scratch);
     if (words->failed || environment.failed) return ls_fail_memory(error);
     const ls_command command = {.argv = ls_words_list(words),
@@ -49,11 +58,7 @@ static ls_status run(ls_capture *capture, const ls_toolchain *toolchain, const l
     capture->timeout = COMPILER_SECONDS;
     capture->limit = LONGEST_OUTPUT;
     const ls_status status = ls_process_run(capture, &command, error);
-    if (status == LS_E_IO && !toolchain->driver)
-        return ls_fail(error, LS_E_BUILD,
-                       "cannot run %s: there is no such program. Install that compiler, or name "
-                       "another",
-                       words->items[0]);
+    if (status == LS_E_IO && !toolchain->driver) return fail_missing(words->items[0], error);
     LS_TRY(status);
     site->inputs.has_unknown |= !toolchain->is_transparent;
     if (!toolchain->is_transparent) return LS_OK;
@@ -97,6 +102,10 @@ typedef struct inquiry {
     const ls_question *question;
 } inquiry;
 
+static const char *question_name(const ls_toolchain *toolchain) {
+    return toolchain->language == &ls_language_cxx ? "question.cpp" : "question.c";
+}
+
 static void add_question(ls_words *command, const inquiry *asked, const char *scratch) {
     const ls_question *question = asked->question;
     const ls_words *compile = &asked->toolchain->compile;
@@ -107,7 +116,7 @@ static void add_question(ls_words *command, const inquiry *asked, const char *sc
     }
     ls_words_add_all(command, question->words);
     if (!question->source) return;
-    ls_words_add_file(command, scratch, "question.c");
+    ls_words_add_file(command, scratch, question_name(asked->toolchain));
     if (question->flags == LS_ALL_FLAGS)
         ls_words_add_all(command, ls_words_list(&asked->toolchain->link));
     ls_words_add(command, "-o");
@@ -122,7 +131,7 @@ static ls_status store_response(ls_build_site *site, const void *user, ls_error 
     const inquiry *asked = user;
     const ls_toolchain *toolchain = asked->toolchain;
     const char *source = asked->question->source;
-    LS_AUTO(char) *file = ls_file_join(site->scratch, "question.c");
+    LS_AUTO(char) *file = ls_file_join(site->scratch, question_name(toolchain));
     LS_AUTO(char) *answer = ls_file_join(site->scratch, "answer");
     if (!file || !answer) return ls_fail_memory(error);
     if (source) LS_TRY(ls_file_write(file, source, strlen(source), error));

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "toolchain/project/project.h"
 #include "toolchain/reads/reads.h"
 #include "toolchain/run.h"
 #include <stdio.h>
@@ -39,24 +40,30 @@ static void sort_words(ls_toolchain *toolchain, const char *const *words) {
     }
 }
 
-static ls_status gather_words(ls_toolchain *toolchain, const ls_build_options *options,
+ls_status ls_command_read(ls_words *out, const char *command, ls_error *error) {
+    LS_TRY(ls_words_split(out, command, error));
+    if (out->count && *out->items[0] != '-' && !ls_is_linker_input(out->items[0])) return LS_OK;
+    return ls_fail(error, LS_E_ARGUMENT,
+                   "the compiler command '%s' must start with a compiler, as in 'cc -O2'", command);
+}
+
+static ls_status gather_words(ls_toolchain *toolchain, const ls_toolchain_spec *spec,
                               ls_error *error) {
-    LS_AUTO_WORDS words = {0};
-    LS_TRY(ls_words_split(&words, options->compiler, error));
-    if (!words.count || *words.items[0] == '-' || ls_is_linker_input(words.items[0]))
-        return ls_fail(error, LS_E_ARGUMENT,
-                       "the compiler command '%s' must start with a compiler, as in 'cc -O2'",
-                       options->compiler);
-    ls_words_add_all(&words, options->flags);
+    const bool is_like_cc = !spec->language->compile;
+    if (is_like_cc)
+        sort_words(toolchain, ls_words_list(spec->command));
+    else
+        ls_words_add_all(&toolchain->compile, ls_words_list(spec->command));
     LS_AUTO(char) *headers = NULL;
-    if (ls_helper_file(&headers, "include", NULL) == LS_OK)
-        ls_words_add_all(&words, (const char *[]){"-I", headers, NULL});
-    sort_words(toolchain, ls_words_list(&words));
-    ls_words_add_all(&toolchain->with, options->with);
+    if (is_like_cc && ls_helper_file(&headers, "include", NULL) == LS_OK &&
+        !ls_list_contains(ls_words_list(&toolchain->compile), headers))
+        ls_words_add_all(&toolchain->compile, (const char *[]){"-I", headers, NULL});
+    ls_words_add_all(&toolchain->with, spec->with);
     for (size_t i = 0; i < toolchain->with.count; i++)
         add_folder_if_library(toolchain, toolchain->with.items[i]);
-    const bool failed = words.failed || toolchain->compile.failed || toolchain->link.failed ||
-                        toolchain->with.failed || toolchain->library_folders.failed;
+    const bool failed = spec->command->failed || toolchain->compile.failed ||
+                        toolchain->link.failed || toolchain->with.failed ||
+                        toolchain->library_folders.failed;
     return failed ? ls_fail_memory(error) : LS_OK;
 }
 
@@ -98,7 +105,8 @@ static ls_status ask_version(ls_toolchain *toolchain, const char *command, ls_er
 static ls_status ask_settings(ls_toolchain *toolchain, ls_error *error) {
     LS_AUTO_RESPONSE response = {0};
     const ls_question question = {(const char *[]){"-w", "-E", "-dM", "-v", NULL}, .source = ""};
-    LS_TRY(ls_toolchain_ask(&response, toolchain, &question, error));
+    if (!toolchain->language->compile)
+        LS_TRY(ls_toolchain_ask(&response, toolchain, &question, error));
     toolchain->macros = ls_format("\n%s", response.succeeded ? response.out : "");
     ls_words_add_parts(&toolchain->settings, response.err, '\n');
     if (!toolchain->macros || toolchain->settings.failed) return ls_fail_memory(error);
@@ -106,25 +114,42 @@ static ls_status ask_settings(ls_toolchain *toolchain, ls_error *error) {
     return LS_OK;
 }
 
-ls_status ls_toolchain_new(ls_toolchain **out, const ls_build_options *given, ls_error *error) {
+/* Folders and macros would make the command of a real project too long to read. */
+static char *show_command(const ls_words *command) {
+    static const char *const left_out[] = {"-I", "-D", "-W", NULL};
+    ls_text text = {0};
+    for (size_t i = 0; i < command->count; i++) {
+        const char *word = command->items[i];
+        const bool is_left_out = ls_starts_with_any(word, left_out);
+        if (ls_list_contains(left_out, word)) i++;
+        if (is_left_out) continue;
+        if (text.length) ls_text_add(&text, " ");
+        ls_text_add_shell_word(&text, word);
+    }
+    return ls_text_take(&text);
+}
+
+ls_status ls_toolchain_make(ls_toolchain **out, const ls_toolchain_spec *spec, ls_error *error) {
     *out = NULL;
-    ls_build_options options = ls_build_defaults();
-    LS_TRY(ls_options_adopt(&options, given, error));
-    if (!options.compiler) options.compiler = LS_CANDIDATE_CC;
     LS_AUTO(ls_toolchain) *toolchain = calloc(1, sizeof *toolchain);
-    if (!toolchain) return ls_fail_memory(error);
-    LS_TRY(ls_make_absolute(&toolchain->folder, options.folder, error));
+    LS_AUTO(char) *shown = spec->shown ? strdup(spec->shown) : show_command(spec->command);
+    if (!toolchain || !shown || !(toolchain->folder = strdup(spec->folder)))
+        return ls_fail_memory(error);
     if (!ls_is_folder(toolchain->folder))
         return ls_fail(error, LS_E_IO, "cannot build in %s: it is not a folder", toolchain->folder);
-    if (!options.cache) LS_TRY(ls_cache_open(&toolchain->own_cache, DEFAULT_CACHE, error));
-    toolchain->cache = options.cache ? options.cache : toolchain->own_cache;
-    toolchain->run = toolchain->cache->is_for_one_run ? toolchain->cache->run : ls_digest_unique();
-    LS_TRY(gather_words(toolchain, &options, error));
+    toolchain->language = spec->language;
+    if (!spec->cache) LS_TRY(ls_cache_open(&toolchain->own_cache, DEFAULT_CACHE, error));
+    toolchain->cache = spec->cache ? spec->cache : toolchain->own_cache;
+    toolchain->run = spec->run                          ? *spec->run
+                     : toolchain->cache->is_for_one_run ? toolchain->cache->run
+                                                        : ls_digest_unique();
+    LS_TRY(gather_words(toolchain, spec, error));
     toolchain->driver = ls_find_program(toolchain->compile.items[0], toolchain->folder);
     /* Until its responses show otherwise. */
-    toolchain->is_transparent = toolchain->driver && ls_reads_are_known(toolchain);
+    toolchain->is_transparent =
+        toolchain->driver && !spec->language->compile && ls_reads_are_known(toolchain);
     LS_TRY(digest_context(toolchain, error));
-    LS_TRY(ask_version(toolchain, options.compiler, error));
+    LS_TRY(ask_version(toolchain, shown, error));
     LS_TRY(ask_settings(toolchain, error));
     *out = LS_TAKE(toolchain);
     return LS_OK;
@@ -132,12 +157,14 @@ ls_status ls_toolchain_new(ls_toolchain **out, const ls_build_options *given, ls
 
 void ls_toolchain_free(ls_toolchain *toolchain) {
     if (!toolchain) return;
-    ls_words *const lists[] = {&toolchain->compile, &toolchain->link, &toolchain->with,
-                               &toolchain->library_folders, &toolchain->settings};
+    ls_words *const lists[] = {&toolchain->compile,  &toolchain->link,
+                               &toolchain->with,     &toolchain->library_folders,
+                               &toolchain->settings, &toolchain->own_command};
     for (size_t i = 0; i < LS_LENGTH_OF(lists); i++) ls_words_clear(lists[i]);
     char *const strings[] = {toolchain->folder, toolchain->driver, toolchain->description,
                              toolchain->version, toolchain->macros};
     for (size_t i = 0; i < LS_LENGTH_OF(strings); i++) free(strings[i]);
+    ls_project_free(toolchain->project);
     ls_cache_free(toolchain->own_cache);
     free(toolchain);
 }
@@ -148,6 +175,12 @@ const char *ls_toolchain_macro(const ls_toolchain *toolchain, const char *name) 
         const char *rest = ls_after(line + strlen(start), name);
         if (rest && *rest == ' ') return rest + 1;
     }
+    return NULL;
+}
+
+const char *ls_toolchain_target(const ls_toolchain *toolchain) {
+    for (const char *const *line = ls_words_list(&toolchain->settings); *line; line++)
+        if (ls_after(*line, "Target: ")) return ls_after(*line, "Target: ");
     return NULL;
 }
 
@@ -170,6 +203,7 @@ char *ls_toolchain_fingerprint(const ls_toolchain *toolchain, const char *file, 
     ls_words_add_all(&words, ls_words_list(&toolchain->compile) + toolchain->is_transparent);
     ls_words_add_all(&words, ls_words_list(&toolchain->link));
     ls_words_add_all(&words, ls_words_list(&toolchain->with));
+    ls_words_add_all(&words, ls_words_list(&toolchain->own_command));
     ls_digest digest;
     return ls_digest_words(&digest, &words) ? strdup(digest.hex) : NULL;
 }

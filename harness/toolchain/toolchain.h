@@ -3,11 +3,17 @@
 #define LS_TOOLCHAIN_TOOLCHAIN_H
 
 #include "signature/unit.h"
-#include "toolchain/cache.h"
+#include "toolchain/languages/language.h"
 #include "toolchain/words.h"
 
+/* A header follows in the same word. In that form, the flag reaches C and C++ alone. */
+#define LS_INCLUDE_FLAG "-include"
+
+typedef struct ls_project ls_project;
+
 /* Threads may share one. */
-typedef struct ls_toolchain {
+struct ls_toolchain {
+    const ls_language *language;
     ls_words compile; /* The command and the flags, but for those in `link`. */
     ls_words link;    /* What matters to the linker alone; it goes after the objects. */
     ls_words with;
@@ -23,15 +29,43 @@ typedef struct ls_toolchain {
     ls_digest context; /* Of the folder, the environment and, if that matters, the CPU. */
     ls_digest run;     /* As in ls_recipe. */
     ls_cache *cache, *own_cache;
-} ls_toolchain;
+    /* Only that of a side has the rest. */
+    ls_project *project;             /* Or NULL. */
+    const ls_language *own_language; /* Of its file, if the user gave a command for that, */
+    ls_words own_command;            /* such as "rustc -O". */
+};
 
-/* Uses all of the options, which may be NULL, but `backward` and `globals`. */
+typedef struct ls_toolchain_spec {
+    const ls_language *language;
+    const ls_words *command;
+    const char *shown; /* How reports give the command; NULL for the command itself. */
+    const char *const *with;
+    const char *folder;   /* Absolute. */
+    ls_cache *cache;      /* Or NULL. */
+    const ls_digest *run; /* That of a toolchain which it works for; or NULL. */
+} ls_toolchain_spec;
+
+ls_status ls_toolchain_make(ls_toolchain **out, const ls_toolchain_spec *spec, ls_error *error);
+/* Adds the words of a command, which must start with a compiler. */
+ls_status ls_command_read(ls_words *out, const char *command, ls_error *error);
+
+/* The toolchain of a side: that of its file if that is C or C++, and otherwise that of its thunk.
+ * Uses all of the options, which may be NULL, but `backward` and `globals`. */
+ls_status ls_toolchain_open(ls_toolchain **out, const ls_build_options *given, const char *file,
+                            ls_error *error);
 ls_status ls_toolchain_new(ls_toolchain **out, const ls_build_options *given, ls_error *error);
+/* The same compiler, target and flags, for another language. */
+ls_status ls_toolchain_translate(ls_toolchain **out, const ls_toolchain *base,
+                                 const ls_language *language, ls_error *error);
+/* The toolchain for a further file; NULL if that is `base`. `side` is as in ls_translation. */
+ls_status ls_toolchain_derive(ls_toolchain **out, const ls_toolchain *base,
+                              const ls_toolchain *side, const char *file, ls_error *error);
 void ls_toolchain_free(ls_toolchain *toolchain);
 LS_DEFINE_AUTO(ls_toolchain, ls_toolchain_free)
 
 /* The rest of the line that defines a predefined macro; or NULL. */
 const char *ls_toolchain_macro(const ls_toolchain *toolchain, const char *name);
+const char *ls_toolchain_target(const ls_toolchain *toolchain); /* Its triple, or NULL. */
 bool ls_toolchain_is_clang(const ls_toolchain *toolchain);
 /* Whether it takes gcc's options, such as -MD and -###, as clang does. */
 bool ls_toolchain_is_like_gcc(const ls_toolchain *toolchain);
@@ -41,6 +75,8 @@ char *ls_toolchain_fingerprint(const ls_toolchain *toolchain, const char *file, 
 /* The declarations of a file, from the cache if it can. `wanted` is as for ls_unit_parse(). */
 ls_status ls_toolchain_parse(ls_unit **out, const ls_toolchain *toolchain, const char *file,
                              const char *wanted, ls_error *error);
+ls_status ls_toolchain_preprocess(ls_text *out, const ls_toolchain *toolchain, const char *file,
+                                  ls_error *error);
 /* Reads prototypes and headers as this compiler sees them. */
 ls_text_reader ls_toolchain_reader(const ls_toolchain *toolchain);
 

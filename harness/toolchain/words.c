@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -28,6 +29,12 @@ void ls_words_add_file(ls_words *command, const char *folder, const char *name) 
     LS_AUTO(char) *plain =
         file ? ls_format("%s%s", *file == '-' || *file == '@' ? "./" : "", file) : NULL;
     ls_words_add(command, plain);
+}
+
+bool ls_is_identifier(const char *text) {
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        if (!isalnum(*c) && *c != '_' && *c != '$' && isascii(*c)) return false;
+    return *text && !isdigit((unsigned char)*text);
 }
 
 bool ls_is_shared_library(const char *file) {

@@ -11,6 +11,8 @@ void ls_words_add_parts(ls_words *out, const char *text, char separator);
 /* Adds a file by a name that a compiler will not take for an option. */
 void ls_words_add_file(ls_words *command, const char *folder, const char *name);
 
+/* Letters, digits and underscores, of which the first is no digit. */
+bool ls_is_identifier(const char *text);
 /* An object file or a library, by its name. */
 bool ls_is_linker_input(const char *file);
 bool ls_is_shared_library(const char *file);

@@ -28,6 +28,11 @@ typedef struct ls_build_options {
     ls_cache *cache;            /* NULL: .lockstep/cache. */
     const char *backward;       /* The function's backward pass, in the same sources; or NULL. */
     const char *const *globals; /* Variables to expose beyond the non-static ones. */
+    /* A folder with compile_commands.json, which gives each file its compiler and flags, and the
+     * files that define what the function reaches; or NULL. `compiler`, if set, replaces its. */
+    const char *project;
+    /* The default compiler is LS_REFERENCE_CC, and a project's files are built unoptimised. */
+    bool is_reference;
 } ls_build_options;
 
 static inline ls_build_options ls_build_defaults(void) {
@@ -36,12 +41,14 @@ static inline ls_build_options ls_build_defaults(void) {
     return options;
 }
 
-/* The function may be static. Its prototype is read now; it is built when first needed. */
+/* The file is C or C++, and the function may be static. Its prototype is read now; it is built when
+ * first needed. */
 LS_API ls_status ls_path_source(ls_path **out, const char *file, const char *function,
                                 const ls_build_options *options, ls_error *error);
 
 /* `library` is a file, or a name that the dynamic loader knows. The signature is copied. The
- * options build the small thunk through which the symbol is called. */
+ * options build the small thunk through which the symbol is called. The file may also be an object,
+ * an archive, or a source in assembly, Fortran or Rust, which is then linked with that thunk. */
 LS_API ls_status ls_path_library(ls_path **out, const char *library, const char *symbol,
                                  const ls_signature *signature, const ls_build_options *options,
                                  ls_error *error);

@@ -153,7 +153,8 @@ Test(compiled, runs_a_module_that_was_built_in_steps) {
     assert_ok(ls_toolchain_new(&toolchain, &rig.options, &error));
     assert_ok(ls_build_object(&object, toolchain, LS_PRODUCT_MODULE, ls_path_translation(rig.path),
                               &error));
-    assert_ok(ls_build_link(&module, toolchain, LS_PRODUCT_MODULE, WORDS(object), &error));
+    assert_ok(ls_build_link(&module, toolchain, LS_PRODUCT_MODULE, WORDS(object),
+                            ls_path_translation(rig.path), &error));
     assert_ok(ls_path_on_module(&path, rig.path, module, toolchain, &error));
     assert_ok(ls_path_run(&rig.outcome, path, call, PATIENT_SECONDS, &error));
     cr_assert_eq(ls_as_int(rig.outcome->result), 2);

@@ -16,7 +16,7 @@ const char *ls_stage_name(ls_stage stage) {
 static const ls_toolchain *source_of(const ls_path *path, ls_translation *unit) {
     if (path->kind != &ls_compiled_kind) return ls_program_source(path, &unit->file);
     *unit = ls_path_translation(path);
-    return unit->file ? ((const ls_compiled_path *)path)->toolchain : NULL;
+    return unit->file && !unit->symbol ? ((const ls_compiled_path *)path)->toolchain : NULL;
 }
 
 static bool are_same_units(const ls_mixer *mixer, const char *reference_file) {
@@ -125,7 +125,7 @@ static ls_status build(char **out, ls_mixer *mixer, const ls_mixture *mixture, l
         LS_TRY(add_unit(&objects, mixer, mixture, i, error));
     if (objects.failed) return ls_fail_memory(error);
     LS_TRY(ls_build_link(out, ls_mixer_linker(mixer, mixture), mixer->product,
-                         ls_words_list(&objects), error));
+                         ls_words_list(&objects), mixer->units[0], error));
     mixer->builds[mixer->stage] += !ls_field(mixer->linked, *out);
     return ls_put_field(mixer->linked, *out, ls_null()) == LS_OK ? LS_OK : ls_fail_memory(error);
 }

@@ -125,7 +125,7 @@ static ls_status build_side(char **out, const ls_separated *file, const exposure
     /* A module's objects would call their own file's functions through local aliases. */
     LS_AUTO(char) *object = NULL;
     LS_TRY(ls_mixer_compile(&object, mixer, toolchain, LS_PRODUCT_PROGRAM,
-                            (ls_translation){unit.file, thunk}, error));
+                            (ls_translation){unit.file, .thunk = thunk}, error));
     return edit_object(out, file, side, &e->renames, object, error);
 }
 

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "path/compiled/marshal.h"
 #include "path/compiled/thunk.h"
-#include "toolchain/loader.h"
+#include "toolchain/link/loader.h"
 #include "value/value.h"
 #include <string.h>
 #include <unistd.h>
@@ -42,10 +42,25 @@ static ls_status check_readable(const ls_toolchain *toolchain, const char *file,
     return ls_fail(error, LS_E_ARGUMENT, "%s is a folder, not a C file", file);
 }
 
+/* Gives the name by which the toolchain knows the file: a project's runs in its own folder. */
+static ls_status open_file(ls_toolchain **out, char **name, const char *file,
+                           const ls_build_options *given, ls_error *error) {
+    ls_build_options options = ls_build_defaults();
+    LS_TRY(ls_options_adopt(&options, given, error));
+    LS_AUTO(char) *folder = NULL;
+    if (options.project) LS_TRY(ls_make_absolute(&folder, options.folder, error));
+    if (!(*name = ls_file_join(folder, file))) return ls_fail_memory(error);
+    return ls_toolchain_open(out, &options, file, error);
+}
+
 static ls_status parse(ls_unit **out, const ls_toolchain *toolchain, const char *file,
                        const char *wanted, ls_error *error) {
     LS_TRY(check_readable(toolchain, file, error));
     return ls_toolchain_parse(out, toolchain, file, wanted, error);
+}
+
+static ls_linkage linkage_by_name(const ls_compiled_path *path) {
+    return path->toolchain->language == &ls_language_cxx ? LS_LINK_BY_CXX_NAME : LS_LINK_BY_NAME;
 }
 
 static const ls_function *find_function(const ls_unit *unit, const char *name) {
@@ -66,7 +81,7 @@ static ls_status find_elsewhere(ls_signature **out, ls_linkage *linkage,
                      is_further ? NULL : name, error));
         const ls_function *function = find_function(unit, name);
         if (!function || (is_further && (function->is_static || !function->is_defined))) continue;
-        *linkage = is_further ? LS_LINK_BY_SYMBOL : LS_LINK_BY_NAME;
+        *linkage = is_further ? LS_LINK_BY_SYMBOL : linkage_by_name(path);
         return ls_signature_copy(out, function->signature, error);
     }
     return LS_OK;
@@ -85,9 +100,10 @@ static void add_declared(ls_text *thunk, const ls_compiled_path *path,
                          const ls_function *function) {
     ls_thunk_add_assumptions(thunk, &function->assumptions);
     /* Among further sources, one may hold the external definition of an inline function. */
-    if (function->is_inline && !function->is_static && !path->toolchain->with.count)
+    if (function->is_inline && !function->is_static && !path->toolchain->with.count &&
+        linkage_by_name(path) == LS_LINK_BY_NAME)
         ls_thunk_add_definition(thunk, function->name);
-    ls_thunk_add_function(thunk, function->name, function->signature, LS_LINK_BY_NAME);
+    ls_thunk_add_function(thunk, function->name, function->signature, linkage_by_name(path));
 }
 
 static ls_status add_function(ls_signature **out, thunks *texts, const ls_compiled_path *path,
@@ -138,7 +154,7 @@ static void add_variables(ls_compiled_path *path, thunks *texts, const char *con
             ls_compiled_path_variable(path, variable->name) != variable)
             continue;
         ls_words_add(&path->variables, variable->name);
-        if (!variable->is_defined || path->library) continue; /* The worker seeks its symbol. */
+        if (!variable->is_defined || path->symbol) continue; /* The worker seeks its symbol. */
         add_defined_variable(&texts->own, variable);
         add_defined_variable(&texts->unshared, variable);
     }
@@ -163,7 +179,8 @@ static void add_pointees(const ls_compiled_path *path, thunks *texts) {
         bool fits = false;
         for (size_t j = 0; j < signature->count; j++)
             fits |= can_point_to(signature->parameters[j].type, function);
-        if (!fits || !function->is_defined || (function->is_inline && !function->is_static))
+        if (!fits || !function->is_defined || (function->is_inline && !function->is_static) ||
+            strchr(function->name, '('))
             continue;
         ls_thunk_add_pointee(&texts->own, function->name);
         ls_thunk_add_pointee(&texts->unshared, function->name);
@@ -197,6 +214,9 @@ static ls_status describe_source(ls_compiled_path *path, const char *function,
     path->unshared_thunk = ls_text_take(&texts.unshared);
     path->path.origin = strdup(path->toolchain->description);
     const bool failed = !path->thunk || !path->unshared_thunk || !path->path.origin;
+    /* A thunk for all of its functions would reach much of a project, and C++ has too many. */
+    if (path->toolchain->project || linkage_by_name(path) != LS_LINK_BY_NAME)
+        free(LS_TAKE(path->unshared_thunk));
     return failed || path->variables.failed ? ls_fail_memory(error) : LS_OK;
 }
 
@@ -209,8 +229,12 @@ ls_status ls_path_source(ls_path **out, const char *file, const char *function,
     LS_TRY(ls_options_adopt(&options, given, error));
     LS_AUTO(ls_path) *base = new_path(function);
     ls_compiled_path *path = (ls_compiled_path *)base;
-    if (!path || !(path->file = strdup(file))) return ls_fail_memory(error);
-    LS_TRY(ls_toolchain_new(&path->toolchain, &options, error));
+    if (!path) return ls_fail_memory(error);
+    LS_TRY(open_file(&path->toolchain, &path->file, file, &options, error));
+    if (!ls_language_of(file)->dialect)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "%s is %s, which gives no prototype: use ls_path_library()", file,
+                       ls_language_of(file)->name);
     LS_TRY(describe_source(path, function, &options, error));
     *out = LS_TAKE(base);
     return LS_OK;
@@ -223,12 +247,14 @@ ls_status ls_source_functions(ls_value **out, const char *file, const ls_build_o
         return ls_fail(error, LS_E_ARGUMENT, "ls_source_functions needs a file");
     LS_AUTO(ls_toolchain) *toolchain = NULL;
     LS_AUTO(ls_unit) *unit = NULL;
-    LS_TRY(ls_toolchain_new(&toolchain, options, error));
-    LS_TRY(parse(&unit, toolchain, file, NULL, error));
+    LS_AUTO(char) *name = NULL;
+    LS_TRY(open_file(&toolchain, &name, file, options, error));
+    LS_TRY(parse(&unit, toolchain, name, NULL, error));
     LS_AUTO(ls_value) *names = ls_container(LS_LIST, 0, NULL);
     for (size_t i = 0; i < unit->function_count; i++) {
         const ls_function *function = &unit->functions[i];
         if (function->is_defined && !function->is_static &&
+            !(function->is_inline && toolchain->language == &ls_language_cxx) &&
             ls_append(names, ls_string(function->name)) != LS_OK)
             return ls_fail_memory(error);
     }
@@ -238,7 +264,8 @@ ls_status ls_source_functions(ls_value **out, const char *file, const ls_build_o
 
 ls_translation ls_path_translation(const ls_path *source) {
     const ls_compiled_path *path = (const ls_compiled_path *)source;
-    return (ls_translation){path->file, path->thunk};
+    return (ls_translation){path->file, path->thunk, path->file ? path->symbol : NULL,
+                            ls_words_list(&path->variables), path->toolchain};
 }
 
 ls_status ls_compiled_build(char **out, const ls_compiled_path *path, const ls_toolchain *toolchain,
@@ -267,7 +294,7 @@ ls_status ls_path_on_module(ls_path **out, const ls_path *source, const char *mo
 
 ls_status ls_compiled_with_probes(ls_path **out, const ls_path *base, ls_error *error) {
     const ls_compiled_path *path = (const ls_compiled_path *)base;
-    if (!path->file) return LS_OK;
+    if (!path->parsed || path->symbol) return LS_OK;
     LS_AUTO_WORDS compile = {0};
     ls_words_add_all(&compile, ls_words_list(&path->toolchain->compile));
     ls_words_add(&compile, "-DLS_TRACE");
@@ -291,6 +318,35 @@ static char *loadable_name(const char *library, const ls_toolchain *toolchain) {
     return strdup(library);
 }
 
+static ls_status open_shared(ls_compiled_path *path, const char *library, ls_build_options options,
+                             ls_error *error) {
+    options.with = NULL; /* These belong to a side that is linked here. */
+    options.project = NULL;
+    LS_TRY(ls_toolchain_new(&path->toolchain, &options, error));
+    if (!(path->library = loadable_name(library, path->toolchain)) ||
+        !(path->path.origin = strdup(library)))
+        return ls_fail_memory(error);
+    return ls_loader_check_library(path->library, path->toolchain->folder, error);
+}
+
+/* An object, an archive, or a source that is not parsed. */
+static ls_status open_linked(ls_compiled_path *path, const char *file, ls_build_options options,
+                             ls_error *error) {
+    if (!ls_is_identifier(path->symbol))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "%s is %s, so a function goes by its symbol, which %s is not: nm lists them",
+                       file, ls_language_of(file)->name, path->symbol);
+    LS_TRY(open_file(&path->toolchain, &path->file, file, &options, error));
+    LS_TRY(check_readable(path->toolchain, path->file, error));
+    LS_AUTO(ls_toolchain) *own = NULL;
+    if (!ls_is_linker_input(file))
+        LS_TRY(ls_toolchain_derive(&own, path->toolchain, path->toolchain, path->file, error));
+    path->path.origin = strdup(own ? own->description : file);
+    path->path.fingerprint =
+        ls_toolchain_fingerprint(own ? own : path->toolchain, path->file, path->symbol);
+    return path->path.origin && path->path.fingerprint ? LS_OK : ls_fail_memory(error);
+}
+
 ls_status ls_path_library(ls_path **out, const char *library, const char *symbol,
                           const ls_signature *signature, const ls_build_options *given,
                           ls_error *error) {
@@ -309,18 +365,16 @@ ls_status ls_path_library(ls_path **out, const char *library, const char *symbol
     LS_AUTO(char) *name = ls_format("%s:%s", ls_file_basename(library), symbol);
     LS_AUTO(ls_path) *base = new_path(name);
     ls_compiled_path *path = (ls_compiled_path *)base;
-    if (!path) return ls_fail_memory(error);
-    options.with = NULL; /* They belong to a side that is built from source. */
-    LS_TRY(ls_toolchain_new(&path->toolchain, &options, error));
+    if (!path || !(path->symbol = strdup(symbol))) return ls_fail_memory(error);
+    const bool is_linked = !ls_is_shared_library(library) && !ls_language_of(library)->dialect;
+    LS_TRY((is_linked ? open_linked : open_shared)(path, library, options, error));
     LS_TRY(ls_signature_copy(&base->signature, signature, error));
     __attribute__((cleanup(clear_thunks))) thunks texts = {0};
-    ls_thunk_add_function(&texts.own, LS_LIBRARY_THUNK, signature, LS_LINK_BY_ADDRESS);
+    ls_thunk_add_function(&texts.own, is_linked ? symbol : LS_LIBRARY_THUNK, signature,
+                          is_linked ? LS_LINK_BY_SYMBOL : LS_LINK_BY_ADDRESS);
     add_variables(path, &texts, options.globals);
-    if (!(path->thunk = ls_text_take(&texts.own)) || !(path->symbol = strdup(symbol)) ||
-        !(path->library = loadable_name(library, path->toolchain)) ||
-        !(base->origin = strdup(library)) || path->variables.failed)
+    if (!(path->thunk = ls_text_take(&texts.own)) || path->variables.failed)
         return ls_fail_memory(error);
-    LS_TRY(ls_loader_check_library(path->library, path->toolchain->folder, error));
     *out = LS_TAKE(base);
     return LS_OK;
 }
@@ -330,7 +384,7 @@ ls_status ls_library_take_globals(ls_path *library, const ls_path *source, const
     ls_compiled_path *path = (ls_compiled_path *)library;
     const ls_compiled_path *other =
         source && source->kind == &ls_compiled_kind ? (const ls_compiled_path *)source : NULL;
-    if (other && other->file)
+    if (other && other->file && !other->symbol)
         LS_TRY(ls_source_file_open(&path->parsed, other->toolchain, other->file, error));
     else if (header)
         LS_TRY(ls_unit_read_header(&path->header, header, path->symbol, false,

@@ -14,9 +14,9 @@ struct ls_compiled_path {
     char *module, *runtime;
 
     ls_toolchain *toolchain;
-    char *file;             /* Or NULL, and then the next two are set. */
-    char *library, *symbol; /* Or NULL. */
-    const ls_unit *unit;    /* Of the file; or what declares a library's variables. */
+    char *file, *library; /* One of the two: what is linked with the thunk, or loaded beside it. */
+    char *symbol;         /* NULL for a function of a file that is parsed. */
+    const ls_unit *unit;  /* Of the file; or what declares a library's variables. */
     ls_source_file *parsed; /* One of these two owns it. */
     ls_unit *header;
     ls_signature *backward; /* Or NULL. */

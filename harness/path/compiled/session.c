@@ -2,11 +2,13 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "path/compiled/convention.h"
+#include "path/compiled/last_words.h"
 #include "path/compiled/path.h"
 #include "path/compiled/thunk.h"
 #include "path/compiled/worker.h"
 #include "path/coverage.h"
 #include "path/trace/trace.h"
+#include "signature/chars.h"
 #include "toolchain/build.h"
 #include "value/value.h"
 #include <string.h>
@@ -15,7 +17,8 @@ typedef struct compiled_session {
     ls_session session;
     const ls_compiled_path *path; /* That which describes the code. */
     ls_callee callee;
-    ls_words arguments; /* Of the worker. */
+    ls_signature *forward; /* The path's, with the sign that the check gives to plain char. */
+    ls_words arguments;    /* Of the worker. */
     char *runtime;
     ls_worker *worker; /* NULL until it is next needed. */
     bool has_commits;
@@ -30,6 +33,7 @@ static void close_session(ls_session *base) {
     ls_worker_free(session->worker);
     ls_words_clear(&session->arguments);
     ls_value_free(session->globals);
+    ls_signature_free(session->forward);
     free(session->runtime);
     free(session->callee.globals);
     ls_words_clear(&session->callee.functions);
@@ -89,7 +93,8 @@ static ls_status take_failure(ls_outcome **out, compiled_session *session,
     const ls_status status = *out ? take_record(*out, &answer, error) : ls_fail_memory(error);
     if (end->worker_is_lost) ls_worker_free(LS_TAKE(session->worker));
     if (*out && printed.length) (*out)->printed = ls_text_take(&printed);
-    return status;
+    LS_TRY(status);
+    return ls_outcome_heed_last_words(*out, &end->failure, request->call, session->globals, error);
 }
 
 /* Runs a request that must return, and takes the globals that it leaves as the committed ones. */
@@ -188,7 +193,6 @@ static ls_status describe_callee(ls_callee *callee, const ls_path *path,
                                  const ls_compiled_path *code, const ls_signature *checked,
                                  ls_error *error) {
     callee->name = path->name;
-    callee->forward = path->signature;
     callee->checked =
         checked && checked->count == path->signature->count ? checked : path->signature;
     callee->backward = code->backward;
@@ -201,6 +205,12 @@ static ls_status describe_callee(ls_callee *callee, const ls_path *path,
     return ls_callee_bind_backward(callee, error);
 }
 
+static void add_label(ls_words *arguments, const char *prefix, const char *name) {
+    LS_AUTO(char) *label = ls_thunk_label(name);
+    LS_AUTO(char) *word = label ? ls_format("%s%s", prefix, label) : NULL;
+    ls_words_add(arguments, word);
+}
+
 static ls_status prepare_launch(compiled_session *session, const ls_compiled_path *path,
                                 ls_error *error) {
     const ls_compiled_path *code = session->path;
@@ -211,18 +221,16 @@ static ls_status prepare_launch(compiled_session *session, const ls_compiled_pat
     } else if (path->runtime && !(session->runtime = strdup(path->runtime))) {
         return ls_fail_memory(error);
     }
-    const char *const fixed[] = {built ? built : path->module,
-                                 code->library ? code->library : "",
-                                 code->library ? code->symbol : "",
-                                 code->library ? LS_LIBRARY_THUNK : code->path.name,
-                                 code->backward ? code->backward->function : "",
-                                 NULL};
+    const char *const fixed[] = {built ? built : path->module, code->library ? code->library : "",
+                                 code->library ? code->symbol : "", NULL};
     ls_words_add_all(&session->arguments, fixed);
-    ls_words_add_all(&session->arguments, ls_words_list(&code->variables));
-    for (size_t i = 0; i < session->callee.functions.count; i++) {
-        LS_AUTO(char) *word = ls_format("&%s", session->callee.functions.items[i]);
-        ls_words_add(&session->arguments, word);
-    }
+    const char *forward = code->symbol ? code->symbol : code->path.name;
+    add_label(&session->arguments, "", code->library ? LS_LIBRARY_THUNK : forward);
+    add_label(&session->arguments, "", code->backward ? code->backward->function : "");
+    for (size_t i = 0; i < code->variables.count; i++)
+        add_label(&session->arguments, "", code->variables.items[i]);
+    for (size_t i = 0; i < session->callee.functions.count; i++)
+        add_label(&session->arguments, "&", session->callee.functions.items[i]);
     return session->arguments.failed ? ls_fail_memory(error) : LS_OK;
 }
 
@@ -232,7 +240,11 @@ static ls_status open_session(ls_session **out, const ls_path *base, const ls_si
     compiled_session *session = calloc(1, sizeof *session);
     if (!session) return ls_fail_memory(error);
     session->path = path->source ? path->source : path;
-    ls_status status = describe_callee(&session->callee, base, session->path, signature, error);
+    ls_status status = ls_signature_copy(&session->forward, base->signature, error);
+    ls_signature_adopt_char_sign(session->forward, signature);
+    session->callee.forward = session->forward;
+    if (status == LS_OK)
+        status = describe_callee(&session->callee, base, session->path, signature, error);
     session->session.takes_gradient = session->callee.takes_gradient;
     if (status == LS_OK) status = prepare_launch(session, path, error);
     if (status == LS_OK) status = need_worker(session, error);
@@ -257,8 +269,10 @@ static ls_status run_bound(compiled_session *session, const ls_request *requests
             if (!outcomes[done]) return ls_fail_memory(error);
             LS_TRY(take_record(outcomes[done], &answer, error));
         }
-        if (end.finished < session->batch.job_count)
-            return take_failure(&outcomes[done], session, &requests[done], &end, error);
+        if (end.finished == session->batch.job_count) continue;
+        LS_TRY(take_failure(&outcomes[done], session, &requests[done], &end, error));
+        if (outcomes[done++]->ending != LS_RAISED) break;
+        LS_TRY(need_worker(session, error));
     }
     return LS_OK;
 }

@@ -93,7 +93,8 @@ char *ls_source_file_build(const ls_source_file *source, const ls_toolchain *too
     if (!module) {
         LS_AUTO(char) *thunk = ls_format("%s%s", source->thunk, more);
         if (!thunk || !(module = ls_shared_new(sizeof *module, clear_module))) return NULL;
-        ls_build(&module->file, toolchain, LS_PRODUCT_MODULE, (ls_translation){file, thunk}, NULL);
+        ls_build(&module->file, toolchain, LS_PRODUCT_MODULE,
+                 (ls_translation){file, .thunk = thunk}, NULL);
         keep(toolchain, key, &module->shared);
     }
     char *built = module->file ? strdup(module->file) : NULL;

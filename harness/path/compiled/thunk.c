@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "signature/type.h"
 #include "worker/host/protocol.h"
+#include <ctype.h>
 #include <string.h>
 
 #define EXPORTED "__attribute__((__visibility__(\"default\"), __used__))"
@@ -60,6 +61,16 @@ ls_status ls_thunk_check(const char *function, const ls_signature *signature, ls
     return ls_fail(error, LS_E_SIGNATURE,
                    "%s returns %s, which lockstep cannot compare: check a wrapper that converts it",
                    function, signature->result->spelling);
+}
+
+char *ls_thunk_label(const char *name) {
+    ls_text label = {0};
+    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
+        if (isalnum(*c) || *c == '_' || *c == '$' || !isascii(*c))
+            ls_text_add_bytes(&label, c, 1);
+        else if (*c != ' ')
+            ls_text_printf(&label, "_%02X", *c);
+    return ls_text_take(&label);
 }
 
 /* Each type becomes a typedef in the thunk's body, named by a number. */
@@ -135,8 +146,8 @@ static unsigned declare(writer *out, const ls_type *type) {
 }
 
 /* The pointer is volatile so that the function is compiled as if the thunk were not there. */
-static void add_pointer(writer *out, const char *name, ls_linkage linkage, unsigned result,
-                        const char *parameters) {
+static void add_pointer(writer *out, const char *name, const ls_type *returned, ls_linkage linkage,
+                        unsigned result, const char *parameters) {
     if (linkage == LS_LINK_BY_NAME) {
         ls_text_printf(&out->text, "    __typeof__(&%s) volatile lockstep_function = &%s;\n", name,
                        name);
@@ -144,12 +155,23 @@ static void add_pointer(writer *out, const char *name, ls_linkage linkage, unsig
     }
     ls_text_printf(&out->text, "    typedef lockstep_type%u lockstep_prototype(%s);\n", result,
                    *parameters ? parameters : "void");
+    /* Under its own name, it could clash with a builtin, or with what a header declares. */
     if (linkage == LS_LINK_BY_SYMBOL)
-        ls_text_printf(&out->text, "    extern lockstep_prototype %s;\n", name);
-    ls_text_printf(
-        &out->text,
-        "    lockstep_prototype *volatile lockstep_function = (lockstep_prototype *)%s;\n",
-        linkage == LS_LINK_BY_SYMBOL ? name : "lockstep_target");
+        ls_text_printf(&out->text,
+                       "    extern lockstep_prototype lockstep_symbol_%s __asm__(\"%s\");\n", name,
+                       name);
+    ls_text_add(&out->text,
+                "    lockstep_prototype *volatile lockstep_function = (lockstep_prototype *)");
+    const char *overload = strchr(name, '(');
+    if (linkage == LS_LINK_BY_ADDRESS)
+        ls_text_add(&out->text, "lockstep_target;\n");
+    else if (linkage == LS_LINK_BY_SYMBOL)
+        ls_text_printf(&out->text, "lockstep_symbol_%s;\n", name);
+    else if (overload && name[strlen(name) - 1] == ')')
+        ls_text_printf(&out->text, "static_cast<%s (*)%s>(&::%.*s);\n", returned->spelling,
+                       overload, (int)(overload - name), name);
+    else
+        ls_text_printf(&out->text, "&::%s;\n", name);
 }
 
 static void add_body(writer *out, const char *name, const ls_signature *signature,
@@ -162,7 +184,7 @@ static void add_body(writer *out, const char *name, const ls_signature *signatur
                        type, i);
     }
     const unsigned result = declare(out, signature->result);
-    add_pointer(out, name, linkage, result, ls_text_string(&parameters));
+    add_pointer(out, name, signature->result, linkage, result, ls_text_string(&parameters));
     ls_text_add(&out->text,
                 "    if (!lockstep_arguments) {\n"
                 "    *(void (**)(void))lockstep_result = (void (*)(void))lockstep_function;\n"
@@ -192,11 +214,12 @@ void ls_thunk_add_function(ls_text *thunk, const char *name, const ls_signature 
     if (body.widest_vector == AVX_SIZE || body.widest_vector == AVX512_SIZE)
         ls_text_printf(thunk, "#ifdef __x86_64__\n__attribute__((__target__(\"%s\")))\n#endif\n",
                        body.widest_vector == AVX_SIZE ? "avx" : "avx512f");
+    LS_AUTO(char) *label = ls_thunk_label(name);
     ls_text_printf(thunk,
                    EXPORTED " void " LS_HOST_CALL_PREFIX "%s(void (*lockstep_target)(void),\n"
                             "    void *const *lockstep_arguments, void *lockstep_result) {\n%s}\n",
-                   name, ls_text_string(&body.text));
-    thunk->failed |= body.text.failed;
+                   label ? label : "", ls_text_string(&body.text));
+    thunk->failed |= body.text.failed || !label;
     ls_text_clear(&body.text);
 }
 
@@ -205,18 +228,24 @@ void ls_thunk_add_definition(ls_text *thunk, const char *name) {
 }
 
 void ls_thunk_add_pointee(ls_text *thunk, const char *name) {
+    LS_AUTO(char) *label = ls_thunk_label(name);
+    thunk->failed |= !label;
+    /* In C++ a constant is not exported unless it has been declared `extern`. */
     ls_text_printf(thunk,
-                   EXPORTED " void (*const " LS_HOST_FUNCTION_PREFIX
-                            "%s)(void) = (void (*)(void))&%s;\n",
-                   name, name);
+                   "extern __attribute__((__visibility__(\"default\")))\n"
+                   "    void (*const " LS_HOST_FUNCTION_PREFIX "%s)(void);\n" EXPORTED
+                   " void (*const " LS_HOST_FUNCTION_PREFIX "%s)(void) = (void (*)(void))&%s;\n",
+                   label ? label : "", label ? label : "", name);
 }
 
 void ls_thunk_add_variable(ls_text *thunk, const char *name) {
+    LS_AUTO(char) *label = ls_thunk_label(name);
+    thunk->failed |= !label;
     ls_text_printf(thunk,
                    EXPORTED " void *" LS_HOST_VARIABLE_PREFIX
                             "%s(__typeof__(sizeof 0) *lockstep_size) {\n"
                             "    *lockstep_size = sizeof %s;\n    return (void *)&%s;\n}\n",
-                   name, name, name);
+                   label ? label : "", name, name);
 }
 
 void ls_thunk_add_assumptions(ls_text *thunk, const ls_words *assumptions) {

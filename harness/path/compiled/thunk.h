@@ -8,10 +8,15 @@
 ls_status ls_thunk_check(const char *function, const ls_signature *signature, ls_error *error);
 
 typedef enum ls_linkage {
-    LS_LINK_BY_NAME,    /* It is declared before the thunk. */
-    LS_LINK_BY_SYMBOL,  /* Another source defines it; the thunk declares it. */
-    LS_LINK_BY_ADDRESS, /* The worker passes its address. */
+    LS_LINK_BY_NAME,     /* It is declared before the thunk. */
+    LS_LINK_BY_CXX_NAME, /* Likewise, in C++, where the thunk passes types that are laid out alike.
+                          */
+    LS_LINK_BY_SYMBOL,   /* Another source defines it; the thunk declares it. */
+    LS_LINK_BY_ADDRESS,  /* The worker passes its address. */
 } ls_linkage;
+
+/* What stands for a name, which may be as `ns::f<8>` is, in the symbols of a thunk; or NULL. */
+char *ls_thunk_label(const char *name);
 
 void ls_thunk_add_function(ls_text *thunk, const char *name, const ls_signature *signature,
                            ls_linkage linkage);

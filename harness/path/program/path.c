@@ -145,7 +145,12 @@ static ls_status plan_launch(ls_program_launch *launch, const ls_program_spec *s
 }
 
 static ls_status plan_build(program_path *path, const ls_program_spec *spec, ls_error *error) {
-    LS_TRY(ls_toolchain_new(&path->toolchain, spec->build, error));
+    LS_TRY(ls_toolchain_open(&path->toolchain, spec->build, spec->file, error));
+    if (path->toolchain->project)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "-p is for functions, and %s is a whole program: build it with its project, "
+                       "and name it as exec:COMMAND",
+                       spec->file);
     LS_AUTO(char) *absolute = ls_file_join(path->toolchain->folder, spec->file);
     if (!absolute || !(path->file = strdup(spec->file))) return ls_fail_memory(error);
     return access(absolute, R_OK) == 0 ? LS_OK : ls_fail_errno(error, "cannot read %s", spec->file);

@@ -15,7 +15,7 @@ enum { MOST_SLIPS = 2, LONGEST_DIRECTIVE = 1 << 16 };
 
 bool ls_is_source_file(const char *file) {
     static const char *const extensions[] = {".c",   ".h",   ".i",  ".inc", ".inl", ".cc",
-                                             ".cpp", ".cxx", ".hh", ".hpp", ".hxx"};
+                                             ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".c++"};
     for (size_t i = 0; i < LS_LENGTH_OF(extensions); i++)
         if (ls_file_has_extension(file, extensions[i])) return true;
     return false;

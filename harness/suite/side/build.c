@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "toolchain/toolchain.h"
+#include <unistd.h>
 
 /* Files get absolute names, because each compiler runs in the folder where its command was
  * written, and both sides must see the same __FILE__. */
@@ -28,11 +30,22 @@ static void add_further_sources(ls_words *out, const ls_job *job) {
     out->failed |= named.failed || seen.failed;
 }
 
-static const char *default_compiler(const ls_side_spec *side, const ls_job *job) {
+/* Each names a file, or else something on the include path. */
+static void add_first_headers(ls_words *out, const ls_job *job) {
+    LS_EACH_SETTING(setting, job, LS_OPT_FIRST_HEADER) {
+        LS_AUTO(char) *file = ls_absolute_name(setting->folder, setting->value);
+        LS_AUTO(char) *word =
+            file ? ls_format(LS_INCLUDE_FLAG "%s", access(file, F_OK) == 0 ? file : setting->value)
+                 : NULL;
+        ls_words_add(out, word);
+    }
+}
+
+static bool is_built_as_reference(const ls_side_spec *side, const ls_job *job) {
     /* Shards are judged against the very same build, so that --exact tests batch invariance. */
     const bool is_one_build = ls_job_has(job, LS_OPT_SPLIT) && !ls_job_has(job, LS_OPT_CAND) &&
                               !ls_job_has(job, LS_OPT_CAND_CC);
-    return side->is_reference && !is_one_build ? LS_REFERENCE_CC : LS_CANDIDATE_CC;
+    return side->is_reference && !is_one_build;
 }
 
 ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const ls_job *job,
@@ -41,7 +54,11 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
                                          LS_OPT_LIBRARY};
     for (size_t i = 0; i < LS_LENGTH_OF(flags); i++)
         add_words(&out->flags, job, flags[i], ls_option_at(flags[i])->name);
+    add_first_headers(&out->flags, job);
     add_further_sources(&out->with, job);
+    const ls_setting *project = ls_job_last(job, LS_OPT_PROJECT);
+    if (project && !(out->project = ls_absolute_name(project->folder, project->value)))
+        return ls_fail_memory(error);
     ls_job_collect(&out->globals, job, LS_OPT_GLOBAL);
     out->file = ls_absolute_name(side->folder, side->target);
     if (!out->file || out->flags.failed || out->with.failed || out->globals.failed)
@@ -51,7 +68,12 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
         ls_job_last(job, side->is_reference ? LS_OPT_REF_CC : LS_OPT_CAND_CC);
     ls_build_options *options = &out->options;
     *options = ls_build_defaults();
-    options->compiler = compiler ? compiler->value : default_compiler(side, job);
+    options->is_reference = is_built_as_reference(side, job);
+    /* A project may be for the machine that the candidate alone has a runner for. */
+    const bool stays_here = side->is_reference && project && ls_job_has(job, LS_OPT_CAND_RUN) &&
+                            !ls_job_has(job, LS_OPT_REF_RUN);
+    options->compiler = compiler ? compiler->value : stays_here ? "cc" : NULL;
+    options->project = out->project;
     options->folder = compiler ? compiler->folder : NULL;
     options->flags = ls_words_list(&out->flags);
     options->with = ls_words_list(&out->with);
@@ -66,6 +88,7 @@ void ls_side_build_clear(ls_side_build *build) {
     ls_words_clear(&build->flags);
     ls_words_clear(&build->with);
     ls_words_clear(&build->globals);
+    free(build->project);
     free(build->file);
     *build = (ls_side_build){0};
 }

@@ -9,6 +9,7 @@
 typedef struct ls_side_build {
     ls_build_options options;
     ls_words flags, with, globals;
+    char *project;
     char *file; /* The side's target as an absolute name. */
 } ls_side_build;
 

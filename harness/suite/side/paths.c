@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "path/compiled/path.h"
 #include "path/program/path.h"
-#include "signature/chars.h"
 #include "suite/side/program.h"
 #include "value/value.h"
 #include <lockstep/golden.h>
@@ -37,7 +36,7 @@ static ls_status find_header(char **out, const ls_job *job, ls_error *error) {
 
 static ls_status read_declared(ls_signature **out, const opening *o, ls_error *error) {
     LS_AUTO(ls_toolchain) *toolchain = NULL;
-    LS_TRY(ls_toolchain_new(&toolchain, &o->build.options, error));
+    LS_TRY(ls_toolchain_open(&toolchain, &o->build.options, o->build.file, error));
     const ls_text_reader reader = ls_toolchain_reader(toolchain);
     const char *prototype = ls_job_text(o->job, LS_OPT_SIGNATURE);
     if (prototype) return ls_signature_read_prototype(out, prototype, reader, error);
@@ -70,7 +69,8 @@ static ls_status open_library(ls_path **out, const opening *o, ls_error *error) 
     LS_AUTO(ls_signature) *signature = NULL;
     LS_TRY(read_prototype(&signature, o, error));
     /* A bare name that is no file here is left to the dynamic loader. */
-    if (strchr(library, '/') || access(o->build.file, F_OK) == 0) library = o->build.file;
+    if (!ls_is_shared_library(library) || strchr(library, '/') || access(o->build.file, F_OK) == 0)
+        library = o->build.file;
     LS_TRY(ls_path_library(out, library, o->side->function, signature, &o->build.options, error));
     LS_AUTO(char) *header = NULL;
     LS_TRY(find_header(&header, o->job, error));
@@ -179,8 +179,6 @@ ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording,
     const bool reference_first = sides.reference.kind <= sides.candidate.kind;
     LS_TRY(open_side(out, &sides, reference_first, both, error));
     if (!sides.only_records) LS_TRY(open_side(out, &sides, !reference_first, both, error));
-    if (out->candidate)
-        ls_signature_adopt_char_sign(out->candidate->signature, out->reference->signature);
     LS_TRY(ls_paths_check_program_options(out, job, error));
     if (out->candidate) LS_TRY(ls_program_follow(out->candidate, out->reference, error));
     if (ls_path_signature(out->reference) && ls_path_signature(out->candidate))

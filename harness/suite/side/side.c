@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "path/program/builder.h"
 #include "suite/options/directive.h"
-#include "toolchain/words.h"
+#include "toolchain/toolchain.h"
 #include <ctype.h>
 #include <string.h>
 
@@ -26,14 +26,29 @@ static bool is_identifier(const char *text) {
     return *text && !isdigit((unsigned char)*text);
 }
 
-static bool is_library(const char *file) {
-    return ls_file_has_extension(file, ".so") || strstr(ls_file_basename(file), ".so.");
+/* As `ns::f`, `f<8>` and `f(const float *, int)` are. */
+static bool is_cxx_name(const char *text) {
+    const size_t length =
+        strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:");
+    const char *colon = memchr(text, ':', length);
+    const size_t last = strlen(text) - 1;
+    if (!length || (colon && (colon == text || colon[1] != ':'))) return false;
+    return !text[length] ? colon != NULL : strchr("<(", text[length]) && strchr(">)", text[last]);
+}
+
+/* The last that is not half of a `::`. */
+static const char *find_colon(const char *text) {
+    const char *found = NULL;
+    for (const char *c = text; (c = strchr(c, ':')); c += strspn(c, ":"))
+        if (c[1] != ':') found = c;
+    return found;
 }
 
 /* Reads "FILE" or "FILE:NAME". */
 static ls_status read_file_and_name(ls_side_spec *side, const char *text, ls_error *error) {
-    const char *colon = strrchr(text, ':');
-    const bool has_name = colon && (side->kind == LS_SIDE_PYTHON || is_identifier(colon + 1));
+    const char *colon = find_colon(text);
+    const bool has_name = colon && (side->kind == LS_SIDE_PYTHON || is_identifier(colon + 1) ||
+                                    is_cxx_name(colon + 1));
     side->target = has_name ? strndup(text, (size_t)(colon - text)) : strdup(text);
     side->function = has_name ? strdup(colon + 1) : NULL;
     return !side->target || (has_name && !side->function) ? ls_fail_memory(error) : LS_OK;
@@ -42,7 +57,7 @@ static ls_status read_file_and_name(ls_side_spec *side, const char *text, ls_err
 static ls_status read_path(ls_side_spec *side, const ls_setting *setting, ls_error *error) {
     const char *text = setting->value;
     side->folder = setting->folder;
-    if (is_identifier(text)) {
+    if (is_identifier(text) || is_cxx_name(text)) {
         side->function = strdup(text);
         return side->function ? LS_OK : ls_fail_memory(error);
     }
@@ -57,10 +72,11 @@ static ls_status read_path(ls_side_spec *side, const ls_setting *setting, ls_err
     LS_TRY(read_file_and_name(side, text, error));
     if (ls_is_source_file(side->target)) return LS_OK;
     side->kind = LS_SIDE_LIBRARY;
-    if (is_library(side->target)) return LS_OK;
+    if (!ls_language_of(side->target)->dialect) return LS_OK;
     return ls_fail(error, LS_E_ARGUMENT,
                    "%s %s is none of NAME, file.c[:NAME], lib.so[:NAME], py:file.py:NAME, "
-                   "exec:COMMAND, expect:FILE and golden:DIR",
+                   "exec:COMMAND, expect:FILE and golden:DIR. Other files may be .cpp, .f90, .rs, "
+                   ".S, .asm, .o or .a",
                    ls_option_at(setting->id)->name, text);
 }
 
@@ -169,6 +185,12 @@ ls_status ls_sides_read(ls_sides *out, const ls_job *job, ls_error *error) {
     out->only_records = only_records(reference, job);
     const ls_setting *path = ls_job_last(job, out->only_records ? LS_OPT_REF : LS_OPT_CAND);
     if (path) LS_TRY(read_path(candidate, path, error));
+    const ls_setting *library = ls_job_last(job, LS_OPT_CAND_FROM);
+    if (library && !candidate->target && !out->only_records) {
+        candidate->kind = LS_SIDE_LIBRARY;
+        candidate->folder = library->folder;
+        if (!(candidate->target = strdup(library->value))) return ls_fail_memory(error);
+    }
     ls_side_spec *const both[] = {reference, candidate};
     for (size_t i = 0; i < LS_LENGTH_OF(both); i++) {
         LS_TRY(fill_in_file(both[i], job, error));

@@ -44,8 +44,9 @@ static bool is_known(const char *flag, const char *folder) {
     static const char *const families[] = {
         "-O",         "-g",        "-D",         "-U",       "-I",       "-L",
         "-l",         "-std=",     "-pedantic",  "-static",  "-isystem", "-iquote",
-        "-idirafter", "--target=", "--sysroot=", "--param=", NULL};
+        "-idirafter", "--target=", "--sysroot=", "--param=", "-stdlib=", NULL};
     if (*flag != '-') return *flag != '@' && ls_is_linker_input(flag);
+    if (ls_after(flag, LS_INCLUDE_FLAG)) return !ls_after(flag, LS_INCLUDE_FLAG "-");
     if (ls_after(flag, "-Wl,")) return is_known_to_linker(flag);
     if (ls_after(flag, "-W")) return !strchr(flag, ',');
     if (ls_after(flag, "-f") || ls_after(flag, "-m")) return is_plain_setting(flag, folder);
@@ -80,9 +81,17 @@ bool ls_reads_are_known(const ls_toolchain *toolchain) {
 }
 
 void ls_reads_add_environment(ls_words *context, const ls_toolchain *toolchain) {
-    static const char *const documented[] = {
-        "CPATH=",     "C_INCLUDE_PATH=", "LIBRARY_PATH=",      "LD_",   "LDEMULATION=",
-        "GNUTARGET=", "CLANG_",          "SOURCE_DATE_EPOCH=", "LLVM_", NULL};
+    static const char *const documented[] = {"CPATH=",
+                                             "C_INCLUDE_PATH=",
+                                             "CPLUS_INCLUDE_PATH=",
+                                             "LIBRARY_PATH=",
+                                             "LD_",
+                                             "LDEMULATION=",
+                                             "GNUTARGET=",
+                                             "CLANG_",
+                                             "SOURCE_DATE_EPOCH=",
+                                             "LLVM_",
+                                             NULL};
     static const char *const of_the_shell[] = {"_=", "PWD=", "OLDPWD=", "SHLVL=", NULL};
     /* A compiler that somebody built may have been taught to read any variable. */
     const bool is_packaged = !toolchain->is_transparent || ls_is_system_file(toolchain->driver);

@@ -74,8 +74,8 @@ static bool is_installed(const char *file, const ls_toolchain *toolchain) {
 }
 
 static bool is_tool(const char *program) {
-    static const char *const names[] = {"cc1", "collect2", "as",   "*-as",
-                                        "ld",  "*-ld",     "ld.*", "*-ld.*"};
+    static const char *const names[] = {"cc1", "cc1plus", "collect2", "as",    "*-as",
+                                        "ld",  "*-ld",    "ld.*",     "*-ld.*"};
     for (size_t i = 0; i < LS_LENGTH_OF(names); i++)
         if (fnmatch(names[i], ls_file_basename(program), 0) == 0) return true;
     return false;

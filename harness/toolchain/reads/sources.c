@@ -91,16 +91,18 @@ static void add_flags(search *all, const ls_toolchain *toolchain) {
     for (const char *const *flag = ls_words_list(&toolchain->compile) + 1; *flag; flag++) {
         if (flag[1] && (strcmp(*flag, "-include") == 0 || strcmp(*flag, "-imacros") == 0))
             seek(all, toolchain->folder, LS_MENTION_QUOTED, flag[1]);
+        const char *header = ls_after(*flag, LS_INCLUDE_FLAG);
+        if (header && *header) seek(all, toolchain->folder, LS_MENTION_QUOTED, header);
         if (ls_after(*flag, "-D") || strcmp(flag[-1], "-D") == 0)
             add_mentioned(all, toolchain->folder, *flag);
     }
 }
 
-/* Other languages have other folders, and other ways to read files. */
-static bool is_c_or_assembly(const char *file) {
-    static const char *const extensions[] = {".c", ".h", ".s", ".S", NULL};
+/* To the compiler, another extension may mean a language that reads files in other ways. */
+static bool has_known_language(const ls_toolchain *toolchain, const char *file) {
     const char *extension = strrchr(file, '.');
-    return extension && ls_list_contains(extensions, extension);
+    return extension && (ls_list_contains(toolchain->language->extensions, extension) ||
+                         strcmp(extension, ".h") == 0);
 }
 
 void ls_reads_add_sources(ls_inputs *inputs, const ls_toolchain *toolchain, const char *file,
@@ -122,7 +124,7 @@ void ls_reads_add_sources(ls_inputs *inputs, const ls_toolchain *toolchain, cons
     if (text) add_mentioned(&all, toolchain->folder, text);
     add_flags(&all, toolchain);
     if (all.computing.count) add_computed(&all, &read);
-    inputs->has_unknown |= (needs_list && !has_list) || (file && !is_c_or_assembly(file)) ||
-                           !all.folders.count || all.folders.failed || all.computing.failed ||
-                           read.failed;
+    inputs->has_unknown |= (needs_list && !has_list) ||
+                           (file && !has_known_language(toolchain, file)) || !all.folders.count ||
+                           all.folders.failed || all.computing.failed || read.failed;
 }

@@ -1,5 +1,5 @@
 pkg_check_modules(LOCKSTEP_CJSON REQUIRED IMPORTED_TARGET libcjson)
-lockstep_helper(lockstep-parse bounds.c declarations.c json.c main.c named_types.c type_table.c types.c)
+lockstep_helper(lockstep-parse bounds.c cxx.c declarations.c json.c main.c named_types.c type_table.c types.c)
 target_include_directories(lockstep-parse SYSTEM PRIVATE ${LOCKSTEP_CLANG_INCLUDE})
 target_link_libraries(lockstep-parse PRIVATE ${LOCKSTEP_CLANG_LIBRARY} PkgConfig::LOCKSTEP_CJSON)
 set_target_properties(lockstep-parse PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -34,6 +34,12 @@ static bool names_machine(const char *flag) {
            strncmp(flag, "--target=", strlen("--target=")) == 0;
 }
 
+static bool is_cxx(int argc, char **argv) {
+    for (int i = FIRST_FLAG; i < argc; i++)
+        if (strcmp(argv[i], LS_PARSE_CXX) == 0) return true;
+    return false;
+}
+
 static CXTranslationUnit parse(CXIndex index, int argc, char **argv, bool with_machine_flags) {
     const char **flags = ls_allocate(((size_t)argc + ROOM_FOR_OWN_FLAGS) * sizeof *flags);
     memcpy(flags, own_flags, sizeof own_flags);
@@ -48,9 +54,11 @@ static CXTranslationUnit parse(CXIndex index, int argc, char **argv, bool with_m
     }
 
     struct CXUnsavedFile text = {TEXT_NAME, argv[SOURCE], strlen(argv[SOURCE])};
-    CXTranslationUnit unit =
-        clang_parseTranslationUnit(index, is_text ? TEXT_NAME : argv[SOURCE], flags, count, &text,
-                                   is_text, CXTranslationUnit_SkipFunctionBodies);
+    /* It may take the body of a function to make the instance of a template that it is given. */
+    const unsigned options =
+        is_cxx(argc, argv) ? CXTranslationUnit_KeepGoing : CXTranslationUnit_SkipFunctionBodies;
+    CXTranslationUnit unit = clang_parseTranslationUnit(index, is_text ? TEXT_NAME : argv[SOURCE],
+                                                        flags, count, &text, is_text, options);
     globfree(&folders);
     free(flags);
     return unit;
@@ -112,11 +120,12 @@ int main(int argc, char **argv) {
         fputs("error: libclang cannot read the source with these flags\n", stderr);
         return EXIT_FAILURE;
     }
-    if (print_errors(unit, strcmp(argv[MODE], LS_PARSE_VALID_FILE) == 0)) return EXIT_FAILURE;
+    if (!is_cxx(argc, argv) && print_errors(unit, strcmp(argv[MODE], LS_PARSE_VALID_FILE) == 0))
+        return EXIT_FAILURE;
 
     cJSON *root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "format", LS_PARSE_FORMAT);
-    ls_add_declarations(root, index, unit, argv[WANTED]);
+    ls_add_declarations(root, index, unit, argv[WANTED], is_cxx(argc, argv));
     ls_add_type_table(root, unit);
     /* The unit is left to the system, which is quicker than taking it apart. */
     const bool written = puts(ls_checked(cJSON_PrintUnformatted(root))) >= 0 && fflush(stdout) == 0;

@@ -11,6 +11,12 @@
 #define LS_PARSE_VALID_FILE "valid-file"
 #define LS_PARSE_TEXT "text"
 
+/* With this flag the source is C++, and no error in it counts: the compiler will tell. WANTED is
+ * then the function whose address initialises this variable, which may make an instance of a
+ * template. Names are qualified, and those of overloads end in their parameters' types. */
+#define LS_PARSE_CXX "-xc++"
+#define LS_PARSE_WANTED "lockstep_wanted"
+
 enum {
     LS_PARSE_FORMAT = 1,
     LS_PARSE_MAX_DEPTH = 16,   /* Of structs and arrays within each other. */

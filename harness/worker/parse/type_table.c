@@ -68,16 +68,29 @@ static bool is_offered(CXCursor cursor, const char *name) {
     return cursor.kind == CXCursor_TypedefDecl && (name[0] != '_' || strstr(name, "__m") == name);
 }
 
+/* In C++, the name of a struct needs no keyword. */
+static bool has_own_name(CXCursor tag) {
+    char *name = ls_take_string(clang_getCursorSpelling(tag));
+    const bool is_named = *name;
+    free(name);
+    return is_named;
+}
+
 static enum CXChildVisitResult add_named(CXCursor cursor, CXCursor parent, CXClientData table) {
     (void)parent;
+    if (ls_is_transparent_scope(cursor) ||
+        (cursor.kind == CXCursor_Namespace &&
+         !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))))
+        return CXChildVisit_Recurse;
     const bool is_tag = cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
                         cursor.kind == CXCursor_EnumDecl;
-    if (cursor.kind != CXCursor_TypedefDecl && !(is_tag && clang_isCursorDefinition(cursor)))
+    if (cursor.kind != CXCursor_TypedefDecl && cursor.kind != CXCursor_TypeAliasDecl &&
+        !(is_tag && clang_isCursorDefinition(cursor)))
         return CXChildVisit_Continue;
     const CXType type = clang_getCursorType(cursor);
     char *name = ls_take_string(clang_getTypeSpelling(type));
     if (is_offered(cursor, name) && (is_tag || !ls_is_unread(cursor)) &&
-        (!is_tag || strchr(name, ' ')))
+        (!is_tag || strchr(name, ' ') || has_own_name(cursor)))
         cJSON_AddItemToObject(table, name, ls_with_promise(ls_describe_element(type), type));
     free(name);
     return CXChildVisit_Continue;

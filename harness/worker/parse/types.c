@@ -47,10 +47,16 @@ static bool stands_for_bf16(CXType type) {
     return found;
 }
 
-static void add_spelling(cJSON *json, CXType type) {
+char *ls_type_spelling(CXType type) {
     char *spelling = ls_take_string(clang_getTypeSpelling(type));
-    spelling = restore(restore(spelling, "__fp16", "_Float16"), LS_BF16_STAND_IN, "__bf16");
-    const bool qualifies_pointee = type.kind == CXType_Pointer || ls_is_array(type);
+    spelling = restore(spelling, "(anonymous namespace)::", "");
+    return restore(restore(spelling, "__fp16", "_Float16"), LS_BF16_STAND_IN, "__bf16");
+}
+
+static void add_spelling(cJSON *json, CXType type) {
+    char *spelling = ls_type_spelling(type);
+    const bool qualifies_pointee =
+        type.kind == CXType_Pointer || ls_is_reference(type) || ls_is_array(type);
     cJSON_AddStringToObject(json, "spelling",
                             qualifies_pointee ? spelling
                                               : after(after(spelling, "const "), "volatile "));
@@ -83,12 +89,15 @@ static const char *dtype_family(CXType type) {
     switch (type.kind) {
     case CXType_Char_U:
     case CXType_UChar:
+    case CXType_Char16:
+    case CXType_Char32:
     case CXType_UShort:
     case CXType_UInt:
     case CXType_ULong:
     case CXType_ULongLong: return "u";
     case CXType_Char_S:
     case CXType_SChar:
+    case CXType_WChar:
     case CXType_Short:
     case CXType_Int:
     case CXType_Long:
@@ -146,7 +155,8 @@ typedef struct member_list {
 } member_list;
 
 static bool is_struct(CXType canonical) {
-    return clang_getTypeDeclaration(canonical).kind == CXCursor_StructDecl;
+    const enum CXCursorKind kind = clang_getTypeDeclaration(canonical).kind;
+    return kind == CXCursor_StructDecl || kind == CXCursor_ClassDecl;
 }
 
 static enum CXVisitorResult add_member(CXCursor field, CXClientData data) {
@@ -184,7 +194,24 @@ static cJSON *describe_members(CXType type, budget *spent) {
 
 static cJSON *describe_alternatives(CXType type) { return describe_members(type, &(budget){0}); }
 
+/* std::complex is laid out, and passed, as C's complex numbers are. */
+static cJSON *describe_complex(CXType type, CXType part) {
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "kind", "number");
+    add_spelling(json, type);
+    cJSON_AddNumberToObject(json, "size", 2 * (double)clang_Type_getSizeOf(part));
+    cJSON_AddNumberToObject(json, "alignment", (double)clang_Type_getAlignOf(part));
+    cJSON_AddStringToObject(json, "dtype", part.kind == CXType_Float ? "c64" : "c128");
+    return json;
+}
+
 static cJSON *describe_record(CXType type, budget *spent) {
+    const CXType part = ls_complex_part(type);
+    if (part.kind == CXType_Float || part.kind == CXType_Double)
+        return describe_complex(type, part);
+    if (!ls_is_plain_record(type))
+        return unsupported(type,
+                           "a class with private fields, bases, virtual functions or a destructor");
     if (ls_has_unread_member(type)) return ls_describe_unread(type);
     if (clang_Type_getSizeOf(type) < 0) return unsupported(type, "an opaque struct");
     if (is_struct(type)) return describe_members(type, spent);
@@ -257,6 +284,7 @@ cJSON *ls_describe_pointer(CXType spelled, CXType element) {
 
 cJSON *ls_describe_type(CXType type) {
     type = clang_getCanonicalType(type);
-    if (type.kind == CXType_Pointer) return ls_describe_pointer(type, clang_getPointeeType(type));
+    if (type.kind == CXType_Pointer || ls_is_reference(type))
+        return ls_describe_pointer(type, clang_getPointeeType(type));
     return describe(type, &(budget){0});
 }

@@ -1,6 +1,6 @@
 /* Asking the dynamic loader which libraries it would load, without running any of their code. */
-#ifndef LS_TOOLCHAIN_LOADER_H
-#define LS_TOOLCHAIN_LOADER_H
+#ifndef LS_TOOLCHAIN_LINK_LOADER_H
+#define LS_TOOLCHAIN_LINK_LOADER_H
 
 #include "toolchain/build.h"
 

@@ -1,4 +1,4 @@
-#include "toolchain/loader.h"
+#include "toolchain/link/loader.h"
 
 #include "base/error.h"
 #include "base/file.h"

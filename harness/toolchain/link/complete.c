@@ -1,0 +1,163 @@
+#include "toolchain/link/complete.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "toolchain/link/symbols.h"
+#include "toolchain/project/project.h"
+#include "toolchain/step.h"
+#include <string.h>
+
+enum { LONGEST_LIST = 700 };
+
+static bool add_flags(ls_parts *parts, const char *const *flags) {
+    const size_t count = parts->flags.count;
+    for (; flags && *flags; flags++)
+        if (!ls_list_contains(ls_words_list(&parts->flags), *flags))
+            ls_words_add(&parts->flags, *flags);
+    return parts->flags.count > count;
+}
+
+void ls_parts_add(ls_parts *parts, const char *object, const ls_language *language) {
+    ls_words_add(&parts->objects, object);
+    add_flags(parts, language->link_flags);
+    parts->is_undivided |= !language->is_divisible && !ls_is_shared_library(object);
+}
+
+void ls_parts_clear(ls_parts *parts) {
+    ls_words_clear(&parts->objects);
+    ls_words_clear(&parts->flags);
+}
+
+/* An object does not say what it was compiled from, or with which flags. Its symbols do. */
+static bool add_runtimes(ls_parts *parts, const ls_words *missing) {
+    static const char *const openmp[] = {"GOMP_", "omp_", "__kmpc_", NULL};
+    bool has_grown = false;
+    for (const char *const *symbol = ls_words_list(missing); *symbol; symbol++) {
+        for (const ls_language *const *row = ls_languages; *row; row++)
+            if ((*row)->runtime_symbols && ls_starts_with_any(*symbol, (*row)->runtime_symbols))
+                has_grown |= add_flags(parts, (*row)->link_flags);
+        if (ls_starts_with_any(*symbol, openmp))
+            has_grown |= add_flags(parts, (const char *[]){"-fopenmp", NULL});
+    }
+    return has_grown;
+}
+
+typedef struct completion {
+    const ls_toolchain *toolchain;
+    ls_translation unit;
+    ls_parts *parts;
+    ls_words absent; /* Symbols that nothing defines. */
+    char *stand_ins; /* The object that stands in for them. */
+    ls_text obstacle;
+} completion;
+
+static void clear_completion(completion *job) {
+    ls_words_clear(&job->absent);
+    free(job->stand_ins);
+    ls_text_clear(&job->obstacle);
+}
+
+static ls_status describe_absent(ls_text *out, const completion *job, ls_error *error) {
+    LS_AUTO_WORDS names = {0};
+    LS_TRY(ls_symbols_demangle(&names, &job->absent, error));
+    size_t shown = 0;
+    for (; shown < names.count && out->length < LONGEST_LIST; shown++)
+        ls_text_printf(out, "%s%.200s", shown ? ", " : "", names.items[shown]);
+    if (shown < names.count) ls_text_printf(out, " and %zu more", names.count - shown);
+    ls_text_printf(out, "\nAdd the files that define them with --with FILE.c, %s -l NAME.",
+                   job->unit.side && job->unit.side->project
+                       ? "or their libraries with"
+                       : "their project with -p DIR, or their libraries with");
+    return out->failed ? ls_fail_memory(error) : LS_OK;
+}
+
+/* The symbols lie in memory that cannot be touched. A fault anywhere else is the worker's. */
+static const char trap[] =
+    "#include <signal.h>\n#include <stdlib.h>\n#include <sys/mman.h>\n#include <unistd.h>\n"
+    "static const char lockstep_absent[1 << 16] __attribute__((aligned(1 << 16), used)) = {1};\n"
+    "static struct sigaction lockstep_before;\n"
+    "static void lockstep_trap(int number, siginfo_t *info, void *context) {\n"
+    "    if ((size_t)info->si_addr - (size_t)lockstep_absent >= sizeof lockstep_absent)\n"
+    "        lockstep_before.sa_sigaction(number, info, context);\n"
+    "    else if (write(2, lockstep_words, sizeof lockstep_words - 1))\n"
+    "        abort();\n"
+    "}\n"
+    "__attribute__((constructor)) static void lockstep_set_trap(void) {\n"
+    "    struct sigaction action = {0};\n"
+    "    action.sa_sigaction = lockstep_trap;\n"
+    "    action.sa_flags = SA_SIGINFO | SA_ONSTACK;\n"
+    "    if (sigaction(SIGSEGV, &action, &lockstep_before) ||\n"
+    "        mprotect((void *)lockstep_absent, sizeof lockstep_absent, PROT_NONE)) abort();\n"
+    "}\n";
+
+static ls_status build_stand_ins(completion *job, ls_error *error) {
+    LS_AUTO_TEXT message = {0}, source = {0};
+    LS_TRY(describe_absent(&message, job, error));
+    ls_text_add(&source, "#undef _GNU_SOURCE\n#define _GNU_SOURCE\n"
+                         "static const char lockstep_words[] = \"" LS_LAST_WORDS_ESCAPE
+                         "\" \"" LS_LAST_WORDS_MISSING LS_LAST_WORDS_ESCAPE);
+    for (size_t i = 0; i < message.length; i++)
+        ls_text_printf(&source, "\\%03o", (unsigned char)message.data[i]);
+    ls_text_printf(&source, LS_LAST_WORDS_ESCAPE "\";\n%s", trap);
+    for (size_t i = 0; i < job->absent.count; i++)
+        ls_text_printf(&source,
+                       "extern const char lockstep_absent%zu[1 << 16] __asm__(\"%s\")\n"
+                       "    __attribute__((alias(\"lockstep_absent\"), visibility(\"hidden\")));\n",
+                       i, job->absent.items[i]);
+    if (source.failed) return ls_fail_memory(error);
+    LS_AUTO(ls_toolchain) *own = NULL;
+    LS_TRY(ls_toolchain_translate(&own, job->toolchain, &ls_language_c, error));
+    free(LS_TAKE(job->stand_ins));
+    const ls_step step = {own, LS_PRODUCT_MODULE, .unit = {.thunk = source.data}};
+    return ls_step_run(&job->stand_ins, &step, error);
+}
+
+static ls_status link_once(char **out, ls_words *missing, const completion *job, ls_error *error) {
+    LS_AUTO_WORDS objects = {0};
+    ls_words_add_all(&objects, ls_words_list(&job->parts->objects));
+    if (job->stand_ins) ls_words_add(&objects, job->stand_ins);
+    if (objects.failed || job->parts->objects.failed || job->parts->flags.failed)
+        return ls_fail_memory(error);
+    const ls_step step = {job->toolchain,
+                          LS_PRODUCT_MODULE,
+                          {.exports = job->unit.exports},
+                          .objects = ls_words_list(&objects),
+                          .link_flags = ls_words_list(&job->parts->flags),
+                          .is_divided = true,
+                          .missing = missing};
+    return ls_step_run(out, &step, error);
+}
+
+static ls_status fail_absent(const completion *job, ls_error *error) {
+    LS_AUTO_TEXT message = {0};
+    LS_TRY(describe_absent(&message, job, error));
+    return ls_fail(error, LS_E_BUILD, "cannot link %s: undefined symbol%s: %s%s",
+                   job->unit.file ? job->unit.file : "the objects",
+                   job->absent.count > 1 ? "s" : "", ls_text_string(&message),
+                   ls_text_string(&job->obstacle));
+}
+
+/* Afterwards the parts have grown, or else the stand-ins. */
+static ls_status provide(completion *job, const ls_words *missing, ls_error *error) {
+    ls_parts *parts = job->parts;
+    if (add_runtimes(parts, missing)) return LS_OK;
+    const size_t count = parts->objects.count;
+    if (job->unit.side && job->unit.side->project)
+        LS_TRY(ls_project_provide(parts, &job->obstacle, job->unit.side, missing, error));
+    if (parts->objects.count > count) return LS_OK;
+    const bool is_stuck = ls_list_contains(ls_words_list(&job->absent), missing->items[0]);
+    if (!is_stuck) ls_words_add_all(&job->absent, ls_words_list(missing));
+    if (job->absent.failed) return ls_fail_memory(error);
+    return parts->is_undivided && !is_stuck ? build_stand_ins(job, error) : fail_absent(job, error);
+}
+
+ls_status ls_link_completely(char **out, const ls_toolchain *toolchain, ls_translation unit,
+                             ls_parts *parts, ls_error *error) {
+    __attribute__((cleanup(clear_completion))) completion job = {toolchain, unit, .parts = parts};
+    for (;;) {
+        LS_AUTO_WORDS missing = {0};
+        LS_TRY(link_once(out, &missing, &job, error));
+        if (!missing.count) return LS_OK;
+        LS_TRY(provide(&job, &missing, error));
+    }
+}
