@@ -13,7 +13,8 @@ static ls_status run_program(ls_run *run, ls_error *error) {
 }
 
 ls_status ls_run_search(ls_run *run, ls_error *error) {
-    if (ls_side_has(&run->pair, LS_REFERENCE, LS_IS_PROGRAM)) return run_program(run, error);
+    const bool is_program = ls_side_has(&run->pair, LS_REFERENCE, LS_IS_PROGRAM);
+    if (is_program && !run->pair.criteria.options.exhaustive) return run_program(run, error);
     LS_AUTO_FAILURE failure = {0};
     LS_TRY(ls_search(&failure, run, error));
     LS_TRY(failure.calls ? ls_advise_and_conclude(run, &failure, error)

@@ -265,11 +265,13 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
     LS_TRY(ls_warn_of_sides(result, pair, error));
     /* To raise on some inputs is to vary. */
     if (run->raising_cases) return remark_on_raised(run, error);
-    return ls_variety_warn(result, run->variety, pair, error);
+    return run->is_exhaustive ? LS_OK : ls_variety_warn(result, run->variety, pair, error);
 }
 
 ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, ls_error *error) {
     LS_TRY(ls_result_add_detail(run->result, "noise_cases", ls_uint(run->noisy_cases), error));
+    if (run->pair.searching)
+        LS_TRY(ls_result_add_detail(run->result, "exhaustive", ls_bool(run->is_exhaustive), error));
     LS_TRY(ls_run_has_failed(run) ? conclude_failure(run, calls, when, error)
                                   : conclude_pass(run, error));
     LS_TRY(ls_explain_by_trace(run->result, &run->pair, calls, error));

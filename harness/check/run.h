@@ -36,6 +36,7 @@ typedef struct ls_run {
     double slowest_case;
     ls_resolution resolution; /* The finest, among the largest cases. */
     ls_noise_tally noise;
+    bool is_exhaustive;   /* Every input was tried. */
     bool unread_pointer;  /* Some case returned one. */
     char *differentiated; /* The inputs whose gradients the first proof covered. */
     uint64_t proofs, noisy_cases, raising_cases, singular_cases;

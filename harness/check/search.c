@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "check/deep/deep.h"
+#include "check/exhaustive/exhaustive.h"
 #include "check/finite.h"
 #include "check/saved.h"
 #include "generate/source/stream.h"
@@ -25,6 +26,7 @@ typedef struct search {
     uint64_t planned; /* 0 if only time ends the search. */
     uint64_t pause;   /* If so, the cases after which the deep search has its turn; or 0. */
     ls_deep *deep;    /* NULL without a signature. */
+    ls_exhaustion *exhaustion; /* NULL unless every input is to be tried. */
     uint64_t drawn, judged;
     uint64_t made_finite; /* Recorded cases that --finite changed. */
     bool goes_further;
@@ -38,6 +40,7 @@ typedef struct search {
 static void clear_search(search *state) {
     for (size_t i = 0; i < state->queued; i++) ls_attempt_clear(&state->queue[i]);
     ls_deep_free(state->deep);
+    ls_exhaustion_free(state->exhaustion);
     ls_stream_free(state->stream);
     ls_source_free(state->fixed_sources[0]);
 }
@@ -262,6 +265,19 @@ static ls_status search_stream(ls_failure *failure, search *state, ls_error *err
     return ls_run_has_failed(state->run) ? take_failure(failure, state, error) : LS_OK;
 }
 
+static ls_status go_deep(ls_failure *failure, search *state, ls_error *error) {
+    if (!ls_deep_applies(state->deep) || failure->calls || ls_now() >= state->deadline)
+        return LS_OK;
+    return ls_deep_search(failure, state->deep, error);
+}
+
+static ls_status exhaust(ls_failure *failure, search *state, ls_error *error) {
+    const uint64_t earlier = state->run->result->cases;
+    LS_TRY(ls_exhaust(failure, state->exhaustion, state->deadline, error));
+    if (failure->calls || state->run->result->cases == earlier) return LS_OK;
+    return ls_deep_see_space(state->deep, &state->exhaustion->space, error);
+}
+
 /* With nothing but time to end it, numbered cases and the deep search take turns. */
 static ls_status search_deeply(ls_failure *failure, search *state, ls_error *error) {
     enum { CASES_OF_A_TURN = 10 * DEFAULT_CASES };
@@ -269,13 +285,17 @@ static ls_status search_deeply(ls_failure *failure, search *state, ls_error *err
     if (run->pair.signature)
         LS_TRY(ls_deep_new(&state->deep, run, ls_stream_generates(state->stream), state->deadline,
                            error));
-    const bool goes_deep = ls_deep_applies(state->deep);
-    if (goes_deep && !state->planned) state->pause = DEFAULT_CASES;
-    for (bool goes_on = true; goes_on; state->pause += CASES_OF_A_TURN) {
+    if ((ls_deep_applies(state->deep) || state->exhaustion) && !state->planned)
+        state->pause = DEFAULT_CASES;
+    LS_TRY(search_stream(failure, state, error));
+    if (state->exhaustion) LS_TRY(ls_exhaustion_see_state(state->exhaustion, error));
+    LS_TRY(go_deep(failure, state, error));
+    if (state->exhaustion) LS_TRY(exhaust(failure, state, error));
+    while (state->pause && !run->is_exhaustive && !failure->calls && ls_now() < state->deadline &&
+           !ls_stream_is_spent(state->stream)) {
+        state->pause += CASES_OF_A_TURN;
         LS_TRY(search_stream(failure, state, error));
-        if (goes_deep && !failure->calls && ls_now() < state->deadline)
-            LS_TRY(ls_deep_search(failure, state->deep, error));
-        goes_on = state->pause && !failure->calls && ls_now() < state->deadline;
+        LS_TRY(go_deep(failure, state, error));
     }
     return state->deep && !failure->calls ? ls_deep_report(state->deep, error) : LS_OK;
 }
@@ -287,6 +307,7 @@ static search search_of(ls_run *run) {
 
 ls_status ls_search(ls_failure *failure, ls_run *run, ls_error *error) {
     __attribute__((cleanup(clear_search))) search state = search_of(run);
+    LS_TRY(ls_exhaustion_plan(&state.exhaustion, run, error));
     LS_TRY(plan(&state, error));
     LS_TRY(ls_stream_open(&state.stream, &state.plan, error));
     /* Every failure against a recording is among its cases already. */

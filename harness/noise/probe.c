@@ -38,15 +38,19 @@ static const struct {
     [LS_PROBE_HISTORY] = {1, true, false, ls_learn_history, MEASURE(LS_ROUNDING)},
 };
 
-/* Large enough for the coarsest input to take it, and for the coarsest output to show it. */
+double ls_nudge_share(double input_epsilon, const ls_scale *output) {
+    const double input = input_epsilon * (input_epsilon > FLT_EPSILON ? 2 : LS_NUDGE_EPSILONS);
+    const double shown = fmax(LS_NUDGE_EPSILONS * output->epsilon, 2 * output->storage_epsilon);
+    return fmin(fmax(input, shown), largest_nudge);
+}
+
 static double nudge_share(const ls_gauge *gauge) {
     const double input = gauge->subject.inputs->epsilon;
-    double share = input * (input > FLT_EPSILON ? 2 : LS_NUDGE_EPSILONS);
+    double share = ls_nudge_share(input, &(ls_scale){0});
     for (size_t i = 0; i < gauge->leaves.count; i++)
         if (gauge->leaves.items[i].count)
-            share = fmax(share, fmax(LS_NUDGE_EPSILONS * gauge->scales[i].epsilon,
-                                     2 * gauge->scales[i].storage_epsilon));
-    return fmin(share, largest_nudge);
+            share = fmax(share, ls_nudge_share(input, &gauge->scales[i]));
+    return share;
 }
 
 static ls_nudge nudge_at(const ls_gauge *gauge, ls_probe probe, size_t point, size_t run) {

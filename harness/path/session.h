@@ -48,6 +48,21 @@ typedef struct ls_race {
     bool in_turn;    /* The calls never overlap. */
 } ls_race;
 
+/* A column for each argument, then these two. */
+enum { LS_SWEEP_ARGUMENTS = 64, LS_SWEEP_RESULT = 64, LS_SWEEP_ERRNO, LS_SWEEP_COLUMNS };
+
+/* Many calls in place of one, as rows of bytes that are laid out as C has them. A request with a
+ * sweep is run alone. Its outcome tells of the ending, state and surroundings after all the calls.
+ */
+typedef struct ls_sweep {
+    size_t count;
+    const size_t *widths; /* Of a row in each column; 0 for an errno that is not wanted. */
+    char *const *inputs;  /* NULL for an argument that is as in the request's call. */
+    bool is_guarded;      /* The calling convention is checked, at some cost. */
+    /* Results, and buffers afterwards. They are valid until the session's next request. */
+    const char *outputs[LS_SWEEP_COLUMNS];
+} ls_sweep;
+
 #define LS_ALL_JUNKED UINT64_MAX
 
 enum { LS_ADDRESS_MODULUS = 64 }; /* The widest vector, and a cache line. */
@@ -60,6 +75,7 @@ typedef struct ls_request {
     ls_placement placement;
     ls_team team;
     ls_race race;
+    ls_sweep *sweep;
     uint64_t junked; /* A bit for each argument that, if narrow, has junk in its upper half. */
     bool trace;
     bool coverage; /* Only of a path that is instrumented for it, and not with a trace. */
@@ -114,6 +130,7 @@ enum {
     LS_CAN_JUNK = 1 << 12,           /* Has narrow arguments, and honours `junked`. */
     LS_CAN_TEAM = 1 << 13,           /* Uses OpenMP, and honours `team`. */
     LS_CAN_RACE = 1 << 14,
+    LS_CAN_SWEEP = 1 << 15,
 };
 
 typedef struct ls_session ls_session;

@@ -87,6 +87,7 @@ ls_status ls_judging_read(ls_judging *out, const ls_job *job, ls_error *error) {
     options->finite = ls_job_has(job, LS_OPT_FINITE);
     options->first_failure = ls_job_has(job, LS_OPT_XFAIL);
     options->threads = ls_job_whole(job, LS_OPT_THREADS, 0);
+    options->exhaustive = ls_job_has(job, LS_OPT_EXHAUSTIVE);
     options->mix = ls_job_text(job, LS_OPT_MIX);
     options->failures = out->failures = ls_job_out_folder(job, "failures");
     if (!out->failures || out->globals.failed || out->gradients_of.failed)

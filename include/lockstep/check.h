@@ -68,6 +68,9 @@ typedef struct ls_check_options {
 
     /* Skips the cases on which a sanitized build of the reference reports undefined behaviour. */
     bool skip_undefined;
+    /* For searches: try every input, or fail if there are more than 2^32. With at most 2^16, that
+     * is done anyway, unless `cases` is set and `time` is not. */
+    bool exhaustive;
 } ls_check_options;
 
 static inline ls_check_options ls_check_defaults(void) {

@@ -5,7 +5,7 @@
 
 static const double position_budget = LS_WORK_MILLIONS(100), bulk_budget = LS_WORK_MILLIONS(60);
 static const double most_seed_bytes = 64e6;
-enum { BULK_CASES = 2048 };
+enum { BULK_CASES = 2048, MOST_FOLLOWED_INPUTS = 1 << 16 };
 
 ls_status ls_deep_new(ls_deep **out, ls_run *run, bool generates, double deadline,
                       ls_error *error) {
@@ -33,11 +33,12 @@ void ls_deep_free(ls_deep *deep) {
 bool ls_deep_applies(const ls_deep *deep) { return deep && deep->applies; }
 
 /* Only a branch that no case has taken yet makes it worth following cases that guide nothing. */
-static ls_status gather_evidence(ls_deep *deep, const ls_value *const *calls, size_t count,
-                                 ls_error *error) {
+static ls_status gather_evidence(ls_deep *deep, const ls_case_batch *batch, ls_error *error) {
     double work = 0;
     if (!ls_follower_find_unreached(&deep->follower, NULL, NULL)) return LS_OK;
-    return ls_follow(&work, &deep->follower, LS_CANDIDATE, calls, count, false, error);
+    const ls_value *calls[LS_DEEP_BATCH];
+    for (size_t i = 0; i < batch->count; i++) calls[i] = batch->attempts[i].call;
+    return ls_follow(&work, &deep->follower, LS_CANDIDATE, calls, batch->count, false, error);
 }
 
 ls_status ls_deep_see(ls_deep *deep, const ls_value *call, ls_error *error) {
@@ -53,6 +54,24 @@ ls_status ls_deep_see(ls_deep *deep, const ls_value *call, ls_error *error) {
     return ls_add_item(deep->seeds, NULL, ls_value_ref(call), error);
 }
 
+ls_status ls_deep_see_space(ls_deep *deep, const ls_space *space, ls_error *error) {
+    const bool is_whole = deep->run->is_exhaustive;
+    for (size_t i = 0; is_whole && deep->sketch.axis_count && i < space->slice_count; i++) {
+        LS_AUTO(ls_value) *call = NULL;
+        LS_TRY(ls_space_call(&call, space, space->slices[i].first, error));
+        ls_deep_note_sizes(deep, call, false);
+    }
+    deep->follower.has_gaps |= !is_whole || space->count > MOST_FOLLOWED_INPUTS;
+    for (uint64_t next = 0; next < space->count && !deep->follower.has_gaps &&
+                            ls_follower_find_unreached(&deep->follower, NULL, NULL);) {
+        LS_AUTO_CASE_BATCH batch = {0};
+        while (batch.count < LS_DEEP_BATCH && next < space->count)
+            LS_TRY(ls_space_call(&batch.attempts[batch.count++].call, space, next++, error));
+        LS_TRY(gather_evidence(deep, &batch, error));
+    }
+    return LS_OK;
+}
+
 static ls_status try_sketches(ls_deep *deep, uint64_t total, double budget, ls_error *error) {
     for (uint64_t step = 0; step < total && ls_deep_goes_on(deep, budget);) {
         LS_AUTO_CASE_BATCH batch = {0};
@@ -65,9 +84,7 @@ static ls_status try_sketches(ls_deep *deep, uint64_t total, double budget, ls_e
             LS_TRY(ls_deep_take_sketch(&batch, deep, error));
         }
         LS_TRY(ls_deep_try(deep, &batch, error));
-        const ls_value *calls[LS_DEEP_BATCH];
-        for (size_t i = 0; i < batch.count; i++) calls[i] = batch.attempts[i].call;
-        if (!deep->failure->calls) LS_TRY(gather_evidence(deep, calls, batch.count, error));
+        if (!deep->failure->calls) LS_TRY(gather_evidence(deep, &batch, error));
     }
     return LS_OK;
 }

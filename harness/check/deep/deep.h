@@ -3,6 +3,7 @@
 #ifndef LS_CHECK_DEEP_DEEP_H
 #define LS_CHECK_DEEP_DEEP_H
 
+#include "check/exhaustive/space.h"
 #include "check/failure.h"
 
 typedef struct ls_deep ls_deep;
@@ -16,6 +17,8 @@ bool ls_deep_applies(const ls_deep *deep);
 
 /* Takes note of a numbered case that has passed. */
 ls_status ls_deep_see(ls_deep *deep, const ls_value *call, ls_error *error);
+/* Likewise of the inputs of a space, of which all or some have passed. */
+ls_status ls_deep_see_space(ls_deep *deep, const ls_space *space, ls_error *error);
 /* One round, from the initial state, as far as a failure. Only the first has every stage. */
 ls_status ls_deep_search(ls_failure *failure, ls_deep *deep, ls_error *error);
 /* Tells the result of a search that passed how far it got. */

@@ -4,6 +4,7 @@
 #include "path/compiled/convention.h"
 #include "path/compiled/marshal.h"
 #include "path/compiled/memory/read.h"
+#include "path/compiled/sweep.h"
 #include "value/tensor.h"
 #include <inttypes.h>
 #include <string.h>
@@ -202,6 +203,7 @@ ls_outcome *ls_answer_outcome(const ls_answer *answer, const ls_value *committed
     outcome->changes_state = reply.changes_state != 0;
     outcome->took_a_process = reply.ends_runner != 0;
     outcome->was_disturbed = reply.was_disturbed != 0;
+    if (answer->request->sweep) ls_answer_fill_sweep(answer);
     if (!ls_answer_add_convention(outcome, answer)) return NULL;
     if (memcmp(&reply.modes_before, &reply.modes_after, sizeof reply.modes_after) != 0) {
         LS_AUTO_TEXT changes = {0};

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "path/compiled/marshal.h"
 #include "path/compiled/memory/pass.h"
+#include "path/compiled/sweep.h"
 #include "path/coverage.h"
 #include "path/trace/journal.h"
 #include "value/tensor.h"
@@ -189,6 +190,7 @@ ls_status ls_batch_fill(ls_batch *batch, const ls_callee *callee, const ls_reque
             reply_size + (request->trace ? ls_batch_aligned(sizeof(ls_journal)) : 0);
         if (request->coverage)
             batch->reply_size += ls_batch_aligned(LS_COVERAGE_SIZE(LS_MOST_FOOTPRINTS));
+        if (request->sweep) LS_TRY(ls_batch_add_sweep(batch, callee, request->sweep, error));
     }
     return LS_OK;
 }

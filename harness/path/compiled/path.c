@@ -11,7 +11,7 @@
 
 enum {
     ABILITIES = LS_CAN_PLACE | LS_CAN_BATCH | LS_CAN_UNDO | LS_CAN_ROUND | LS_CAN_ERRNO |
-                LS_CAN_TRACE | LS_CAN_TIME | LS_CAN_RACE
+                LS_CAN_TRACE | LS_CAN_TIME | LS_CAN_RACE | LS_CAN_SWEEP
 };
 
 void ls_compiled_path_release(ls_path *base) {

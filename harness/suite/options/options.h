@@ -58,6 +58,7 @@ typedef enum ls_option_id {
 
     LS_OPT_CASES,
     LS_OPT_TIME,
+    LS_OPT_EXHAUSTIVE,
     LS_OPT_SEED,
     LS_OPT_TIMEOUT,
     LS_OPT_SHRINK_TIME,

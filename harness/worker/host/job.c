@@ -8,6 +8,7 @@
 #include "worker/host/modes.h"
 #include "worker/host/probes.h"
 #include "worker/host/stopwatch.h"
+#include "worker/host/sweep.h"
 #include "worker/host/threads/openmp.h"
 #include <errno.h>
 #include <malloc.h>
@@ -96,7 +97,10 @@ static void invoke(const ls_module *module, const ls_host_job *job, uint32_t pas
     mallopt(M_PERTURB, byte == UINT8_MAX ? 1 : UINT8_MAX - byte);
     errno = 0;
     scribble_stack(byte);
-    checked.thunk(target, checked.arguments, checked.result);
+    if (job->sweep)
+        ls_sweep_run(&checked, job);
+    else
+        checked.thunk(target, checked.arguments, checked.result);
     if (pass == LS_HOST_FORWARD) reply->errno_after = errno;
     if (ls_abi_leave(&reply->breach)) reply->breach.in_backward = pass == LS_HOST_BACKWARD;
     mallopt(M_PERTURB, 0);

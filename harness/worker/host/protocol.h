@@ -168,6 +168,19 @@ static inline size_t ls_host_place(const ls_host_buffer *buffer, ls_host_placeme
     return (LS_HOST_CANARY_SIZE / alignment | 1) * alignment - phase; /* An odd multiple. */
 }
 
+/* As ls_sweep. A column with no `input` has the plan's own argument in every row. */
+enum { LS_HOST_RESULT_COLUMN = LS_HOST_MAX_ARGUMENTS, LS_HOST_ERRNO_COLUMN, LS_HOST_COLUMNS };
+
+typedef struct ls_host_column {
+    uint64_t width, input, output;
+} ls_host_column;
+
+typedef struct ls_host_sweep {
+    uint64_t count;
+    bool is_guarded;
+    ls_host_column columns[LS_HOST_COLUMNS];
+} ls_host_sweep;
+
 typedef struct ls_host_job {
     uint64_t plan;     /* An input. */
     uint64_t reply;    /* An offset into the replies. */
@@ -179,6 +192,7 @@ typedef struct ls_host_job {
     ls_host_placement placement;
     ls_host_team team;
     ls_host_race race;
+    uint64_t sweep;  /* An input; or 0. */
     uint64_t junked; /* A bit for each narrow argument whose upper half is to hold junk. */
 } ls_host_job;
 
