@@ -1,6 +1,7 @@
 /* Putting what a run found into words. */
 #include "base/error.h"
 #include "base/file.h"
+#include "check/listing.h"
 #include "check/run.h"
 #include "check/sides.h"
 #include "explain/trace/trace.h"
@@ -24,6 +25,8 @@ static bool put_named(ls_value *inputs, const ls_value *dict, const char *prefix
 
 /* Without `out` buffers; or NULL. */
 static ls_value *inputs_by_name(const ls_pair *pair, const ls_value *call) {
+    const ls_sequence *sequence = pair->signature ? pair->signature->sequence : NULL;
+    if (sequence) return ls_dict(ls_string(LS_TURNS_KEY), ls_turns_by_name(sequence, call));
     LS_AUTO(ls_value) *inputs = ls_container(LS_DICT, 0, NULL);
     const ls_value *args = ls_call_args(call);
     for (size_t i = 0; i < ls_length(args); i++) {
@@ -122,6 +125,9 @@ static ls_status conclude_failure(ls_run *run, const ls_value *calls, const char
     result->cause = finding->cause;
     result->in_backward_pass = finding->in_backward_pass;
     result->input = inputs_by_name(&run->pair, call);
+    const ls_sequence *sequence = run->pair.signature ? run->pair.signature->sequence : NULL;
+    if (sequence && !(result->input_text = ls_list_turns(sequence, call)))
+        return ls_fail_memory(error);
     LS_AUTO_TEXT summary = {0};
     if (finding->verdict == LS_MISMATCH)
         add_headline(&summary, &run->pair, ls_diff_at(result->diff, 0));
@@ -214,6 +220,21 @@ static ls_status note_undefined(ls_run *run, ls_error *error) {
                                 error);
 }
 
+static ls_status remark_on_discarded(ls_run *run, ls_error *error) {
+    enum { ONE_IN = 10 };
+    const ls_preparer *preparer = &run->pair.preparer;
+    if (!preparer->discarded) return LS_OK;
+    LS_AUTO(char) *share =
+        ls_format("%s discarded %" PRIu64 " of the %" PRIu64 " cases drawn",
+                  preparer->session->path->name, preparer->discarded, preparer->seen);
+    if (!share) return ls_fail_memory(error);
+    if (preparer->seen - preparer->discarded > preparer->seen / ONE_IN)
+        return ls_result_add_note(run->result, error, "prepare", "%s", share);
+    return ls_result_add_warning(run->result, error, LS_WARN_MOSTLY_SKIPPED,
+                                 "%s; have it mend them instead, or narrow the inputs with --arg",
+                                 share);
+}
+
 static ls_status conclude_pass(ls_run *run, ls_error *error) {
     ls_result *result = run->result;
     const ls_pair *pair = &run->pair;
@@ -223,6 +244,12 @@ static ls_status conclude_pass(ls_run *run, ls_error *error) {
     const bool compared_as_asked = !pair->searching && !gradients && !run->noise.excused &&
                                    !run->unread_pointer &&
                                    ls_diff_distance(result->diff)->compared > 0;
+    if (pair->preparer.discarded && !result->cases)
+        return ls_result_conclude(result, error, LS_UNDECIDED,
+                                  "nothing was compared: --prepare %s returned 0 for all %" PRIu64
+                                  " cases, which discards them",
+                                  pair->preparer.session->path->name, pair->preparer.discarded);
+    LS_TRY(remark_on_discarded(run, error));
     if (run->undefined_cases) LS_TRY(note_undefined(run, error));
     if (run->undefined_cases == result->cases && ls_side_has(pair, LS_REFERENCE, LS_IS_PROGRAM))
         return ls_result_conclude(result, error, LS_SKIPPED,

@@ -7,6 +7,7 @@
 #include "check/saved.h"
 #include "generate/shrink/shrink.h"
 #include "generate/shrink/subset.h"
+#include "pair/prepare.h"
 #include <inttypes.h>
 #include <math.h>
 
@@ -20,6 +21,7 @@ typedef struct minimiser {
     ls_finding *trial;
     ls_value *earlier; /* The list of calls that lead up to the failing one. */
     ls_value *call;
+    bool is_drawn; /* It has yet to go through --prepare, as every other call that is tried has. */
     size_t varied; /* The earlier call that is being shrunk. */
     unsigned
         traits; /* Those of the failure. A smaller case that adds one would be easier to dismiss. */
@@ -36,17 +38,27 @@ static ls_status enter_state(ls_pair *pair, const ls_value *earlier, ls_error *e
     return ls_enter_state(pair, earlier, ls_length(earlier), error);
 }
 
+static ls_status prepared(ls_value **out, const minimiser *state, const ls_value *call,
+                          ls_error *error) {
+    if (call != state->call || state->is_drawn)
+        return ls_pair_prepare(out, &state->run->pair, call, error);
+    *out = ls_value_ref(call);
+    return LS_OK;
+}
+
 static ls_status try_call(ls_trial *out, const ls_value *call, void *user, ls_error *error) {
     minimiser *state = user;
-    LS_AUTO_ATTEMPT attempt = {.call = ls_value_ref(call)};
-    ls_status status = ls_run_judge_if_defined(state->trial, state->run, &attempt, error);
+    LS_AUTO_ATTEMPT attempt = {0};
+    ls_status status = prepared(&attempt.call, state, call, error);
+    *out = LS_TRIAL_OTHER;
+    if (!attempt.call) return status == LS_E_MEMORY ? status : LS_OK;
+    status = ls_run_judge_if_defined(state->trial, state->run, &attempt, error);
     const bool is_alike = status == LS_OK && ls_findings_alike(state->trial, state->run->finding);
     ls_traits traits = {0};
     if (is_alike && state->traits != ANY_TRAITS)
         status = ls_traits_find(&traits, state->trial, &attempt, &state->run->pair, false, error);
     if (status == LS_E_MEMORY) return status;
     /* A path may be unable to take a smaller call, which is no reason to lose the failure. */
-    *out = LS_TRIAL_OTHER;
     if (status != LS_OK) return LS_OK;
     if (is_alike && !(traits.bits & ~state->traits)) *out = LS_TRIAL_FAILS;
     if (state->trial->verdict == LS_PASS && state->trial->evidence != LS_INCONCLUSIVE)
@@ -131,9 +143,12 @@ static ls_status shrink(minimiser *state, ls_error *error) {
         LS_TRY(drop_earlier_calls(state, error));
         LS_TRY(enter_state(pair, state->earlier, error));
     }
+    const size_t steps_before = state->shrinker.steps;
     LS_TRY(shrink_with(state, &state->call, try_call, error));
+    state->is_drawn |= state->shrinker.steps > steps_before;
     const size_t count = ls_length(state->earlier);
-    if (count == 0 || count > EARLIER_CALLS_SHRUNK) return LS_OK;
+    /* Earlier calls are kept only as they were prepared. */
+    if (count == 0 || count > EARLIER_CALLS_SHRUNK || pair->preparer.session) return LS_OK;
     for (state->varied = 0; state->varied < count; state->varied++) {
         LS_AUTO(ls_value) *call = ls_value_ref(ls_item(state->earlier, state->varied));
         LS_TRY(shrink_with(state, &call, try_earlier_call, error));
@@ -217,7 +232,9 @@ ls_status ls_minimise_failure(ls_run *run, const ls_failure *failure, ls_error *
         .run = run,
         .trial = ls_finding_new(0),
         .earlier = spliced(calls, last, last + 1, NULL),
-        .call = ls_value_ref(ls_item(calls, last)),
+        .call =
+            ls_value_ref(failure->attempt.drawn ? failure->attempt.drawn : ls_item(calls, last)),
+        .is_drawn = failure->attempt.drawn != NULL,
         .traits = ANY_TRAITS,
         .shrinker.deadline = ls_now() + pair->criteria.options.shrink_time,
     };
@@ -245,6 +262,9 @@ ls_status ls_minimise_failure(ls_run *run, const ls_failure *failure, ls_error *
     if (shrinks) LS_TRY(survey(&sizes, &state, error));
     pair->timeout = pair->criteria.options.timeout;
     const size_t count = ls_length(state.earlier);
-    LS_AUTO(ls_value) *least = spliced(state.earlier, count, count, state.call);
+    LS_AUTO(ls_value) *call = NULL;
+    LS_TRY(prepared(&call, &state, state.call, error));
+    LS_AUTO(ls_value) *least =
+        call ? spliced(state.earlier, count, count, call) : ls_value_ref(calls);
     return conclude(&state, least, failure, &sizes, error);
 }

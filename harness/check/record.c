@@ -6,6 +6,7 @@
 #include "format/wire/wire.h"
 #include "noise/noise.h"
 #include "path/golden/golden.h"
+#include "signature/sequence/sequence.h"
 #include <lockstep/golden.h>
 
 typedef struct recorder {
@@ -75,8 +76,20 @@ static ls_value *describe_contracts(const ls_signature *signature) {
     return LS_TAKE(contracts);
 }
 
+static ls_value *describe_signature(const ls_signature *signature);
+
+static ls_value *describe_sequence(const ls_signature *signature) {
+    LS_AUTO(ls_value) *steps = ls_container(LS_LIST, 0, NULL);
+    for (size_t i = 0; i < signature->sequence->count; i++)
+        if (ls_append(steps, describe_signature(ls_signature_part(signature, i))) != LS_OK)
+            return NULL;
+    return ls_dict(ls_string("sequence"), ls_string(signature->function), ls_string("steps"),
+                   LS_TAKE(steps));
+}
+
 static ls_value *describe_signature(const ls_signature *signature) {
     if (!signature) return ls_null();
+    if (signature->sequence) return describe_sequence(signature);
     LS_AUTO(ls_value) *parameters = ls_container(LS_LIST, 0, NULL);
     for (size_t i = 0; i < signature->count; i++) {
         LS_AUTO_TEXT arg = {0};
@@ -139,6 +152,11 @@ ls_status ls_record(ls_result **out, const ls_path *reference, const char *folde
     if (ls_path_fixed_cases(reference))
         return ls_fail(error, LS_E_ARGUMENT, "%s is a recording already: copy its file instead",
                        reference->name);
+    const ls_signature *signature = reference->signature;
+    if (signature && signature->sequence && signature->sequence->whole)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "a single function cannot be recorded against a sequence of calls: record "
+                       "either with no candidate, and check its like against that");
     ls_check_options options = ls_check_defaults();
     LS_TRY(ls_options_adopt(&options, given, error));
     options.failures = NULL;

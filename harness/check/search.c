@@ -8,12 +8,13 @@
 #include "check/saved.h"
 #include "generate/source/stream.h"
 
+#include "pair/prepare.h"
 #include "value/tensor.h"
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { DEFAULT_CASES = 1000 };
+enum { DEFAULT_CASES = 1000, DISCARDS_PER_CASE = 10 };
 /* A batch grows while it is this quick, which also bounds the memory that it holds. */
 static const double batch_seconds = 0.02;
 
@@ -28,6 +29,7 @@ typedef struct search {
     ls_deep *deep;    /* NULL without a signature. */
     ls_exhaustion *exhaustion; /* NULL unless every input is to be tried. */
     uint64_t drawn, judged;
+    uint64_t discarded;   /* By --prepare. These do not count as drawn. */
     uint64_t made_finite; /* Recorded cases that --finite changed. */
     bool goes_further;
     double deadline;
@@ -47,6 +49,9 @@ static void clear_search(search *state) {
 
 static bool wants_another(const search *state) {
     if (ls_stream_is_spent(state->stream)) return false;
+    if (state->discarded / DISCARDS_PER_CASE >=
+        (state->drawn > DEFAULT_CASES ? state->drawn : DEFAULT_CASES))
+        return false;
     if (state->pause) return state->drawn < state->pause;
     return !state->planned || state->drawn < state->planned ||
            (!state->run->pair.criteria.options.cases && !state->goes_further &&
@@ -54,8 +59,8 @@ static bool wants_another(const search *state) {
 }
 
 static ls_status fill_queue(search *state, ls_error *error) {
-    const ls_pair *pair = &state->run->pair;
-    for (; state->queued < state->batch && wants_another(state); state->drawn++) {
+    ls_pair *pair = &state->run->pair;
+    while (state->queued < state->batch && wants_another(state)) {
         ls_attempt *attempt = &state->queue[state->queued++];
         *attempt = (ls_attempt){0};
         LS_TRY(ls_stream_next(&attempt->call, state->stream, error));
@@ -65,6 +70,9 @@ static ls_status fill_queue(search *state, ls_error *error) {
         if (pair->criteria.options.finite && !state->fixed)
             LS_TRY(ls_make_finite(&changed, &attempt->call, pair, error));
         state->made_finite += changed && origin.source;
+        if (!origin.source) LS_TRY(ls_attempt_prepare(attempt, pair, error));
+        *(attempt->call ? &state->drawn : &state->discarded) += 1;
+        state->queued -= !attempt->call;
     }
     return LS_OK;
 }
@@ -179,7 +187,9 @@ static ls_status check_fit(const ls_pair *pair, const ls_saved *saved, ls_error 
     for (size_t i = 0; i < ls_length(saved->calls); i++) {
         LS_AUTO(ls_value) *bound = NULL;
         LS_TRY(ls_pair_bind(&bound, pair, ls_item(saved->calls, i), problem));
-        if (pair->signature && !ls_signature_admits(pair->signature, bound))
+        const ls_signature *signature =
+            pair->preparer.signature ? pair->preparer.signature : pair->signature;
+        if (signature && !ls_signature_admits(signature, bound))
             return ls_fail(problem, LS_E_SIGNATURE, "it lies outside the arguments' domains");
         bool is_allowed = true;
         if (pair->criteria.options.finite) LS_TRY(ls_is_finite(&is_allowed, bound, pair, problem));

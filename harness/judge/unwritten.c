@@ -124,10 +124,11 @@ static ls_status scan_places(scan *state, const ls_places *places, const ls_atte
                                                         {LS_PLAIN, LS_REFILLED}};
     for (size_t i = 0; i < places->count; i++) {
         const ls_place *place = &places->items[i];
+        if (place->section == LS_IN_RESULT && place->key) continue; /* Joined, and with no fill. */
         views part;
         for (ls_fill fill = 0; fill < LS_FILLS; fill++) {
             part.filled[fill] = place->section == LS_IN_ARGS
-                                    ? ls_item(ls_call_args(attempt->filled[fill]), place->position)
+                                    ? ls_place_in_call(place, attempt->filled[fill])
                                     : NULL;
             for (ls_side side = 0; side < LS_SIDES; side++)
                 part.left[side][fill] =

@@ -1,5 +1,6 @@
 #include "noise/nudge.h"
 
+#include "signature/sequence/sequence.h"
 #include <float.h>
 #include <math.h>
 #include <xxhash.h>
@@ -64,9 +65,26 @@ static ls_status find_joint_norms(ls_inputs *inputs, const ls_pair *pair, ls_err
     return LS_OK;
 }
 
+static ls_value *movable_in_turn(const ls_sequence_step *step, const ls_value *call,
+                                 const void *unused) {
+    (void)unused;
+    ls_value *movable = ls_value_ref(call);
+    for (size_t i = 0; movable && i < step->signature->count; i++) {
+        if (is_movable(&step->signature->parameters[i])) continue;
+        LS_AUTO(ls_value) *previous = movable;
+        movable = ls_call_replacing(previous, i, ls_null());
+    }
+    return movable;
+}
+
 ls_status ls_inputs_survey(ls_inputs *out, const ls_pair *pair, const ls_request *request,
                            ls_error *error) {
-    const ls_value *args = ls_call_args(request->call);
+    const ls_sequence *sequence = pair->signature ? pair->signature->sequence : NULL;
+    LS_AUTO(ls_value) *call = sequence
+                                  ? ls_turns_changed(sequence, request->call, movable_in_turn, NULL)
+                                  : ls_value_ref(request->call);
+    if (!call) return ls_fail_memory(error);
+    const ls_value *args = ls_call_args(call);
     LS_AUTO(ls_value) *movable = ls_container_for(LS_TUPLE, ls_length(args));
     for (size_t i = 0; i < ls_length(args); i++) {
         const bool moves = is_movable(ls_pair_parameter(pair, i));

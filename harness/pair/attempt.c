@@ -30,12 +30,15 @@ void ls_attempt_forget(ls_attempt *attempt) {
             ls_outcome_free(attempt->outcomes[side][variant]);
     if (attempt->backward) ls_attempt_clear(attempt->backward);
     free(attempt->backward);
-    *attempt = (ls_attempt){.call = attempt->call, .output_gradients = attempt->output_gradients};
+    *attempt = (ls_attempt){.call = attempt->call,
+                            .drawn = attempt->drawn,
+                            .output_gradients = attempt->output_gradients};
 }
 
 void ls_attempt_clear(ls_attempt *attempt) {
     ls_attempt_forget(attempt);
     ls_value_free(LS_TAKE(attempt->call));
+    ls_value_free(LS_TAKE(attempt->drawn));
     ls_value_free(LS_TAKE(attempt->output_gradients));
 }
 

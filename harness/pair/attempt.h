@@ -28,6 +28,7 @@ enum { LS_LARGEST_BATCH = 64 };
 
 typedef struct ls_attempt {
     ls_value *call;
+    ls_value *drawn;            /* What --prepare made the call from; or NULL. */
     ls_value *output_gradients; /* If set, every run includes the backward pass. */
     ls_value *filled[LS_FILLS];
     ls_outcome *outcomes[LS_SIDES][LS_VARIANTS];

@@ -43,7 +43,9 @@ static void look_at(sighting *seen, const ls_value *value, const ls_value *befor
 }
 
 bool ls_places_have_unread_pointer(const ls_places *places) {
-    return places->count > 0 && places->items[0].is_unread; /* The result comes first. */
+    for (size_t i = 0; i < places->count; i++)
+        if (places->items[i].is_unread) return true;
+    return false;
 }
 
 ls_evidence ls_places_evidence(const ls_places *places, const ls_pair *pair) {

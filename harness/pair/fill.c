@@ -1,6 +1,7 @@
 #include "pair/fill.h"
 
 #include "signature/contract/fields.h"
+#include "signature/sequence/sequence.h"
 #include "value/tensor.h"
 #include <math.h>
 #include <string.h>
@@ -73,12 +74,12 @@ static ls_value *with_fields_filled(const ls_signature *signature, const ls_valu
                               ls_value_ref(ls_call_globals(call)));
 }
 
-ls_value *ls_fill_outputs(const ls_pair *pair, const ls_value *call, ls_fill fill) {
-    const bool has_fields = call && pair->has_outputs && pair->signature->field_count;
-    ls_value *result =
-        has_fields ? with_fields_filled(pair->signature, call, fill) : ls_value_ref(call);
-    for (size_t i = 0; result && pair->has_outputs && i < pair->signature->count; i++) {
-        const ls_parameter *parameter = &pair->signature->parameters[i];
+static ls_value *with_outputs_filled(const ls_signature *signature, const ls_value *call,
+                                     ls_fill fill) {
+    const bool has_fields = signature->field_count;
+    ls_value *result = has_fields ? with_fields_filled(signature, call, fill) : ls_value_ref(call);
+    for (size_t i = 0; result && i < signature->count; i++) {
+        const ls_parameter *parameter = &signature->parameters[i];
         size_t other;
         if (parameter->direction != LS_OUT || ls_call_aliases(&other, call, i)) continue;
         LS_AUTO(ls_value) *previous = result;
@@ -86,4 +87,15 @@ ls_value *ls_fill_outputs(const ls_pair *pair, const ls_value *call, ls_fill fil
             previous, i, filled(ls_item(ls_call_args(call), i), parameter->type, NULL, fill));
     }
     return result;
+}
+
+static ls_value *fill_turn(const ls_sequence_step *step, const ls_value *call, const void *fill) {
+    return with_outputs_filled(step->signature, call, *(const ls_fill *)fill);
+}
+
+ls_value *ls_fill_outputs(const ls_pair *pair, const ls_value *call, ls_fill fill) {
+    if (!call || !pair->has_outputs) return ls_value_ref(call);
+    const ls_sequence *sequence = pair->signature->sequence;
+    return sequence ? ls_turns_changed(sequence, call, fill_turn, &fill)
+                    : with_outputs_filled(pair->signature, call, fill);
 }

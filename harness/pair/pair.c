@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include "pair/prepare.h"
+#include "signature/sequence/sequence.h"
 #include "value/tensor.h"
 #include <pthread.h>
 #include <string.h>
@@ -17,6 +19,15 @@ static ls_status refine_signature(ls_pair *pair, ls_error *error) {
     return LS_OK;
 }
 
+static void note_buffers(ls_pair *pair, const ls_signature *signature) {
+    for (size_t i = 0; i < ls_signature_total(signature); i++) {
+        const ls_parameter *parameter = &signature->parameters[i];
+        const ls_type_kind kind = parameter->type->kind;
+        pair->has_outputs |= parameter->direction == LS_OUT;
+        pair->has_buffers |= kind == LS_TYPE_POINTER || kind == LS_TYPE_STRING;
+    }
+}
+
 static ls_status adopt_signature(ls_pair *pair, const ls_path *reference, const ls_path *candidate,
                                  ls_error *error) {
     if (reference->signature && candidate->signature)
@@ -30,12 +41,8 @@ static ls_status adopt_signature(ls_pair *pair, const ls_path *reference, const 
     if (generates) LS_TRY(status);
     /* Calls that are given bring their own lengths. */
     if (status != LS_OK) LS_TRY(ls_signature_copy(&pair->signature, pair->declared, error));
-    for (size_t i = 0; i < ls_signature_total(pair->signature); i++) {
-        const ls_parameter *parameter = &pair->signature->parameters[i];
-        const ls_type_kind kind = parameter->type->kind;
-        pair->has_outputs |= parameter->direction == LS_OUT;
-        pair->has_buffers |= kind == LS_TYPE_POINTER || kind == LS_TYPE_STRING;
-    }
+    for (size_t i = 0; ls_signature_part(pair->signature, i); i++)
+        note_buffers(pair, ls_signature_part(pair->signature, i));
     return LS_OK;
 }
 
@@ -98,10 +105,11 @@ static ls_status refuse_unfit_paths(const ls_pair *pair, const ls_path *referenc
         return ls_fail(error, LS_E_LIMIT, "--threads is at most %d, not %zu", LS_MOST_THREADS,
                        threads);
     if (threads > 1 && !(candidate->abilities & LS_CAN_RACE))
-        return ls_fail(error, LS_E_ARGUMENT,
-                       "%s cannot be called from several threads, as only a compiled function can: "
-                       "leave out --threads",
-                       candidate->name);
+        return ls_fail(
+            error, LS_E_ARGUMENT,
+            "%s cannot be called from several threads, as only one compiled function can: "
+            "leave out --threads",
+            candidate->name);
     if (ls_path_fixed_cases(candidate))
         return ls_fail(error, LS_E_ARGUMENT, "%s is a recording, which can only be the reference",
                        candidate->name);
@@ -118,6 +126,18 @@ static ls_status refuse_unfit_paths(const ls_pair *pair, const ls_path *referenc
         return ls_fail(error, LS_E_ARGUMENT, "%s has no backward pass to check: give --backward",
                        candidate->name);
     return LS_OK;
+}
+
+/* A side that lacks the function has nothing to set up, but a name that both lack is a mistake. */
+static ls_status require_setup(const ls_pair *pair, ls_error *error) {
+    const ls_setup one = pair->sessions[LS_REFERENCE]->setup;
+    const ls_setup other = pair->sessions[LS_CANDIDATE]->setup;
+    const char *name = one.name ? one.name : other.name;
+    if (!name || one.has_run || other.has_run) return LS_OK;
+    return ls_fail(error, LS_E_ARGUMENT,
+                   "--setup %s: neither side has that function; correct its name, or add its file "
+                   "with --with",
+                   name);
 }
 
 ls_status ls_pair_open(ls_pair *pair, const ls_path *reference, const ls_path *candidate,
@@ -145,7 +165,9 @@ ls_status ls_pair_open(ls_pair *pair, const ls_path *reference, const ls_path *c
     pair->names[LS_CANDIDATE] = ls_format("%s%s", alike ? "the candidate " : "", candidate->name);
 
     if (!pair->names[LS_REFERENCE] || !pair->names[LS_CANDIDATE]) return ls_fail_memory(error);
-    return open_sessions(pair, reference, candidate, error);
+    LS_TRY(open_sessions(pair, reference, candidate, error));
+    if (reference != candidate) LS_TRY(require_setup(pair, error));
+    return ls_preparer_open(pair, error);
 }
 
 static void forget(ls_history *history) {
@@ -159,6 +181,8 @@ void ls_pair_close(ls_pair *pair) {
         ls_session_close(pair->sessions[side]);
         free(pair->names[side]);
     }
+    ls_session_close(pair->preparer.session);
+    ls_signature_free(pair->preparer.signature);
     ls_signature_free(pair->signature);
     ls_signature_free(pair->refined);
     ls_criteria_clear(&pair->criteria);

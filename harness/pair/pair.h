@@ -17,6 +17,13 @@ typedef struct ls_history {
     ls_value *settled_globals; /* Set before each call, so that noise in them does not add up. */
 } ls_history;
 
+/* The function of --prepare at work; all zero without one. */
+typedef struct ls_preparer {
+    ls_session *session;
+    ls_signature *signature; /* Its domains bound what the function leaves. */
+    uint64_t seen, discarded;
+} ls_preparer;
+
 typedef struct ls_pair {
     ls_criteria criteria;
     ls_session *sessions[LS_SIDES];
@@ -33,6 +40,7 @@ typedef struct ls_pair {
     bool lost_precision;   /* An f64 has passed far beyond its noise, so none is looked at again. */
     bool order_matters; /* The candidate's results follow from earlier calls, which hides races. */
     ls_history history;
+    ls_preparer preparer;
 } ls_pair;
 
 /* `pair` starts zeroed, and is closed even after a failure. A search needs a complete signature,

@@ -1,6 +1,7 @@
 #include "pair/place.h"
 
 #include "base/error.h"
+#include "signature/type.h"
 #include "value/value.h"
 
 static const ls_value *section_of(const ls_value *call, ls_section section) {
@@ -13,15 +14,27 @@ static bool is_gradient(ls_section section) {
     return section == LS_IN_ARG_GRADIENTS || section == LS_IN_KWARG_GRADIENTS;
 }
 
-static ls_value *find(const ls_place *place, const ls_value *call) {
-    const ls_value *section = section_of(call, place->section);
+static const ls_value *call_of(const ls_place *place, const ls_value *call) {
+    return place->step ? ls_turn_call(ls_item(ls_call_args(call), place->turn)) : call;
+}
+
+static const ls_parameter *parameter_at(const ls_place *place, const ls_pair *pair,
+                                        size_t position) {
+    if (place->step) return &place->step->signature->parameters[position];
+    return place->key ? NULL : ls_pair_parameter(pair, position);
+}
+
+ls_value *ls_place_in_call(const ls_place *place, const ls_value *call) {
+    const ls_value *section = section_of(call_of(place, call), place->section);
     return place->key ? ls_lookup(section, place->key) : ls_item(section, place->position);
 }
 
 ls_value *ls_place_in(const ls_place *place, const ls_outcome *outcome) {
+    if (place->section == LS_IN_RESULT && place->step) return ls_item(outcome->result, place->turn);
     if (place->section == LS_IN_RESULT)
         return place->key ? ls_lookup(outcome->result, place->key) : outcome->result;
-    return find(place, is_gradient(place->section) ? outcome->gradients : outcome->after);
+    return ls_place_in_call(place,
+                            is_gradient(place->section) ? outcome->gradients : outcome->after);
 }
 
 static void empty(ls_places *places) {
@@ -53,7 +66,19 @@ static bool globals_must_pair_up(const ls_pair *pair) {
            ls_side_has(pair, LS_CANDIDATE, LS_HAS_FRAME_GLOBALS);
 }
 
+/* "y[update #3]", which a pattern takes for a part of y. */
+static bool give_name_in_turn(ls_place *place) {
+    const char *name = place->section == LS_IN_RESULT
+                           ? "result"
+                           : place->step->signature->parameters[place->position].name;
+    place->own_name = place->step->repeats
+                          ? ls_format("%s[%s #%zu]", name, place->step->name, place->turn + 1)
+                          : ls_format("%s[%s]", name, place->step->name);
+    return (place->name = place->own_name);
+}
+
 static bool give_name(ls_place *place, const ls_pair *pair) {
+    if (place->step) return give_name_in_turn(place);
     const ls_parameter *parameter = place->key ? NULL : ls_pair_parameter(pair, place->position);
     if (place->section == LS_IN_RESULT)
         place->name = place->key ? ls_as_string(place->key) : "result";
@@ -85,23 +110,26 @@ static ls_status add(const collector *into, ls_place place) {
     return LS_OK;
 }
 
-/* The parts of a program's result are places of their own, such as "stdout". */
-static ls_status add_result(const collector *into) {
-    ls_place place = {.section = LS_IN_RESULT, .kind = LS_MISMATCH_VALUE};
-    for (ls_side side = 0; side < LS_SIDES; side++)
-        place.is_unread |= into->outcomes[side]->result_is_unread;
-    if (!ls_side_has(into->pair, LS_REFERENCE, LS_IS_PROGRAM)) return add(into, place);
+static bool has_unread_result(const collector *into) {
+    return into->outcomes[LS_REFERENCE]->result_is_unread ||
+           into->outcomes[LS_CANDIDATE]->result_is_unread;
+}
+
+/* A result in parts has a place for each: a program's "stdout", or a joined output. */
+static ls_status add_result(const collector *into, bool is_in_parts) {
+    ls_place place = {
+        .section = LS_IN_RESULT, .kind = LS_MISMATCH_VALUE, .is_unread = has_unread_result(into)};
+    if (!is_in_parts) return add(into, place);
     for (size_t i = 0; (place.key = ls_key(into->outcomes[LS_REFERENCE]->result, i)); i++)
         LS_TRY(add(into, place));
     return LS_OK;
 }
 
 static ls_status add_argument(const collector *into, ls_place place) {
-    const ls_parameter *parameter =
-        place.key ? NULL : ls_pair_parameter(into->pair, place.position);
+    const ls_parameter *parameter = parameter_at(&place, into->pair, place.position);
     const bool is_output = parameter && parameter->direction != LS_IN;
     if (is_output && into->request->output_gradients) return LS_OK;
-    place.before = find(&place, into->request->call);
+    place.before = ls_place_in_call(&place, into->request->call);
     place.kind = is_output ? LS_MISMATCH_VALUE : LS_MISMATCH_SIDE_EFFECT;
     if (is_output) return add(into, place);
     place.exact =
@@ -111,8 +139,9 @@ static ls_status add_argument(const collector *into, ls_place place) {
         return LS_OK;
     /* An input that is also an output is compared once, as the output. */
     size_t other;
-    if (parameter && ls_call_aliases(&other, into->request->call, place.position) &&
-        ls_pair_parameter(into->pair, other)->direction != LS_IN)
+    if (parameter &&
+        ls_call_aliases(&other, call_of(&place, into->request->call), place.position) &&
+        parameter_at(&place, into->pair, other)->direction != LS_IN)
         return LS_OK;
     return add(into, place);
 }
@@ -126,7 +155,7 @@ static ls_status add_global(const collector *into, ls_place place) {
     const bool paired = value && ls_place_in(&place, into->outcomes[LS_CANDIDATE]);
     if (!paired && !globals_must_pair_up(into->pair)) return LS_OK;
     place.kind = LS_MISMATCH_GLOBAL;
-    place.before = reference->changes_state ? find(&place, into->request->call) : value;
+    place.before = reference->changes_state ? ls_place_in_call(&place, into->request->call) : value;
     return add(into, place);
 }
 
@@ -157,6 +186,31 @@ static ls_status add_section(const collector *into, ls_section section,
     return LS_OK;
 }
 
+/* Against a single function, the outputs of the turns are compared once they are joined. */
+static ls_status add_turns(const collector *into, const ls_sequence *sequence) {
+    const bool have_returned =
+        into->outcomes[LS_REFERENCE]->result && into->outcomes[LS_CANDIDATE]->result;
+    if (sequence->whole && have_returned) LS_TRY(add_result(into, true));
+    const ls_value *turns = ls_call_args(into->request->call);
+    for (size_t i = 0; i < ls_length(turns); i++) {
+        const ls_sequence_step *step = ls_turn_step(sequence, ls_item(turns, i));
+        const ls_type *result = step->signature->result;
+        ls_place place = {.section = LS_IN_RESULT,
+                          .step = step,
+                          .turn = i,
+                          .kind = LS_MISMATCH_VALUE,
+                          .is_unread = ls_type_is_buffer(result) && has_unread_result(into)};
+        if (!sequence->whole && have_returned && result->kind != LS_TYPE_VOID)
+            LS_TRY(add(into, place));
+        if (!(into->pair->criteria.options.aspects & LS_CHECK_ARGUMENTS)) continue;
+        for (place = (ls_place){.section = LS_IN_ARGS, .step = step, .turn = i};
+             place.position < step->own_count; place.position++)
+            if (!sequence->whole || step->signature->parameters[place.position].direction == LS_IN)
+                LS_TRY(add_argument(into, place));
+    }
+    return LS_OK;
+}
+
 static ls_status require_named_globals(const collector *into) {
     const ls_pair *pair = into->pair;
     for (const char *const *name = pair->criteria.options.globals; name && *name; name++) {
@@ -177,14 +231,17 @@ ls_status ls_places_collect(ls_places *places, const ls_pair *pair, const ls_req
     empty(places);
     const collector into = {places, pair, request, {reference, candidate}, error};
     const ls_type *type = pair->signature ? pair->signature->result : NULL;
-    if (reference->gradients && candidate->gradients) {
+    const ls_sequence *sequence = pair->signature ? pair->signature->sequence : NULL;
+    if (sequence) {
+        LS_TRY(add_turns(&into, sequence));
+    } else if (reference->gradients && candidate->gradients) {
         LS_TRY(add_section(&into, LS_IN_ARG_GRADIENTS, add_gradient));
         LS_TRY(add_section(&into, LS_IN_KWARG_GRADIENTS, add_gradient));
     } else if (!request->output_gradients && reference->result && candidate->result &&
                !(type && type->kind == LS_TYPE_VOID)) {
-        LS_TRY(add_result(&into));
+        LS_TRY(add_result(&into, ls_side_has(pair, LS_REFERENCE, LS_IS_PROGRAM)));
     }
-    if (pair->criteria.options.aspects & LS_CHECK_ARGUMENTS) {
+    if (pair->criteria.options.aspects & LS_CHECK_ARGUMENTS && !sequence) {
         LS_TRY(add_section(&into, LS_IN_ARGS, add_argument));
         LS_TRY(add_section(&into, LS_IN_KWARGS, add_argument));
     }

@@ -3,6 +3,7 @@
 #define LS_PAIR_PLACE_H
 
 #include "pair/pair.h"
+#include "signature/sequence/sequence.h"
 
 typedef enum ls_section {
     LS_IN_RESULT,
@@ -17,6 +18,9 @@ typedef struct ls_place {
     ls_section section;
     size_t position;     /* Of a positional argument. */
     const ls_value *key; /* Of a keyword argument or global. */
+    const ls_sequence_step
+        *step; /* In a sequence, the place lies in one turn of this step; or NULL. */
+    size_t turn;
     const char *name;
     char *own_name;
     ls_mismatch_kind kind;      /* That of its mismatches; LS_MISMATCH_VALUE leaves theirs. */
@@ -45,6 +49,9 @@ void ls_places_clear(ls_places *places);
 
 /* What a place holds in any outcome of the same call; or NULL. */
 ls_value *ls_place_in(const ls_place *place, const ls_outcome *outcome);
+
+/* What it holds in a call, if it is an argument or a global; or NULL. */
+ls_value *ls_place_in_call(const ls_place *place, const ls_value *call);
 
 /* What agreeing at these places shows. */
 typedef enum ls_evidence {

@@ -198,6 +198,12 @@ struct ls_path {
     char *fingerprint; /* Paths that have the same one run the same code; or NULL. */
 };
 
+/* The function that a path is to call before all others. */
+typedef struct ls_setup {
+    const char *name; /* Or NULL. */
+    bool has_run;     /* Not if the path's code lacks it. */
+} ls_setup;
+
 struct ls_session {
     const ls_path *path;
     const ls_signature *signature;
@@ -205,8 +211,9 @@ struct ls_session {
     /* Whether the backward pass takes the gradient of the result, then of each parameter. NULL if
      * it takes them all. */
     const bool *takes_gradient;
-    uint64_t requests;         /* So far. */
-    const char *fingerprint;   /* The path's, unless it shows only once that is open. */
+    uint64_t requests;       /* So far. */
+    const char *fingerprint; /* The path's, unless it shows only once that is open. */
+    ls_setup setup;
     const char *misfit_global; /* One that is left out, as it has not the size of its type. */
 };
 

@@ -3,6 +3,7 @@
 #include "signature/contract/fields.h"
 #include "signature/convert.h"
 #include "signature/parameter.h"
+#include "signature/sequence/sequence.h"
 #include "value/tensor.h"
 
 typedef struct binding {
@@ -231,6 +232,7 @@ ls_status ls_signature_bind(ls_value **out, const ls_signature *signature, const
                             ls_error *error) {
     *out = NULL;
     if (!ls_call_args(call)) return ls_fail(error, LS_E_ARGUMENT, "the value is not a call");
+    if (signature->sequence) return ls_sequence_bind(out, signature->sequence, call, error);
     /* What is left out may follow from the lengths that would be assumed. */
     LS_AUTO(ls_signature) *completed = NULL;
     const size_t given = ls_length(ls_call_args(call)) + ls_length(ls_call_kwargs(call));

@@ -1,5 +1,6 @@
 #include "signature/chars.h"
 
+#include "signature/sequence/sequence.h"
 #include "signature/type.h"
 
 static bool is_plain_char(const ls_type *type) {
@@ -23,6 +24,8 @@ static void adopt(ls_type *type, const ls_type *model) {
 
 void ls_signature_adopt_char_sign(ls_signature *signature, const ls_signature *model) {
     if (!signature || !model || signature->count != model->count) return;
+    for (size_t i = 0; signature->sequence && model->sequence && i < model->sequence->count; i++)
+        ls_signature_adopt_char_sign(ls_signature_part(signature, i), ls_signature_part(model, i));
     adopt(signature->result, model->result);
     for (size_t i = 0; i < signature->count; i++)
         adopt(signature->parameters[i].type, model->parameters[i].type);

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "signature/contract/settle.h"
 #include "signature/parameter.h"
+#include "signature/sequence/sequence.h"
 
 typedef enum visit_state { UNSEEN, OPEN, PLACED } visit_state;
 
@@ -74,9 +75,11 @@ static ls_status complete(ls_signature *signature, ls_error *error) {
 ls_status ls_signature_complete(ls_signature **out, const ls_signature *signature,
                                 ls_error *error) {
     LS_TRY(ls_signature_copy(out, signature, error));
-    const ls_status status = complete(*out, error);
+    ls_status status = complete(*out, error);
+    if (status == LS_OK && signature->sequence) status = ls_sequence_complete(*out, error);
     if (status == LS_OK) return LS_OK;
-    if (signature->function) ls_error_prefix(error, "%s", signature->function);
+    if (signature->function && !signature->sequence)
+        ls_error_prefix(error, "%s", signature->function);
     ls_signature_free(LS_TAKE(*out));
     return status;
 }

@@ -4,6 +4,7 @@
 #include "signature/contract/layout.h"
 #include "signature/expr.h"
 #include "signature/parameter.h"
+#include "signature/sequence/sequence.h"
 #include "value/tensor.h"
 #include <math.h>
 
@@ -229,6 +230,7 @@ static ls_status require_admitted(ls_value **changed, const ls_visit *visit) {
 }
 
 bool ls_signature_admits(const ls_signature *signature, const ls_value *call) {
+    if (signature->sequence) return ls_sequence_admits(signature->sequence, call);
     const ls_value *args = ls_call_args(call);
     if (!args || ls_length(args) != signature->count) return false;
     LS_AUTO(ls_value) *flat = ls_flat_args(signature, args);

@@ -1,6 +1,7 @@
 /* Whether two signatures take the same values. */
 #include "base/error.h"
 #include "signature/parameter.h"
+#include "signature/sequence/sequence.h"
 #include <string.h>
 
 static bool same_type(const ls_type *left, const ls_type *right);
@@ -133,6 +134,8 @@ static ls_status match(const ls_signature *reference, const ls_signature *candid
 
 ls_status ls_signature_match(const ls_signature *reference, const ls_signature *candidate,
                              ls_error *error) {
+    if (reference->sequence || candidate->sequence)
+        return ls_sequence_match(reference, candidate, error);
     const ls_status status = match(reference, candidate, error);
     if (status == LS_E_SIGNATURE)
         ls_error_prefix(error, "the signatures of %s and %s differ",

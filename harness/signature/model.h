@@ -144,6 +144,8 @@ typedef struct ls_alias {
     size_t first, second;
 } ls_alias;
 
+typedef struct ls_sequence ls_sequence;
+
 struct ls_signature {
     char *function; /* NULL for a description. */
     bool from_c;
@@ -159,6 +161,7 @@ struct ls_signature {
     ls_alias *aliases;
     ls_value *type_tables; /* A list of JSON texts: the named types of its sources. Or NULL. */
     size_t *order; /* Once complete: parameters and fields, each after all that it depends on. */
+    ls_sequence *sequence; /* The steps of a sequence of calls, which has no parameters; or NULL. */
 };
 
 LS_DEFINE_AUTO(ls_signature, ls_signature_free)

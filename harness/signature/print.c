@@ -1,5 +1,6 @@
 /* Signatures as text. */
 #include "signature/contract/settle.h"
+#include "signature/sequence/sequence.h"
 #include "signature/type.h"
 #include <string.h>
 
@@ -33,6 +34,7 @@ static void add_assumption(ls_text *text, const ls_parameter *parameter) {
 
 void ls_text_add_assumptions(ls_text *text, const ls_signature *signature) {
     const size_t start = text->length;
+    if (signature->sequence) ls_text_add_step_assumptions(text, signature->sequence);
     for (size_t i = 0; i < ls_signature_total(signature); i++) {
         const ls_parameter *parameter = &signature->parameters[i];
         if (parameter->assumed || parameter->has_assumed_domain) {

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "signature/expr.h"
 #include "signature/parameter.h"
+#include "signature/sequence/sequence.h"
 #include <string.h>
 #include <strings.h>
 
@@ -140,6 +141,7 @@ ls_status ls_signature_copy(ls_signature **out, const ls_signature *signature, l
         return ls_fail_memory(error);
 
     LS_TRY(copy_parameters(copy, signature, error));
+    if (signature->sequence) LS_TRY(ls_sequence_copy(&copy->sequence, signature->sequence, error));
     *out = LS_TAKE(copy);
     return LS_OK;
 }
@@ -156,5 +158,6 @@ void ls_signature_free(ls_signature *signature) {
     free(signature->aliases);
     free(signature->order);
     ls_value_free(signature->type_tables);
+    ls_sequence_free(signature->sequence);
     free(signature);
 }

@@ -25,6 +25,7 @@ static ls_status check_and_bisect(ls_result **out, const ls_execution *execution
                              execution->cache, error));
         LS_TRY(refuse_other_pairs(&paths, error));
         LS_TRY(ls_judging_read(&judging, check->job, error));
+        judging.check.prepare = paths.prepare;
         judging.check.progress = execution->progress;
         judging.check.progress_user = execution->progress_user;
         const double start = ls_now();

@@ -167,15 +167,46 @@ static ls_status find_files(found_files *files, const ls_job *command_line, ls_e
     return LS_OK;
 }
 
-static ls_status add_directive(ls_plan *plan, const ls_origin *origin,
-                               const ls_directive *directive, const ls_job *command_line,
-                               ls_cache *cache, ls_error *error) {
-    LS_AUTO(ls_job) *job = NULL;
-    ls_error problem;
-    if (ls_directive_read(&job, directive, origin->file, &problem) != LS_OK)
-        return ls_plan_add_problem(plan, origin, NULL, problem.message, error);
-    LS_TRY(ls_job_override(job, command_line, error));
-    return ls_plan_add(plan, origin, job, cache, error);
+/* The options of `upper` over those of `defaults`. A directive's own file is the last resort. */
+static ls_status lay_over(ls_job **out, const ls_job *defaults, const ls_job *upper,
+                          const char *own_file, ls_error *error) {
+    LS_TRY(ls_job_copy(out, defaults, error));
+    LS_TRY(ls_job_override(*out, upper, error));
+    const ls_setting *file = ls_job_last(upper, LS_OPT_FILE);
+    if (!file ||
+        (ls_job_has(defaults, LS_OPT_FILE) && strcmp(file->value, ls_file_basename(own_file)) == 0))
+        return LS_OK;
+    return ls_job_replace(*out, LS_OPT_FILE, file->value, file->folder, error);
+}
+
+static ls_status add_directives(ls_plan *plan, ls_origin origin, const ls_directives *directives,
+                                const ls_job *command_line, ls_cache *cache, ls_error *error) {
+    LS_AUTO(ls_job) *defaults = NULL;
+    LS_TRY(ls_job_new(&defaults, error));
+    for (size_t i = 0; i < directives->count; i++) {
+        const ls_directive *directive = &directives->items[i];
+        origin.line = directive->line;
+        LS_AUTO(ls_job) *own = NULL;
+        ls_error problem;
+        if (ls_directive_read(&own, directive, origin.file, &problem) != LS_OK) {
+            LS_TRY(ls_plan_add_problem(plan, &origin, NULL, problem.message, error));
+            if (directive->is_defaults) return LS_OK; /* The rest would run without them. */
+            continue;
+        }
+        LS_AUTO(ls_job) *job = NULL;
+        LS_TRY(lay_over(&job, defaults, own, origin.file, error));
+        if (directive->is_defaults) {
+            ls_job_free(defaults);
+            defaults = LS_TAKE(job);
+            continue;
+        }
+        LS_TRY(ls_job_override(job, command_line, error));
+        LS_TRY(ls_plan_add(plan, &origin, job, cache, error));
+    }
+    if (!directives->items[directives->count - 1].is_defaults) return LS_OK;
+    return ls_plan_add_problem(plan, &origin, NULL,
+                               "these defaults apply to no check: put them before the directives",
+                               error);
 }
 
 /* Whether what a link leads to is checked under another name. */
@@ -201,14 +232,8 @@ static ls_status add_file(ls_plan *plan, const found_file *found, const char *la
             found->is_folder_link && !is_in_named_folder(found->file, command_line);
         return LS_OK;
     }
-    if (found->directives.count > 0 && !ls_job_names_function(command_line)) {
-        for (size_t i = 0; i < found->directives.count; i++) {
-            const ls_directive *directive = &found->directives.items[i];
-            origin.line = directive->line;
-            LS_TRY(add_directive(plan, &origin, directive, command_line, cache, error));
-        }
-        return LS_OK;
-    }
+    if (found->directives.count > 0 && !ls_job_names_function(command_line))
+        return add_directives(plan, origin, &found->directives, command_line, cache, error);
     if (ls_is_list_file(found->file))
         return ls_plan_add_problem(
             plan, &origin, NULL,

@@ -140,6 +140,7 @@ static ls_status run_check(ls_result **out, const ls_execution *execution, ls_er
     if (execution->calls) judging.check.failures = NULL;
     LS_AUTO_PATHS paths = {0};
     LS_TRY(ls_paths_open(&paths, job, recording_name(execution->check), execution->cache, error));
+    judging.check.prepare = paths.prepare;
     LS_AUTO(ls_result) *result = NULL;
     if (ls_job_has(job, LS_OPT_RECORD))
         LS_TRY(record_and_judge(&result, execution, &paths, &judging.check, error));

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "suite/side/family.h"
 #include "value/value.h"
 #include <ctype.h>
 #include <inttypes.h>
@@ -112,11 +113,40 @@ static ls_status add_compilers(const expansion *e, const ls_side_spec *candidate
     return LS_OK;
 }
 
+/* Puts each member's name where the pattern was written. */
+static ls_status add_family(const expansion *e, const ls_sides *sides, ls_error *error) {
+    LS_AUTO_WORDS members = {0};
+    LS_TRY(ls_sides_family(&members, sides, e->one, e->cache, error));
+    const char *pattern = sides->candidate.function;
+    const ls_setting *given = ls_job_last(e->one, LS_OPT_CAND);
+    const bool is_in_cand = given && strstr(given->value, pattern);
+    const int kept = is_in_cand ? (int)(strlen(given->value) - strlen(pattern)) : 0;
+    for (size_t i = 0; i < members.count; i++) {
+        LS_AUTO(ls_job) *one = NULL;
+        LS_TRY(ls_job_copy(&one, e->one, error));
+        LS_AUTO(char) *named =
+            ls_format("%.*s%s", kept, kept ? given->value : "", members.items[i]);
+        if (!named) return ls_fail_memory(error);
+        LS_TRY(ls_job_replace(one, is_in_cand ? LS_OPT_CAND : LS_OPT_FN, named,
+                              is_in_cand ? given->folder : NULL, error));
+        expansion member = *e;
+        member.one = one;
+        LS_TRY(add_compilers(&member, &sides->candidate, members.items[i], error));
+    }
+    return LS_OK;
+}
+
 static ls_status add_functions(const expansion *e, ls_error *error) {
     LS_AUTO_SIDES sides = {0};
     LS_TRY(ls_sides_read(&sides, e->one, error));
     LS_TRY(ls_sides_require_two(&sides, e->one, error));
     const ls_side_spec *candidate = &sides.candidate;
+    const char *reference = sides.reference.function;
+    if (ls_is_pattern(reference) &&
+        (!candidate->function || strcmp(reference, candidate->function) != 0))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "the reference is one function, and no pattern like %s", reference);
+    if (ls_is_pattern(candidate->function)) return add_family(e, &sides, error);
     if (candidate->function) return add_compilers(e, candidate, candidate->function, error);
     if (ls_job_has(e->one, LS_OPT_BACKWARD))
         return ls_fail(error, LS_E_ARGUMENT,

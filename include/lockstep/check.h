@@ -71,6 +71,10 @@ typedef struct ls_check_options {
     /* For searches: try every input, or fail if there are more than 2^32. With at most 2^16, that
      * is done anyway, unless `cases` is set and `time` is not. */
     bool exhaustive;
+
+    /* For searches: a function with the reference's parameters, which gets each drawn or shrunk
+     * case first and may rewrite its buffers. If it returns an integer, 0 discards the case. */
+    const ls_path *prepare;
 } ls_check_options;
 
 static inline ls_check_options ls_check_defaults(void) {

@@ -33,6 +33,9 @@ typedef struct ls_build_options {
     const char *project;
     /* The default compiler is LS_REFERENCE_CC, and a project's files are built unoptimised. */
     bool is_reference;
+    /* A function without parameters to call once, before all others; or NULL. A check needs at
+     * least one of its sides to have it. */
+    const char *setup;
 } ls_build_options;
 
 static inline ls_build_options ls_build_defaults(void) {

@@ -18,6 +18,7 @@
 #include <lockstep/reduce.h>
 #include <lockstep/report.h>
 #include <lockstep/result.h>
+#include <lockstep/sequence.h>
 #include <lockstep/shard.h>
 #include <lockstep/signature.h>
 #include <lockstep/split.h>

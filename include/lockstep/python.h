@@ -15,6 +15,7 @@ typedef struct ls_python_options {
     /* A backward function in the same file, or "autograd". With NULL, a reference that takes
      * torch tensors still uses autograd. */
     const char *backward;
+    const char *setup; /* As in ls_build_options. */
 } ls_python_options;
 
 static inline ls_python_options ls_python_defaults(void) {

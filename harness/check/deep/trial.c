@@ -3,6 +3,7 @@
 
 #include "base/system.h"
 #include "check/finite.h"
+#include "pair/prepare.h"
 #include <math.h>
 #include <string.h>
 #include <xxhash.h>
@@ -31,18 +32,23 @@ ls_sketch *ls_deep_next_sketch(ls_deep *deep) {
     return &deep->sketch;
 }
 
-/* What the options do to every generated case. It may leave `*call` NULL. */
-static ls_status admit(ls_value **call, const ls_pair *pair, ls_error *error) {
+/* What the options do to every generated case. It may leave the attempt without a call. */
+static ls_status admit(ls_attempt *attempt, ls_pair *pair, ls_error *error) {
     bool changed = false;
-    return pair->criteria.options.finite ? ls_make_finite(&changed, call, pair, error) : LS_OK;
+    if (pair->criteria.options.finite)
+        LS_TRY(ls_make_finite(&changed, &attempt->call, pair, error));
+    return ls_attempt_prepare(attempt, pair, error);
 }
 
 ls_status ls_deep_take_sketch(ls_case_batch *batch, ls_deep *deep, ls_error *error) {
     LS_AUTO(ls_value) *call = NULL;
     LS_TRY(ls_sketch_finish(&call, &deep->sketch, error));
     deep->work += LONE_REQUEST + ls_call_weight(call);
-    if (call) LS_TRY(admit(&call, &deep->run->pair, error));
-    if (call) batch->attempts[batch->count++] = (ls_attempt){.call = LS_TAKE(call)};
+    if (!call) return LS_OK;
+    ls_attempt *attempt = &batch->attempts[batch->count++];
+    *attempt = (ls_attempt){.call = LS_TAKE(call)};
+    LS_TRY(admit(attempt, &deep->run->pair, error));
+    batch->count -= !attempt->call;
     return LS_OK;
 }
 

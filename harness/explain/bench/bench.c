@@ -1,7 +1,9 @@
 #include "base/error.h"
 #include "generate/typical.h"
 #include "pair/pair.h"
+#include "pair/prepare.h"
 #include "result/result.h"
+#include "signature/sequence/sequence.h"
 #include "value/value.h"
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
@@ -85,6 +87,38 @@ static ls_value *sizes_of(const ls_signature *signature, const ls_value *call) {
     return LS_TAKE(sizes);
 }
 
+/* Those of a sequence are the number of its calls, and the sizes in each step's last one. */
+static ls_value *sizes_of_turns(const ls_sequence *sequence, const ls_value *call) {
+    const ls_value *turns = ls_call_args(call);
+    LS_AUTO(ls_value) *sizes = ls_dict(ls_string("calls"), ls_uint(ls_length(turns)));
+    for (size_t i = 0; i < ls_length(turns); i++) {
+        const ls_value *turn = ls_item(turns, i);
+        LS_AUTO(ls_value) *own =
+            sizes_of(ls_turn_step(sequence, turn)->signature, ls_turn_call(turn));
+        if (!own) return NULL;
+        for (size_t k = 0; k < ls_length(own); k++)
+            if (ls_put(sizes, ls_value_ref(ls_key(own, k)), ls_value_ref(ls_item(own, k))) != LS_OK)
+                return NULL;
+    }
+    return LS_TAKE(sizes);
+}
+
+/* `*out` is NULL if no call has such sizes, or --prepare discards all that are tried. */
+static ls_status typical_call(ls_value **out, const ls_pair *pair, int64_t divisor,
+                              ls_error *error) {
+    enum { ATTEMPTS = 100 };
+    LS_AUTO(ls_draw) *draw = ls_draw_new();
+    if (!draw) return ls_fail_memory(error);
+    for (uint64_t attempt = 0; attempt < ATTEMPTS && !*out; attempt++) {
+        LS_AUTO(ls_value) *drawn = NULL;
+        ls_draw_restart(draw, pair->criteria.options.seed, attempt);
+        LS_TRY(ls_typical_case(&drawn, pair->signature, divisor, draw, error));
+        if (!drawn) break;
+        LS_TRY(ls_pair_prepare(out, pair, drawn, error));
+    }
+    return LS_OK;
+}
+
 static void add_duration(ls_text *text, double seconds) {
     enum { STEP = 1000 };
     static const char *const units[] = {"s", "ms", "us", "ns"};
@@ -124,12 +158,11 @@ static ls_status time_sizes(bench *work, ls_error *error) {
     const ls_pair *pair = &work->pair;
     for (int64_t divisor = SMALLEST_DIVISOR; divisor > 0; divisor /= DIVISOR_STEP) {
         LS_AUTO(ls_value) *call = NULL;
-        LS_AUTO(ls_draw) *draw = ls_draw_new();
-        if (!draw) return ls_fail_memory(error);
-        ls_draw_restart(draw, pair->criteria.options.seed, 0);
-        LS_TRY(ls_typical_case(&call, pair->signature, divisor, draw, error));
+        LS_TRY(typical_call(&call, pair, divisor, error));
         if (!call) continue;
-        LS_AUTO(ls_value) *sizes = sizes_of(pair->signature, call);
+        LS_AUTO(ls_value) *sizes = pair->signature->sequence
+                                       ? sizes_of_turns(pair->signature->sequence, call)
+                                       : sizes_of(pair->signature, call);
         if (!sizes) return ls_fail_memory(error);
         if (was_just_timed(work, sizes)) continue;
         timing found = {0};

@@ -4,11 +4,14 @@
 #include "base/file.h"
 #include "format/contents.h"
 #include "format/folder.h"
+#include "signature/sequence/whole.h"
 #include "signature/type.h"
 #include <string.h>
 
 /* The only buffer that is read; or, of several, the only one that is not also written. */
 static const ls_parameter *only_input(const ls_signature *signature) {
+    if (signature->sequence && ls_repeated_step(signature->sequence))
+        signature = ls_repeated_step(signature->sequence)->signature;
     const ls_parameter *last[LS_OUT + 1] = {0};
     size_t counts[LS_OUT + 1] = {0};
     for (size_t i = 0; i < signature->count; i++) {
@@ -30,6 +33,7 @@ static void remember(ls_words *names, const char *name) {
 
 /* The members that name a parameter. If none does they all stay, for binding to complain of. */
 static ls_value *known_members(const ls_value *members, const ls_source_reader *reader) {
+    if (reader->signature && reader->signature->sequence) return ls_value_ref(members);
     LS_AUTO(ls_value) *known = ls_container(LS_DICT, 0, NULL);
     for (size_t i = 0; known && reader->signature && i < ls_length(members); i++) {
         const char *name = ls_as_string(ls_key(members, i));

@@ -189,12 +189,8 @@ static void add_mode_changes(ls_text *text, ls_host_modes before, ls_host_modes 
                       after.denormals_are_zero);
 }
 
-ls_outcome *ls_answer_outcome(const ls_answer *answer, const ls_value *committed) {
+ls_outcome *ls_answer_returned(const ls_answer *answer) {
     const ls_host_reply reply = *(const ls_host_reply *)answer->reply;
-    ls_host_failure stray;
-    for (int pass = 0; answer->callee->has_junk && pass < (int)answer->plan->pass_count; pass++)
-        if (ls_answer_find_stray_write(&stray, answer, pass))
-            return ls_answer_failure(answer, &stray, pass == LS_HOST_BACKWARD);
     LS_AUTO(ls_outcome) *outcome = ls_outcome_new(LS_RETURNED);
     if (!outcome) return NULL;
     outcome->seconds = reply.seconds;
@@ -210,6 +206,16 @@ ls_outcome *ls_answer_outcome(const ls_answer *answer, const ls_value *committed
         add_mode_changes(&changes, reply.modes_before, reply.modes_after);
         if (!(outcome->fp_env = ls_text_take(&changes))) return NULL;
     }
+    return LS_TAKE(outcome);
+}
+
+ls_outcome *ls_answer_outcome(const ls_answer *answer, const ls_value *committed) {
+    ls_host_failure stray;
+    for (int pass = 0; answer->callee->has_junk && pass < (int)answer->plan->pass_count; pass++)
+        if (ls_answer_find_stray_write(&stray, answer, pass))
+            return ls_answer_failure(answer, &stray, pass == LS_HOST_BACKWARD);
+    LS_AUTO(ls_outcome) *outcome = ls_answer_returned(answer);
+    if (!outcome) return NULL;
     if (answer->request->output_gradients && !(outcome->gradients = gradients_of(answer)))
         return NULL;
     outcome->result = result_of(&outcome->result_is_unread, answer);

@@ -4,6 +4,7 @@
 #include "path/compiled/marshal.h"
 #include "path/compiled/memory/pass.h"
 #include "path/compiled/sweep.h"
+#include "path/compiled/turns.h"
 #include "path/coverage.h"
 #include "path/trace/journal.h"
 #include "value/tensor.h"
@@ -144,15 +145,22 @@ static ls_status plan_call(planner *work) {
     return finish_pass(work, &work->backward, callee->backward);
 }
 
-static ls_status add_plan(uint64_t *out, ls_batch *batch, const ls_callee *callee,
-                          const ls_request *request, ls_error *error) {
+static ls_status plan_sequence(planner *work) {
+    start_pass(&work->forward, work, LS_HOST_FORWARD);
+    LS_TRY(plan_settings(work, ls_call_globals(work->request->call)));
+    return ls_plan_turns(&work->plan, work->batch, work->callee, work->request, work->error);
+}
+
+ls_status ls_batch_add_plan(uint64_t *out, ls_batch *batch, const ls_callee *callee,
+                            const ls_request *request, ls_error *error) {
     planner work; /* Not zeroed: its drafts are large, and this runs for every case. */
     work.batch = batch;
     work.callee = callee;
     work.request = request;
     work.error = error;
+    work.flat = NULL;
     work.plan = (ls_host_plan){.reply_size = ls_batch_aligned(sizeof(ls_host_reply))};
-    if (request->call) LS_TRY(plan_call(&work));
+    if (request->call) LS_TRY(callee->steps ? plan_sequence(&work) : plan_call(&work));
     size_t variables = 0;
     for (size_t i = 0; i < callee->global_count; i++) variables += 1 + callee->globals[i].size;
     work.plan.variables = ls_plan_add_output(&work.plan, variables);
@@ -171,7 +179,7 @@ ls_status ls_batch_fill(ls_batch *batch, const ls_callee *callee, const ls_reque
         if (i == 0 || is_race || request->call != request[-1].call ||
             request->output_gradients != request[-1].output_gradients ||
             (callee->has_junk && request->placement != request[-1].placement))
-            LS_TRY(add_plan(&plan, batch, callee, request, error));
+            LS_TRY(ls_batch_add_plan(&plan, batch, callee, request, error));
         const uint64_t reply_size = ((const ls_host_plan *)ls_batch_at(batch, plan))->reply_size;
         batch->jobs[batch->job_count++] = (ls_host_job){
             .plan = plan,

@@ -32,6 +32,10 @@ typedef struct ls_batch {
 ls_status ls_batch_fill(ls_batch *batch, const ls_callee *callee, const ls_request *requests,
                         size_t count, ls_error *error);
 
+/* Lays out one request, and gives where its plan lies among the inputs. */
+ls_status ls_batch_add_plan(uint64_t *out, ls_batch *batch, const ls_callee *callee,
+                            const ls_request *request, ls_error *error);
+
 void ls_batch_clear(ls_batch *batch);
 
 /* Inputs and outputs start at multiples of this, which suits any vector that is passed by value. */
@@ -55,6 +59,7 @@ typedef struct ls_answer {
 
 /* These give NULL if memory runs out. `committed` holds the globals before the job, or is NULL. */
 ls_value *ls_answer_globals(const ls_answer *answer, const ls_value *committed);
+ls_outcome *ls_answer_returned(const ls_answer *answer); /* All but the values. */
 ls_outcome *ls_answer_outcome(const ls_answer *answer, const ls_value *committed);
 ls_outcome *ls_answer_failure(const ls_answer *answer, const ls_host_failure *failure,
                               bool in_backward);

@@ -38,8 +38,10 @@ typedef struct ls_callee {
     ls_global *globals;
     ls_host_convention conventions[LS_HOST_PASSES];
     ls_host_registers registers;
-    ls_words functions; /* Those that its function pointers may point to. */
-    bool has_junk;      /* Some buffer has padding, or gaps between rows. */
+    ls_words functions;      /* Those that its function pointers may point to. */
+    bool has_junk;           /* Some buffer has padding, or gaps between rows. */
+    struct ls_callee *steps; /* Of a sequence, which borrow from this one; or NULL. */
+    ls_host_buffer object;   /* Its size and alignment. */
 } ls_callee;
 
 /* The parameter whose type and contract say how an argument lies in memory. */

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "path/compiled/marshal.h"
 #include "path/compiled/thunk.h"
+#include "signature/sequence/sequence.h"
 #include "toolchain/link/loader.h"
 #include "value/value.h"
 #include <string.h>
@@ -16,8 +17,8 @@ enum {
 
 void ls_compiled_path_release(ls_path *base) {
     ls_compiled_path *path = (ls_compiled_path *)base;
-    char *const strings[] = {path->module, path->runtime, path->file,          path->library,
-                             path->symbol, path->thunk,   path->unshared_thunk};
+    char *const strings[] = {path->module, path->runtime, path->file,           path->library,
+                             path->symbol, path->thunk,   path->unshared_thunk, path->setup};
     for (size_t i = 0; i < LS_LENGTH_OF(strings); i++) free(strings[i]);
     ls_toolchain_free(path->toolchain);
     ls_source_file_close(path->parsed);
@@ -30,6 +31,16 @@ static ls_path *new_path(const char *name) {
     ls_path *path = name ? ls_path_new(sizeof(ls_compiled_path), &ls_compiled_kind, name) : NULL;
     if (path) path->abilities = ABILITIES;
     return path;
+}
+
+static ls_status adopt_options(ls_compiled_path *path, const ls_build_options *options,
+                               ls_error *error) {
+    if (!ls_copy_string(&path->setup, options->setup)) return ls_fail_memory(error);
+    if (!path->path.signature->sequence) return LS_OK;
+    path->path.abilities &= ~(unsigned)LS_CAN_RACE;
+    if (!options->backward) return LS_OK;
+    return ls_fail(error, LS_E_ARGUMENT, "%s is a sequence of calls, which has no backward pass",
+                   path->path.name);
 }
 
 /* Sources */
@@ -127,6 +138,40 @@ static ls_status add_function(ls_signature **out, thunks *texts, const ls_compil
     return LS_OK;
 }
 
+typedef struct describing {
+    thunks *texts;
+    const ls_compiled_path *path;
+} describing;
+
+static ls_status add_named(ls_signature **out, const char *name, void *user, ls_error *error) {
+    const describing *work = user;
+    return add_function(out, work->texts, work->path, name, error);
+}
+
+/* One that no source declares may still be in a library, where the worker seeks it. */
+static ls_status add_setup(thunks *texts, const ls_compiled_path *path, ls_error *error) {
+    const ls_function *function = find_function(path->unit, path->setup);
+    LS_AUTO(ls_signature) *elsewhere = NULL;
+    ls_linkage linkage = LS_LINK_BY_NAME;
+    if (!function) LS_TRY(find_elsewhere(&elsewhere, &linkage, path, path->setup, error));
+    const ls_signature *signature = function ? function->signature : elsewhere;
+    if (signature && (signature->count || signature->result->kind == LS_TYPE_STRUCT))
+        return ls_fail(error, LS_E_SIGNATURE,
+                       "--setup %s: it must take no parameters and return no struct; name a "
+                       "function that calls it",
+                       path->setup);
+    /* A header that both sides include may declare what only one of them defines. */
+    if (!signature || (function && !function->is_defined && !path->toolchain->with.count))
+        return LS_OK;
+    ls_text *both[] = {&texts->own, &texts->unshared};
+    for (size_t i = 0; i < LS_LENGTH_OF(both); i++) {
+        if (function && function->is_inline && !function->is_static && !path->toolchain->with.count)
+            ls_thunk_add_definition(both[i], path->setup);
+        ls_thunk_add_setup(both[i], path->setup, linkage == LS_LINK_BY_NAME);
+    }
+    return LS_OK;
+}
+
 static bool can_compare(const ls_variable *variable) {
     return variable->type->size && ls_type_has_number(variable->type, NULL);
 }
@@ -173,12 +218,13 @@ static bool can_point_to(const ls_type *type, const ls_function *function) {
 
 /* An --arg comes after the thunk is made, and may name any function that fits. */
 static void add_pointees(const ls_compiled_path *path, thunks *texts) {
-    const ls_signature *signature = path->path.signature;
+    const ls_signature *signature = NULL;
     for (size_t i = 0; i < path->unit->function_count; i++) {
         const ls_function *function = &path->unit->functions[i];
         bool fits = false;
-        for (size_t j = 0; j < signature->count; j++)
-            fits |= can_point_to(signature->parameters[j].type, function);
+        for (size_t part = 0; (signature = ls_signature_part(path->path.signature, part)); part++)
+            for (size_t j = 0; j < signature->count; j++)
+                fits |= can_point_to(signature->parameters[j].type, function);
         if (!fits || !function->is_defined || (function->is_inline && !function->is_static) ||
             strchr(function->name, '('))
             continue;
@@ -193,7 +239,10 @@ static ls_status describe_source(ls_compiled_path *path, const char *function,
     LS_TRY(ls_source_file_open(&path->parsed, path->toolchain, path->file, error));
     path->unit = path->parsed->unit;
     __attribute__((cleanup(clear_thunks))) thunks texts = {0};
-    LS_TRY(add_function(&path->path.signature, &texts, path, function, error));
+    LS_TRY(ls_signature_of_named(&path->path.signature, function, add_named,
+                                 &(describing){&texts, path}, error));
+    LS_TRY(adopt_options(path, options, error));
+    if (path->setup) LS_TRY(add_setup(&texts, path, error));
     if (options->backward) {
         if (strcmp(options->backward, function) == 0)
             return ls_fail(error, LS_E_ARGUMENT, "%s cannot be its own backward function",
@@ -343,8 +392,27 @@ static ls_status open_linked(ls_compiled_path *path, const char *file, ls_build_
         LS_TRY(ls_toolchain_derive(&own, path->toolchain, path->toolchain, path->file, error));
     path->path.origin = strdup(own ? own->description : file);
     path->path.fingerprint =
-        ls_toolchain_fingerprint(own ? own : path->toolchain, path->file, path->symbol);
+        ls_toolchain_fingerprint(own ? own : path->toolchain, path->file, path->path.name);
     return path->path.origin && path->path.fingerprint ? LS_OK : ls_fail_memory(error);
+}
+
+/* The thunk of a step has the name of its symbol. Sets the symbol that is loaded first. */
+static ls_status add_symbols(ls_text *thunk, ls_compiled_path *path, const char *symbol,
+                             bool is_linked, ls_error *error) {
+    ls_signature *signature = path->path.signature;
+    if (signature->sequence || ls_names_sequence(symbol))
+        LS_TRY(ls_sequence_rename(signature, symbol, error));
+    const ls_sequence *sequence = signature->sequence;
+    const ls_linkage linkage = is_linked ? LS_LINK_BY_SYMBOL : LS_LINK_BY_ADDRESS;
+    for (size_t i = 0; sequence && i < sequence->count; i++) {
+        const ls_signature *prototype = sequence->steps[i].prototype;
+        if (ls_step_is_first_use(sequence, &sequence->steps[i]))
+            ls_thunk_add_function(thunk, prototype->function, prototype, linkage);
+    }
+    if (!sequence)
+        ls_thunk_add_function(thunk, is_linked ? symbol : LS_LIBRARY_THUNK, signature, linkage);
+    path->symbol = strdup(sequence ? sequence->steps->prototype->function : symbol);
+    return path->symbol ? LS_OK : ls_fail_memory(error);
 }
 
 ls_status ls_path_library(ls_path **out, const char *library, const char *symbol,
@@ -365,13 +433,13 @@ ls_status ls_path_library(ls_path **out, const char *library, const char *symbol
     LS_AUTO(char) *name = ls_format("%s:%s", ls_file_basename(library), symbol);
     LS_AUTO(ls_path) *base = new_path(name);
     ls_compiled_path *path = (ls_compiled_path *)base;
-    if (!path || !(path->symbol = strdup(symbol))) return ls_fail_memory(error);
+    if (!path) return ls_fail_memory(error);
     const bool is_linked = !ls_is_shared_library(library) && !ls_language_of(library)->dialect;
-    LS_TRY((is_linked ? open_linked : open_shared)(path, library, options, error));
     LS_TRY(ls_signature_copy(&base->signature, signature, error));
     __attribute__((cleanup(clear_thunks))) thunks texts = {0};
-    ls_thunk_add_function(&texts.own, is_linked ? symbol : LS_LIBRARY_THUNK, signature,
-                          is_linked ? LS_LINK_BY_SYMBOL : LS_LINK_BY_ADDRESS);
+    LS_TRY(add_symbols(&texts.own, path, symbol, is_linked, error));
+    LS_TRY(adopt_options(path, &options, error));
+    LS_TRY((is_linked ? open_linked : open_shared)(path, library, options, error));
     add_variables(path, &texts, options.globals);
     if (!(path->thunk = ls_text_take(&texts.own)) || path->variables.failed)
         return ls_fail_memory(error);

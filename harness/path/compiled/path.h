@@ -20,6 +20,7 @@ struct ls_compiled_path {
     ls_source_file *parsed; /* One of these two owns it. */
     ls_unit *header;
     ls_signature *backward; /* Or NULL. */
+    char *setup;            /* Or NULL. */
     ls_words variables;     /* The names to look for. */
     char *thunk;            /* For this path alone. */
     char *unshared_thunk;   /* What it needs beyond the file's shared thunk; or NULL. */

@@ -5,10 +5,12 @@
 #include "path/compiled/last_words.h"
 #include "path/compiled/path.h"
 #include "path/compiled/thunk.h"
+#include "path/compiled/turns.h"
 #include "path/compiled/worker.h"
 #include "path/coverage.h"
 #include "path/trace/trace.h"
 #include "signature/chars.h"
+#include "signature/sequence/sequence.h"
 #include "toolchain/build.h"
 #include "value/value.h"
 #include <string.h>
@@ -36,6 +38,7 @@ static void close_session(ls_session *base) {
     ls_signature_free(session->forward);
     free(session->runtime);
     free(session->callee.globals);
+    free(session->callee.steps);
     ls_words_clear(&session->callee.functions);
     ls_batch_clear(&session->batch);
     free(session);
@@ -89,7 +92,8 @@ static ls_status take_failure(ls_outcome **out, compiled_session *session,
     const bool in_backward = end->in_backward && answer.plan->pass_count == LS_HOST_PASSES;
     LS_AUTO_TEXT printed = {0};
     ls_worker_add_printed(&printed, session->worker);
-    *out = ls_answer_failure(&answer, &end->failure, in_backward);
+    *out = answer.plan->turn_count ? ls_turns_failure(&answer, &end->failure)
+                                   : ls_answer_failure(&answer, &end->failure, in_backward);
     const ls_status status = *out ? take_record(*out, &answer, error) : ls_fail_memory(error);
     if (end->worker_is_lost) ls_worker_free(LS_TAKE(session->worker));
     if (*out && printed.length) (*out)->printed = ls_text_take(&printed);
@@ -167,7 +171,9 @@ static ls_status need_worker(compiled_session *session, ls_error *error) {
     if (loaded->has_openmp) session->session.abilities |= LS_CAN_TEAM;
     if (ls_callee_learn_convention(&session->callee, &loaded->registers))
         session->session.abilities |= LS_CAN_JUNK;
-    if (path->library && !session->session.fingerprint) note_library(session, loaded);
+    session->session.setup = (ls_setup){path->setup, loaded->was_set_up};
+    if (path->library && !session->callee.steps && !session->session.fingerprint)
+        note_library(session, loaded);
     session->has_commits = false;
     ls_value_free(LS_TAKE(session->globals));
     if (session->callee.global_count) return settle(session, &(ls_request){0}, error);
@@ -177,10 +183,9 @@ static ls_status need_worker(compiled_session *session, ls_error *error) {
 
 /* Opening */
 
-static ls_status note_contracts(ls_callee *callee, ls_error *error) {
-    const ls_signature *checked = callee->checked;
-    callee->has_junk = ls_signature_has_clause(checked, LS_CLAUSE_PAD) ||
-                       ls_signature_has_clause(checked, LS_CLAUSE_STRIDE);
+static ls_status note_contracts(ls_callee *callee, const ls_signature *checked, ls_error *error) {
+    callee->has_junk |= ls_signature_has_clause(checked, LS_CLAUSE_PAD) ||
+                        ls_signature_has_clause(checked, LS_CLAUSE_STRIDE);
     for (size_t i = 0; i < ls_signature_total(checked); i++)
         for (const char *const *name = ls_words_list(&checked->parameters[i].functions); *name;
              name++)
@@ -198,7 +203,9 @@ static ls_status describe_callee(ls_callee *callee, const ls_path *path,
     callee->backward = code->backward;
     callee->globals = calloc(code->variables.count + 1, sizeof *callee->globals);
     if (!callee->globals) return ls_fail_memory(error);
-    LS_TRY(note_contracts(callee, error));
+    for (size_t i = 0; ls_signature_part(callee->checked, i); i++)
+        LS_TRY(note_contracts(callee, ls_signature_part(callee->checked, i), error));
+    if (callee->forward->sequence) return ls_callee_add_steps(callee, code->library, error);
     LS_TRY(ls_thunk_check(callee->name, callee->forward, error));
     if (!callee->backward) return LS_OK;
     LS_TRY(ls_thunk_check(callee->backward->function, callee->backward, error));
@@ -224,13 +231,20 @@ static ls_status prepare_launch(compiled_session *session, const ls_compiled_pat
     const char *const fixed[] = {built ? built : path->module, code->library ? code->library : "",
                                  code->library ? code->symbol : "", NULL};
     ls_words_add_all(&session->arguments, fixed);
-    const char *forward = code->symbol ? code->symbol : code->path.name;
-    add_label(&session->arguments, "", code->library ? LS_LIBRARY_THUNK : forward);
+    const ls_sequence *sequence = code->path.signature->sequence;
+    const char *forward = sequence        ? sequence->steps->prototype->function
+                          : code->library ? LS_LIBRARY_THUNK
+                          : code->symbol  ? code->symbol
+                                          : code->path.name;
+    add_label(&session->arguments, "", forward);
     add_label(&session->arguments, "", code->backward ? code->backward->function : "");
     for (size_t i = 0; i < code->variables.count; i++)
         add_label(&session->arguments, "", code->variables.items[i]);
     for (size_t i = 0; i < session->callee.functions.count; i++)
         add_label(&session->arguments, "&", session->callee.functions.items[i]);
+    for (size_t i = 0; sequence && i < sequence->count; i++)
+        add_label(&session->arguments, "+", sequence->steps[i].prototype->function);
+    if (code->setup) add_label(&session->arguments, "!", code->setup);
     return session->arguments.failed ? ls_fail_memory(error) : LS_OK;
 }
 
@@ -265,7 +279,8 @@ static ls_status run_bound(compiled_session *session, const ls_request *requests
         LS_TRY(run_batch(&end, session, requests + done, count - done, false, error));
         for (uint32_t i = 0; i < end.finished; i++, done++) {
             const ls_answer answer = answer_to(session, &requests[done], &end, i);
-            outcomes[done] = ls_answer_outcome(&answer, session->globals);
+            outcomes[done] = (session->callee.steps ? ls_turns_outcome
+                                                    : ls_answer_outcome)(&answer, session->globals);
             if (!outcomes[done]) return ls_fail_memory(error);
             LS_TRY(take_record(outcomes[done], &answer, error));
         }
@@ -296,7 +311,9 @@ static ls_status commit(ls_session *base, const ls_request *request, const ls_ou
     compiled_session *session = (compiled_session *)base;
     if (outcome && !outcome->changes_state) return LS_OK;
     LS_AUTO(ls_value) *bound = NULL;
-    LS_TRY(ls_signature_bind(&bound, session->callee.forward, request->call, error));
+    const ls_callee *callee = &session->callee;
+    LS_TRY(ls_signature_bind(&bound, callee->steps ? callee->checked : callee->forward,
+                             request->call, error));
     ls_request lasting = *request;
     lasting.call = bound;
     LS_TRY(need_worker(session, error));

@@ -238,6 +238,15 @@ void ls_thunk_add_pointee(ls_text *thunk, const char *name) {
                    label ? label : "", label ? label : "", name);
 }
 
+void ls_thunk_add_setup(ls_text *thunk, const char *name, bool is_declared) {
+    if (!is_declared) ls_text_printf(thunk, "extern void %s(void);\n", name);
+    LS_AUTO(char) *label = ls_thunk_label(name);
+    thunk->failed |= !label;
+    ls_text_printf(
+        thunk, EXPORTED " void (*const " LS_HOST_SETUP_PREFIX "%s)(void) = (void (*)(void))&%s;\n",
+        label ? label : "", name);
+}
+
 void ls_thunk_add_variable(ls_text *thunk, const char *name) {
     LS_AUTO(char) *label = ls_thunk_label(name);
     thunk->failed |= !label;

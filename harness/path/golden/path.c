@@ -4,6 +4,7 @@
 
 #include "format/wire/wire.h"
 #include "path/golden/golden.h"
+#include "signature/sequence/sequence.h"
 #include <lockstep/golden.h>
 #include <string.h>
 
@@ -171,6 +172,25 @@ static ls_status restore_signature(ls_signature *signature, const ls_value *then
     return require_type("the result", ls_field(then, "result"), signature->result, error);
 }
 
+static ls_status restore_steps(ls_signature *signature, const ls_value *then, ls_error *error) {
+    const char *steps = ls_as_string(ls_field(then, "sequence"));
+    if (!steps || !signature->sequence)
+        return ls_fail(error, LS_E_SIGNATURE, "it %s a sequence of calls",
+                       steps ? "was" : "has become");
+    LS_TRY(ls_sequence_rename(signature, steps, error));
+    for (size_t i = 0; i < signature->sequence->count; i++) {
+        ls_sequence_step *step = &signature->sequence->steps[i];
+        const ls_value *own = ls_item(ls_field(then, "steps"), i);
+        const ls_value *parameters = ls_field(own, "parameters");
+        for (size_t k = step->own_count; k < ls_length(parameters); k++) {
+            const char *name = ls_as_string(ls_field(ls_item(parameters, k), "name"));
+            LS_TRY(ls_step_borrow(signature->sequence, step, name ? name : "", error));
+        }
+        LS_TRY(restore_signature(step->signature, own, error));
+    }
+    return LS_OK;
+}
+
 static ls_status adopt_signature(ls_path *path, const ls_signature *signature, const char *file,
                                  ls_error *error) {
     const ls_value *then = recorded(path, "signature");
@@ -180,7 +200,9 @@ static ls_status adopt_signature(ls_path *path, const ls_signature *signature, c
                        "%s is the recording of a function, so the candidate needs a signature",
                        file);
     LS_TRY(ls_signature_copy(&path->signature, signature, error));
-    const ls_status status = restore_signature(path->signature, then, error);
+    const bool has_steps = signature->sequence || ls_field(then, "sequence");
+    const ls_status status =
+        (has_steps ? restore_steps : restore_signature)(path->signature, then, error);
     if (status == LS_OK || status == LS_E_MEMORY) return status;
     ls_error_prefix(error, "the signature has changed since %s was made; record it again", file);
     return status;

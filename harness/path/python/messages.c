@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "path/compiled/marshal.h"
 #include "signature/model.h"
+#include "signature/sequence/sequence.h"
 #include "value/value.h"
 #include <limits.h>
 #include <string.h>
@@ -61,12 +62,30 @@ static ls_value *describe_signature(const ls_signature *signature) {
                    ls_string("parameters"), LS_TAKE(parameters));
 }
 
+static ls_value *describe_steps(const ls_sequence *sequence, const char *functions) {
+    LS_AUTO_STEP_NAMES names = {0};
+    if (!sequence) return ls_null();
+    if (ls_step_names_read(&names, functions, NULL) != LS_OK) return NULL;
+    LS_AUTO(ls_value) *steps = ls_container(LS_LIST, 0, NULL);
+    for (size_t i = 0; i < sequence->count && i < names.functions.count; i++) {
+        const ls_sequence_step *step = &sequence->steps[i];
+        if (ls_append(steps,
+                      ls_dict(ls_string("name"), ls_string(step->name), ls_string("function"),
+                              ls_string(names.functions.items[i]), ls_string("signature"),
+                              describe_signature(step->signature))) != LS_OK)
+            return NULL;
+    }
+    return LS_TAKE(steps);
+}
+
 ls_value *ls_python_greeting(const char *file, const char *function, const char *backward,
-                             const ls_signature *signature) {
+                             const char *setup, const ls_signature *signature) {
     return ls_dict(ls_string("protocol"), ls_int(LS_PYTHON_PROTOCOL), ls_string("file"),
                    ls_string(file), ls_string("function"), ls_string(function),
-                   ls_string("backward"), string_or_null(backward), ls_string("signature"),
-                   describe_signature(signature));
+                   ls_string("backward"), string_or_null(backward), ls_string("setup"),
+                   string_or_null(setup), ls_string("signature"), describe_signature(signature),
+                   ls_string("steps"),
+                   describe_steps(signature ? signature->sequence : NULL, function));
 }
 
 ls_value *ls_python_request(const ls_request *request) {

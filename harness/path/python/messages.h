@@ -9,7 +9,7 @@ enum { LS_PYTHON_PROTOCOL = 1 };
 
 /* These give NULL if memory runs out. `backward` and `signature` may be NULL. */
 ls_value *ls_python_greeting(const char *file, const char *function, const char *backward,
-                             const ls_signature *signature);
+                             const char *setup, const ls_signature *signature);
 ls_value *ls_python_request(const ls_request *request);
 
 /* Reads the reply to a greeting. */

@@ -2,6 +2,7 @@
  */
 #include "base/file.h"
 #include "path/python/messages.h"
+#include "signature/sequence/sequence.h"
 #include "value/value.h"
 #include <lockstep/python.h>
 
@@ -10,7 +11,7 @@ enum { LOADING_SECONDS = 300, MOST_CUSTOM_TYPES = 64 };
 typedef struct python_path {
     ls_path base;
     ls_words command;
-    char *file, *function, *backward, *folder;
+    char *file, *function, *backward, *setup, *folder;
 } python_path;
 
 typedef struct python_session {
@@ -23,14 +24,16 @@ static ls_status load(python_session *session, ls_error *error) {
     const python_path *path = session->path;
     LS_AUTO(ls_interpreter) *interpreter = NULL;
     LS_TRY(ls_interpreter_start(&interpreter, ls_words_list(&path->command), path->folder, error));
-    LS_AUTO(ls_value) *greeting =
-        ls_python_greeting(path->file, path->function, path->backward, session->base.signature);
+    LS_AUTO(ls_value) *greeting = ls_python_greeting(path->file, path->function, path->backward,
+                                                     path->setup, session->base.signature);
     if (!greeting) return ls_fail_memory(error);
     LS_TRY(ls_interpreter_post(interpreter, greeting, error));
     LS_AUTO_REPLY reply = {0};
     LS_TRY(ls_interpreter_await(&reply, interpreter, LOADING_SECONDS, NULL, error));
     LS_TRY(ls_python_abilities(&session->base.abilities, &reply, error));
     session->base.abilities |= path->base.abilities;
+    session->base.setup =
+        (ls_setup){path->setup, ls_as_bool(ls_field(reply.message, "was_set_up"))};
     session->interpreter = LS_TAKE(interpreter);
     return LS_OK;
 }
@@ -109,6 +112,7 @@ static void release(ls_path *base) {
     free(path->file);
     free(path->function);
     free(path->backward);
+    free(path->setup);
     free(path->folder);
 }
 
@@ -132,10 +136,17 @@ ls_status ls_path_python(ls_path **out, const char *file, const char *function,
         return ls_fail(error, LS_E_ARGUMENT, "the command for the Python interpreter is empty");
     if (!ls_copy_string(&path->file, file) || !ls_copy_string(&path->function, function) ||
         !ls_copy_string(&path->backward, options.backward) ||
+        !ls_copy_string(&path->setup, options.setup) ||
         !ls_copy_string(&path->folder, options.folder) ||
         !ls_copy_string(&base->origin, interpreter))
         return ls_fail_memory(error);
     if (options.signature) LS_TRY(ls_signature_copy(&base->signature, options.signature, error));
+    if (ls_names_sequence(function) && (!base->signature || options.backward))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "the sequence %s needs the C prototypes of its steps, and has no backward "
+                       "pass",
+                       function);
+    if (ls_names_sequence(function)) LS_TRY(ls_sequence_rename(base->signature, function, error));
     base->abilities = options.backward ? LS_CAN_BACKWARD : 0;
     *out = LS_TAKE(base);
     return LS_OK;

@@ -186,6 +186,7 @@ static ls_status start_session(split_session *session, const split_path *path,
     }
     LS_TRY(ls_session_open(&session->inner, path->inner, signature, error));
     session->base.abilities = session->inner->abilities & inherited_abilities;
+    session->base.setup = session->inner->setup;
     return LS_OK;
 }
 
@@ -243,6 +244,9 @@ static ls_status wrap(ls_path **path, size_t count, const ls_split_plan *plan, c
     if (inner->abilities & LS_IS_PROGRAM || ls_path_fixed_cases(inner))
         return ls_fail(error, LS_E_ARGUMENT,
                        "%s is a program or a recording, and cannot run as shards", inner->name);
+    if (inner->signature && inner->signature->sequence)
+        return ls_fail(error, LS_E_ARGUMENT, "%s is a sequence, and cannot run as shards",
+                       inner->name);
     LS_AUTO(char) *name = ls_format("%s in %zu %s", inner->name, count, what);
     const size_t size =
         sizeof(split_path) + (plan->arg_count + plan->result_count) * sizeof(ls_split);

@@ -2,6 +2,7 @@
 #include "signature/contract/fields.h"
 
 #include "signature/parameter.h"
+#include "signature/sequence/sequence.h"
 #include "value/tensor.h"
 
 /* Keeps the first `*left` structs. */
@@ -59,6 +60,8 @@ static ls_status keep_aliases(ls_value *flat, const ls_signature *signature, con
 }
 
 bool ls_signature_has_clause(const ls_signature *signature, ls_clause clause) {
+    for (size_t i = 0; signature->sequence && i < signature->sequence->count; i++)
+        if (ls_signature_has_clause(signature->sequence->steps[i].signature, clause)) return true;
     for (size_t i = 0; i < ls_signature_total(signature); i++)
         if (signature->parameters[i].clauses[clause]) return true;
     return false;
@@ -66,6 +69,8 @@ bool ls_signature_has_clause(const ls_signature *signature, ls_clause clause) {
 
 ls_status ls_signature_keep_valid(ls_value **after, const ls_signature *signature,
                                   const ls_value *call, const ls_value *result, ls_error *error) {
+    if (signature->sequence)
+        return ls_sequence_keep_valid(after, signature->sequence, call, result, error);
     if (ls_length(ls_call_args(*after)) != signature->count) return LS_OK;
     LS_AUTO(ls_value) *flat = ls_flat_copy(signature, ls_call_args(*after));
     if (ls_append(flat, result ? ls_value_ref(result) : ls_null()) != LS_OK)

@@ -2,6 +2,7 @@
 #include "signature/spec/spec.h"
 
 #include "base/error.h"
+#include "signature/sequence/sequence.h"
 #include <string.h>
 
 static ls_status find_aliased(size_t *out, const ls_signature *signature, const char *name,
@@ -13,7 +14,8 @@ static ls_status find_aliased(size_t *out, const ls_signature *signature, const 
     return ls_fail(error, LS_E_SIGNATURE, "%s is not a buffer of numbers", name);
 }
 
-static ls_status apply_alias(ls_signature *signature, const char *cursor, ls_error *error) {
+ls_status ls_spec_apply_alias(ls_signature *signature, const char *spec, ls_error *error) {
+    const char *cursor = spec;
     LS_AUTO(char) *one = NULL;
     LS_AUTO(char) *other = NULL;
     LS_TRY(ls_scan_place(&one, &cursor, error));
@@ -45,5 +47,7 @@ static ls_status apply_alias(ls_signature *signature, const char *cursor, ls_err
 ls_status ls_signature_alias(ls_signature *signature, const char *spec, ls_error *error) {
     if (!signature || !spec)
         return ls_fail(error, LS_E_ARGUMENT, "--alias needs a signature and text");
-    return ls_spec_blame(apply_alias(signature, spec, error), "--alias", spec, error);
+    return ls_spec_blame(signature->sequence ? ls_sequence_alias(signature->sequence, spec, error)
+                                             : ls_spec_apply_alias(signature, spec, error),
+                         "--alias", spec, error);
 }

@@ -5,6 +5,7 @@
 #include "signature/contract/fields.h"
 #include "signature/contract/layout.h"
 #include "signature/contract/retype.h"
+#include "signature/sequence/sequence.h"
 #include <string.h>
 
 /* Whether a lone dimension counts rows, as in C, rather than all the elements, as c[m*n] does. */
@@ -160,6 +161,12 @@ ls_status ls_spec_apply(ls_signature *signature, const ls_spec_head *head, ls_er
     return check_combination(parameter, error);
 }
 
+ls_status ls_spec_apply_text(ls_signature *signature, const char *spec, ls_error *error) {
+    LS_AUTO_SPEC_HEAD head = {0};
+    LS_TRY(ls_spec_read_head(&head, spec, signature, error));
+    return ls_spec_apply(signature, &head, error);
+}
+
 ls_status ls_spec_blame(ls_status status, const char *option, const char *spec, ls_error *error) {
     if (status != LS_OK) ls_error_prefix(error, "%s '%.200s'", option, spec);
     return status;
@@ -168,12 +175,12 @@ ls_status ls_spec_blame(ls_status status, const char *option, const char *spec, 
 ls_status ls_signature_arg(ls_signature *signature, const char *spec, ls_error *error) {
     if (!signature || !spec)
         return ls_fail(error, LS_E_ARGUMENT, "--arg needs a signature and text");
-    LS_AUTO_SPEC_HEAD head = {0};
-    LS_TRY(ls_spec_blame(ls_spec_read_head(&head, spec, signature, error), "--arg", spec, error));
     /* On a copy, so that a bad one changes nothing. */
     LS_AUTO(ls_signature) *changed = NULL;
     LS_TRY(ls_signature_copy(&changed, signature, error));
-    LS_TRY(ls_spec_blame(ls_spec_apply(changed, &head, error), "--arg", spec, error));
+    LS_TRY(ls_spec_blame(changed->sequence ? ls_sequence_arg(changed->sequence, spec, error)
+                                           : ls_spec_apply_text(changed, spec, error),
+                         "--arg", spec, error));
     const ls_signature old = *signature;
     *signature = *changed;
     *changed = old;

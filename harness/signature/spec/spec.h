@@ -31,6 +31,8 @@ bool ls_clause_from_word(ls_clause *out, const char *word);
 
 /* Applies an --arg. After a failure, the signature is fit only to be freed. */
 ls_status ls_spec_apply(ls_signature *signature, const ls_spec_head *head, ls_error *error);
+ls_status ls_spec_apply_text(ls_signature *signature, const char *spec, ls_error *error);
+ls_status ls_spec_apply_alias(ls_signature *signature, const char *spec, ls_error *error);
 /* Puts the option and its text before the message of a failure. */
 ls_status ls_spec_blame(ls_status status, const char *option, const char *spec, ls_error *error);
 

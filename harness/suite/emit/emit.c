@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "signature/sequence/sequence.h"
 #include "suite/emit/literal.h"
 #include <ctype.h>
 #include <inttypes.h>
@@ -95,6 +96,21 @@ static void add_job(ls_text *text, const ls_planned *check, uint64_t seed) {
     if (seed) add_setting(text, LS_OPT_SEED, digits);
 }
 
+/* Turns are written as users write them, with their arguments by name. */
+static void add_call(ls_text *text, const ls_value *call, size_t number,
+                     const ls_signature *signature) {
+    LS_AUTO(ls_value) *named = NULL;
+    if (signature && signature->sequence) {
+        LS_AUTO(ls_value) *turns = ls_turns_by_name(signature->sequence, call);
+        call = named = ls_call_of_turns(ls_value_ref(turns), call);
+        text->failed |= !named;
+    }
+    ls_text_add_shared_buffers(text, call, number);
+    ls_text_add(text, "    must(ls_append(calls, ");
+    ls_text_add_call(text, call, number, signature);
+    ls_text_add(text, "));\n");
+}
+
 void ls_text_add_test(ls_text *text, const ls_planned *check, const ls_result *result,
                       const ls_signature *signature) {
     ls_text_add(text, "\nTest(regression, ");
@@ -106,12 +122,7 @@ void ls_text_add_test(ls_text *text, const ls_planned *check, const ls_result *r
         ls_text_add(text, "\n    ls_value *calls = ls_container(LS_LIST, 0, NULL);\n");
         if (count > 1) ls_text_add(text, "    /* The last call fails only after the others. */\n");
     }
-    for (size_t i = 0; i < count; i++) {
-        ls_text_add_shared_buffers(text, ls_item(result->calls, i), i + 1);
-        ls_text_add(text, "    must(ls_append(calls, ");
-        ls_text_add_call(text, ls_item(result->calls, i), i + 1, signature);
-        ls_text_add(text, "));\n");
-    }
+    for (size_t i = 0; i < count; i++) add_call(text, ls_item(result->calls, i), i + 1, signature);
     ls_text_printf(text, "    assert_passes(job, %s);\n}\n", count ? "calls" : "NULL");
 }
 

@@ -9,6 +9,7 @@
 #include <string.h>
 
 static const char KEYWORD[] = "lockstep", MARK[] = "lockstep:";
+static const char DEFAULTS_KEYWORD[] = "lockstep-defaults", DEFAULTS_MARK[] = "lockstep-defaults:";
 static const char BLANKS[] = " \t\f\v";
 static const char UTF8_BOM[] = "\xEF\xBB\xBF";
 enum { MOST_SLIPS = 2, LONGEST_DIRECTIVE = 1 << 16 };
@@ -51,11 +52,11 @@ static bool skip_continuation(scanner *s) {
     return true;
 }
 
-static void add(scanner *s, size_t line, const char *options, const char *mistake) {
+static void add(scanner *s, ls_directive directive, const char *options) {
     ls_directives *found = s->found;
-    char *copy = strdup(options);
+    char *copy = directive.options = strdup(options);
     if (copy && LS_GROW(found->items, found->capacity, found->count + 1)) {
-        found->items[found->count++] = (ls_directive){line, copy, mistake};
+        found->items[found->count++] = directive;
     } else {
         free(copy);
         s->failed = true;
@@ -78,7 +79,10 @@ static bool starts_with_source_file(const char *text) {
 static bool is_near_miss(const char *comment, bool needs_colon) {
     const char *word = comment + strspn(comment, "/*!#<>@\\-=+ \t");
     const size_t length = strcspn(word, ":; \t\r\n");
-    if (ls_edit_distance(word, length, KEYWORD) > MOST_SLIPS) return false;
+    if (ls_edit_distance(word, length, KEYWORD) > MOST_SLIPS &&
+        ls_edit_distance(word, length, DEFAULTS_KEYWORD) > MOST_SLIPS)
+        return false;
+    if (ls_starts_with(after_blanks(word + length), "defaults:")) return true;
     const bool has_colon = *after_blanks(word + length) == ':';
     const char *rest = word + length + strspn(word + length, has_colon ? ": \t\r\n*\\" : "; \t");
     if (!has_colon) return !needs_colon && starts_with_option(rest);
@@ -86,9 +90,11 @@ static bool is_near_miss(const char *comment, bool needs_colon) {
 }
 
 static void add_near_miss(scanner *s, size_t line) {
-    add(s, line, "",
-        s->is_list ? "this is not a directive: one starts with exactly \"# lockstep:\""
-                   : "this is not a directive: one starts with exactly \"// lockstep:\"");
+    const char *mistake = s->is_list ? "this is not a directive: one starts with exactly "
+                                       "\"# lockstep:\" or \"# lockstep-defaults:\""
+                                     : "this is not a directive: one starts with exactly "
+                                       "\"// lockstep:\" or \"// lockstep-defaults:\"";
+    add(s, (ls_directive){.line = line, .mistake = mistake}, "");
 }
 
 /* A second comment mark, after a blank, is how a directive is turned off. */
@@ -113,7 +119,9 @@ static void read_line_comment(scanner *s) {
     if (text.failed)
         s->failed = true;
     else if (ls_starts_with(start, MARK))
-        add(s, line, start + strlen(MARK), NULL);
+        add(s, (ls_directive){.line = line}, start + strlen(MARK));
+    else if (ls_starts_with(start, DEFAULTS_MARK))
+        add(s, (ls_directive){.line = line, .is_defaults = true}, start + strlen(DEFAULTS_MARK));
     else if (!is_commented_out(comment, mark) && is_near_miss(comment, false))
         add_near_miss(s, line);
 }
@@ -181,7 +189,8 @@ ls_status ls_directives_find(ls_directives *out, const char *text, size_t length
     scanner s = {.at = text, .end = text + length, .line = 1, .is_list = is_list, .found = out};
     if (ls_starts_with(text, UTF8_BOM)) s.at += strlen(UTF8_BOM);
     if (ls_starts_with(text, "\xFF\xFE") || ls_starts_with(text, "\xFE\xFF"))
-        add(&s, 1, "", "the file is in UTF-16: save it as UTF-8");
+        add(&s, (ls_directive){.line = 1, .mistake = "the file is in UTF-16: save it as UTF-8"},
+            "");
     else if (is_list)
         scan_list(&s);
     else
@@ -241,7 +250,7 @@ ls_status ls_directive_read(ls_job **out, const ls_directive *directive, const c
     LS_TRY(ls_job_set_folder(job, folder, error));
     LS_TRY(ls_job_parse(job, directive->options, error));
     LS_TRY(check_settings(job, error));
-    if (!ls_is_list_file(file) && !ls_job_has(job, LS_OPT_FILE))
+    if (!ls_is_list_file(file) && !ls_job_has(job, LS_OPT_FILE) && !directive->is_defaults)
         LS_TRY(ls_job_add_file(job, ls_file_basename(file), error));
     *out = LS_TAKE(job);
     return LS_OK;

@@ -7,6 +7,7 @@
 typedef struct ls_directive {
     size_t line;
     char *options;       /* What follows "lockstep:", with continued lines joined. */
+    bool is_defaults;    /* It is no check, but lies under the later ones. */
     const char *mistake; /* Why the line is not quite a directive; or NULL. */
 } ls_directive;
 

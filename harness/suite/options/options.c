@@ -22,9 +22,10 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
     [LS_OPT_REF] = {"--ref", "PATH", LS_FORM_FILE, BUILDS,
         .help = "the reference: NAME (in FILE), file.c[:NAME], lib.so[:NAME], py:file.py:NAME, "
                 "exec:COMMAND, expect:FILE or golden:DIR; in place of file.c, C++, Fortran, Rust, "
-                "assembly, an object or a static library"},
+                "assembly, an object or a static library; NAME may be a sequence, as in "
+                "init,update+,final"},
     [LS_OPT_CAND] = {"--cand", "PATH", LS_FORM_FILE, BUILDS | LS_MULTIPLIES,
-        .help = "the candidate, in the same forms"},
+        .help = "the candidate, in the same forms; NAME may be a pattern, as in 'add_*'"},
     [LS_OPT_SPLIT] = {"--split", "DIM=N", LS_FORM_TEXT, CHECK | LS_ADDS,
         .help = "run the candidate as N shards of a dimension"},
     [LS_OPT_NAME] = {"--name", "NAME", LS_FORM_TEXT, BUILDS,
@@ -79,6 +80,10 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
         .help = "the address of every buffer is a multiple of this"},
     [LS_OPT_FINITE] = {"--finite", NULL, LS_FORM_NONE, BUILDS | LS_OF_SEARCH,
         .help = "no NaN, infinity, or huge or tiny floats in the inputs"},
+    [LS_OPT_SETUP] = {"--setup", "NAME", LS_FORM_TEXT, BUILDS,
+        .help = "a function to call once on each side, before the first case"},
+    [LS_OPT_PREPARE] = {"--prepare", "NAME", LS_FORM_FILE, BUILDS | LS_OF_SEARCH,
+        .help = "a function that gets each drawn case first, to rewrite or discard it"},
 
     [LS_OPT_RTOL] = {"--rtol", "R", LS_FORM_NUMBER, COMPARES,
         .help = "relative tolerance (default 1e-6)"},

@@ -35,6 +35,8 @@ typedef enum ls_option_id {
     LS_OPT_ALIAS,
     LS_OPT_ALIGN,
     LS_OPT_FINITE,
+    LS_OPT_SETUP,
+    LS_OPT_PREPARE,
 
     LS_OPT_RTOL,
     LS_OPT_ATOL,

@@ -79,6 +79,7 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
     options->with = ls_words_list(&out->with);
     options->globals = ls_words_list(&out->globals);
     options->cache = cache;
+    options->setup = ls_job_text(job, LS_OPT_SETUP);
     options->backward =
         ls_job_text(job, side->is_reference ? LS_OPT_REF_BACKWARD : LS_OPT_BACKWARD);
     return LS_OK;

@@ -3,10 +3,12 @@
 #include "base/file.h"
 #include "path/compiled/path.h"
 #include "path/program/path.h"
+#include "signature/sequence/sequence.h"
 #include "suite/side/program.h"
 #include "value/value.h"
 #include <lockstep/golden.h>
 #include <lockstep/python.h>
+#include <lockstep/sequence.h>
 #include <lockstep/split.h>
 #include <string.h>
 #include <unistd.h>
@@ -34,23 +36,48 @@ static ls_status find_header(char **out, const ls_job *job, ls_error *error) {
     return *out ? LS_OK : ls_fail_memory(error);
 }
 
+typedef struct declarations {
+    const char *header;
+    ls_text_reader reader;
+} declarations;
+
+static ls_status read_from_header(ls_signature **out, const char *function, void *user,
+                                  ls_error *error) {
+    const declarations *from = user;
+    return ls_signature_read_header(out, from->header, function, from->reader, error);
+}
+
 static ls_status read_declared(ls_signature **out, const opening *o, ls_error *error) {
     LS_AUTO(ls_toolchain) *toolchain = NULL;
     LS_TRY(ls_toolchain_open(&toolchain, &o->build.options, o->build.file, error));
     const ls_text_reader reader = ls_toolchain_reader(toolchain);
     const char *prototype = ls_job_text(o->job, LS_OPT_SIGNATURE);
+    if (prototype && ls_names_sequence(o->side->function))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "--signature gives one prototype: declare the steps of %s in a --header",
+                       o->side->function);
     if (prototype) return ls_signature_read_prototype(out, prototype, reader, error);
     LS_AUTO(char) *header = NULL;
     LS_TRY(find_header(&header, o->job, error));
     const char *own = o->side->function, *other = o->other_side->function;
-    const ls_status status = ls_signature_read_header(out, header, own, reader, error);
+    declarations from = {header, reader};
+    const ls_status status = ls_signature_of_named(out, own, read_from_header, &from, error);
     /* The header may declare only the other side's function. */
-    if (status != LS_E_SIGNATURE || strcmp(other, own) == 0) return status;
-    return ls_signature_read_header(out, header, other, reader, NULL) == LS_OK ? LS_OK : status;
+    if (status != LS_E_SIGNATURE || !other || strcmp(other, own) == 0 ||
+        ls_names_sequence(other) != ls_names_sequence(own))
+        return status;
+    return ls_signature_of_named(out, other, read_from_header, &from, NULL) == LS_OK ? LS_OK
+                                                                                     : status;
+}
+
+/* Whether one side is a sequence of calls, and the other a single function. */
+static bool are_unlike(const opening *o) {
+    return o->other_side->function &&
+           ls_names_sequence(o->side->function) != ls_names_sequence(o->other_side->function);
 }
 
 static ls_status read_prototype(ls_signature **out, const opening *o, ls_error *error) {
-    const ls_signature *others = o->other ? ls_path_signature(o->other) : NULL;
+    const ls_signature *others = o->other && !are_unlike(o) ? ls_path_signature(o->other) : NULL;
     if (others && o->other_side->kind == LS_SIDE_LIBRARY)
         return ls_signature_copy(out, others, error);
     if (ls_job_has(o->job, LS_OPT_SIGNATURE) || ls_job_has(o->job, LS_OPT_HEADER))
@@ -84,7 +111,11 @@ static ls_status open_python(ls_path **out, const opening *o, ls_error *error) {
     LS_AUTO(ls_signature) *signature = NULL;
     const bool has_prototype =
         ls_job_has(o->job, LS_OPT_SIGNATURE) || ls_job_has(o->job, LS_OPT_HEADER);
-    if (has_prototype || o->other_side->kind != LS_SIDE_GOLDEN)
+    /* Against a sequence, a single function may ask for any parameter of the steps. */
+    const bool is_whole = are_unlike(o) && !ls_names_sequence(o->side->function);
+    if (is_whole && ls_job_has(o->job, LS_OPT_HEADER))
+        (void)read_declared(&signature, o, NULL);
+    else if (has_prototype || (o->other_side->kind != LS_SIDE_GOLDEN && !is_whole))
         LS_TRY(read_prototype(&signature, o, error));
     const ls_setting *interpreter = ls_job_last(o->job, LS_OPT_PYTHON);
     ls_python_options options = ls_python_defaults();
@@ -92,6 +123,7 @@ static ls_status open_python(ls_path **out, const opening *o, ls_error *error) {
     options.folder = interpreter ? interpreter->folder : NULL;
     options.signature = signature;
     options.backward = o->build.options.backward;
+    options.setup = o->build.options.setup;
     return ls_path_python(out, o->build.file, o->side->function, &options, error);
 }
 
@@ -129,6 +161,42 @@ static ls_status open_side(ls_paths *paths, const ls_sides *sides, bool is_refer
     if (status == LS_OK)
         status = open_kind(is_reference ? &paths->reference : &paths->candidate, &o, error);
     ls_side_build_clear(&o.build);
+    return status;
+}
+
+/* The function is built as the reference is, so that the two most often share one build. */
+static ls_status open_preparing(ls_path **out, ls_side_spec side, opening o, ls_error *error) {
+    side.is_reference = true;
+    o.side = &side;
+    ls_status status = ls_side_build_read(&o.build, &side, o.job, o.cache, error);
+    o.build.options.backward = NULL;
+    o.build.options.globals = NULL;
+    if (status == LS_OK) status = open_kind(out, &o, error);
+    ls_side_build_clear(&o.build);
+    return status;
+}
+
+/* A name alone is sought on the sides that have one kind of source, then the next. */
+static ls_status open_prepare(ls_paths *paths, const ls_sides *sides, opening o, ls_error *error) {
+    __attribute__((cleanup(ls_side_clear))) ls_side_spec named = {0};
+    LS_TRY(ls_side_read(&named, ls_job_last(o.job, LS_OPT_PREPARE), error));
+    if (!named.function || named.kind > LS_SIDE_PYTHON)
+        return ls_fail(error, LS_E_ARGUMENT, "it needs a function, as NAME or file.c:NAME");
+    const bool reference_first = sides->reference.kind <= sides->candidate.kind;
+    const ls_side_spec *homes[] = {reference_first ? &sides->reference : &sides->candidate,
+                                   reference_first ? &sides->candidate : &sides->reference};
+    o.other_side = &sides->reference;
+    o.other = ls_path_signature(paths->reference) ? paths->reference : paths->candidate;
+    if (named.target) return open_preparing(&paths->prepare, named, o, error);
+    ls_status status = ls_fail(error, LS_E_ARGUMENT, "say where it is, as in file.c:NAME");
+    for (size_t i = 0; i < LS_LENGTH_OF(homes) && !paths->prepare; i++) {
+        const bool is_python = homes[i]->kind == LS_SIDE_PYTHON;
+        if (homes[i]->kind != LS_SIDE_SOURCE && !is_python) continue;
+        ls_side_spec side = *homes[i];
+        side.function = named.function;
+        status = open_preparing(&paths->prepare, side, o, error);
+        if (status != LS_E_SIGNATURE) break;
+    }
     return status;
 }
 
@@ -181,12 +249,18 @@ ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording,
     if (!sides.only_records) LS_TRY(open_side(out, &sides, !reference_first, both, error));
     LS_TRY(ls_paths_check_program_options(out, job, error));
     if (out->candidate) LS_TRY(ls_program_follow(out->candidate, out->reference, error));
+    if (ls_job_has(job, LS_OPT_SETUP) && out->reference->abilities & LS_IS_PROGRAM)
+        return ls_fail(error, LS_E_ARGUMENT, "--setup is for functions, and these are programs");
+    if (out->candidate) LS_TRY(ls_paths_join(&out->reference, &out->candidate, error));
     if (ls_path_signature(out->reference) && ls_path_signature(out->candidate))
         LS_TRY(
             ls_signature_learn_types(out->reference->signature, out->candidate->signature, error));
     LS_TRY(describe_arguments(ls_paths_signature(out), job, error));
     LS_EACH_SETTING(split, job, LS_OPT_SPLIT) LS_TRY(split_candidate(out, split->value, error));
-    return LS_OK;
+    if (!ls_job_has(job, LS_OPT_PREPARE) || sides.reference.kind == LS_SIDE_GOLDEN) return LS_OK;
+    const ls_status status = open_prepare(out, &sides, both, error);
+    if (status != LS_OK) ls_error_prefix(error, "--prepare %s", ls_job_text(job, LS_OPT_PREPARE));
+    return status;
 }
 
 ls_signature *ls_paths_signature(const ls_paths *paths) {
@@ -195,6 +269,7 @@ ls_signature *ls_paths_signature(const ls_paths *paths) {
 }
 
 void ls_paths_clear(ls_paths *paths) {
+    ls_path_free(paths->prepare);
     ls_path_free(paths->candidate);
     ls_path_free(paths->reference);
     *paths = (ls_paths){0};

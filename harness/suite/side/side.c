@@ -19,10 +19,13 @@ static const struct {
     {"golden:", LS_SIDE_GOLDEN, false},
 };
 
-static bool is_identifier(const char *text) {
+/* One name, a pattern of names, or a sequence of them. */
+static bool names_functions(const char *text) {
     enum { FIRST_BEYOND_ASCII = 0x80 };
     for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        if (!isalnum(*c) && *c != '_' && *c != '$' && *c < FIRST_BEYOND_ASCII) return false;
+        if (!isalnum(*c) && !strchr("_$*?[]!,+ ", *c) && !(*c == '-' && strchr(text, '[')) &&
+            *c < FIRST_BEYOND_ASCII)
+            return false;
     return *text && !isdigit((unsigned char)*text);
 }
 
@@ -47,17 +50,17 @@ static const char *find_colon(const char *text) {
 /* Reads "FILE" or "FILE:NAME". */
 static ls_status read_file_and_name(ls_side_spec *side, const char *text, ls_error *error) {
     const char *colon = find_colon(text);
-    const bool has_name = colon && (side->kind == LS_SIDE_PYTHON || is_identifier(colon + 1) ||
+    const bool has_name = colon && (side->kind == LS_SIDE_PYTHON || names_functions(colon + 1) ||
                                     is_cxx_name(colon + 1));
     side->target = has_name ? strndup(text, (size_t)(colon - text)) : strdup(text);
     side->function = has_name ? strdup(colon + 1) : NULL;
     return !side->target || (has_name && !side->function) ? ls_fail_memory(error) : LS_OK;
 }
 
-static ls_status read_path(ls_side_spec *side, const ls_setting *setting, ls_error *error) {
+ls_status ls_side_read(ls_side_spec *side, const ls_setting *setting, ls_error *error) {
     const char *text = setting->value;
     side->folder = setting->folder;
-    if (is_identifier(text) || is_cxx_name(text)) {
+    if (names_functions(text) || is_cxx_name(text)) {
         side->function = strdup(text);
         return side->function ? LS_OK : ls_fail_memory(error);
     }
@@ -181,10 +184,10 @@ ls_status ls_sides_read(ls_sides *out, const ls_job *job, ls_error *error) {
     ls_side_spec *reference = &out->reference, *candidate = &out->candidate;
     reference->is_reference = true;
     if (ls_job_has(job, LS_OPT_REF))
-        LS_TRY(read_path(reference, ls_job_last(job, LS_OPT_REF), error));
+        LS_TRY(ls_side_read(reference, ls_job_last(job, LS_OPT_REF), error));
     out->only_records = only_records(reference, job);
     const ls_setting *path = ls_job_last(job, out->only_records ? LS_OPT_REF : LS_OPT_CAND);
-    if (path) LS_TRY(read_path(candidate, path, error));
+    if (path) LS_TRY(ls_side_read(candidate, path, error));
     const ls_setting *library = ls_job_last(job, LS_OPT_CAND_FROM);
     if (library && !candidate->target && !out->only_records) {
         candidate->kind = LS_SIDE_LIBRARY;
@@ -251,15 +254,15 @@ ls_status ls_sides_require_two(const ls_sides *sides, const ls_job *job, ls_erro
                    function, has_reference ? "--cand" : "--ref", function);
 }
 
-static void clear_side(ls_side_spec *side) {
+void ls_side_clear(ls_side_spec *side) {
     free(side->target);
     free(side->function);
     *side = (ls_side_spec){0};
 }
 
 void ls_sides_clear(ls_sides *sides) {
-    clear_side(&sides->reference);
-    clear_side(&sides->candidate);
+    ls_side_clear(&sides->reference);
+    ls_side_clear(&sides->candidate);
 }
 
 bool ls_job_names_function(const ls_job *job) {
@@ -268,8 +271,8 @@ bool ls_job_names_function(const ls_job *job) {
         const ls_setting *setting = &job->settings[i];
         if (setting->id != LS_OPT_REF && setting->id != LS_OPT_CAND) continue;
         ls_side_spec side = {0};
-        named = read_path(&side, setting, NULL) == LS_OK && side.function;
-        clear_side(&side);
+        named = ls_side_read(&side, setting, NULL) == LS_OK && side.function;
+        ls_side_clear(&side);
     }
     return named;
 }

@@ -25,6 +25,10 @@ typedef struct ls_side_spec {
     char *function;     /* NULL for a program, and until the functions of a file are listed. */
 } ls_side_spec;
 
+/* `side` starts zeroed, and takes only what the setting states. */
+ls_status ls_side_read(ls_side_spec *side, const ls_setting *setting, ls_error *error);
+void ls_side_clear(ls_side_spec *side);
+
 /* Start from {0}. */
 typedef struct ls_sides {
     ls_side_spec reference, candidate;
@@ -60,6 +64,7 @@ ls_status ls_sides_functions(ls_value **out, const ls_sides *sides, const ls_job
 /* Start from {0}. */
 typedef struct ls_paths {
     ls_path *reference, *candidate; /* No candidate, if the job only records. */
+    ls_path *prepare;               /* Or NULL. */
 } ls_paths;
 
 /* The two paths of one check, with --arg, --alias and --split applied. `recording` is the name

@@ -9,6 +9,7 @@ enum {
     USUAL_CAPACITY = 1 << 16,
     CANARY_SIZE = LS_HOST_CANARY_SIZE,
     CANARY_BYTE = 0xA5,
+    MOST_SHELVED = 1 << 10,
 };
 
 typedef struct arena {
@@ -67,6 +68,33 @@ char *const *ls_arenas_place(const ls_host_buffer *buffers, uint32_t count,
     for (set->used = 0; set->used < count; set->used++)
         set->addresses[set->used] =
             place_buffer(&set->arenas[set->used], &buffers[set->used], placement);
+    return set->addresses;
+}
+
+static arena shelf[MOST_SHELVED];
+static uint32_t shelved;
+
+static void swap_with_shelf(uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const arena own = set->arenas[i];
+        set->arenas[i] = shelf[shelved + i];
+        shelf[shelved + i] = own;
+        set->addresses[i] = set->arenas[i].buffer;
+    }
+}
+
+bool ls_arenas_shelve(void) {
+    if (set->used > MOST_SHELVED - shelved) return false;
+    swap_with_shelf(set->used);
+    shelved += set->used;
+    set->used = 0;
+    return true;
+}
+
+char *const *ls_arenas_unshelve(uint32_t count) {
+    shelved -= count;
+    swap_with_shelf(count);
+    set->used = count;
     return set->addresses;
 }
 

@@ -12,6 +12,11 @@ void ls_arenas_choose(uint32_t racer);
 char *const *ls_arenas_place(const ls_host_buffer *buffers, uint32_t count,
                              ls_host_placement placement);
 
+/* Sets the buffers of the latest call aside, where later calls leave them alone; false if they are
+ * too many. Taking the last ones back makes them those of the latest call again. */
+bool ls_arenas_shelve(void);
+char *const *ls_arenas_unshelve(uint32_t count);
+
 /* These fill in the failure's buffer and offset, and are false if they find none. The first looks
  * for a damaged canary. The second takes any address in or near a buffer, and is safe in a signal
  * handler. */

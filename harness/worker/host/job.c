@@ -7,6 +7,7 @@
 #include "worker/host/links.h"
 #include "worker/host/modes.h"
 #include "worker/host/probes.h"
+#include "worker/host/sequence.h"
 #include "worker/host/stopwatch.h"
 #include "worker/host/sweep.h"
 #include "worker/host/threads/openmp.h"
@@ -85,6 +86,14 @@ __attribute__((noinline)) static void scribble_stack(unsigned char byte) {
     __asm__ volatile("" : : "r"(below) : "memory");
 }
 
+static void scribble_memory(void) {
+    const unsigned char byte = scribbles[ls_board->serial / 2 % sizeof scribbles];
+    /* malloc() fills with the complement of this byte. Zero would turn that off. */
+    mallopt(M_PERTURB, byte == UINT8_MAX ? 1 : UINT8_MAX - byte);
+    errno = 0;
+    scribble_stack(byte);
+}
+
 static void invoke(const ls_module *module, const ls_host_job *job, uint32_t pass, call *current) {
     ls_host_reply *reply = (ls_host_reply *)current->reply;
     const ls_abi_call checked = {module->thunks[pass], module->targets[pass],
@@ -92,11 +101,7 @@ static void invoke(const ls_module *module, const ls_host_job *job, uint32_t pas
                                  current->reply + current->pass->result};
     const ls_host_function target = ls_abi_enter(&reply->junked_place, &checked, job->junked);
     ls_openmp_enter(job->team);
-    const unsigned char byte = scribbles[ls_board->serial / 2 % sizeof scribbles];
-    /* malloc() fills with the complement of this byte. Zero would turn that off. */
-    mallopt(M_PERTURB, byte == UINT8_MAX ? 1 : UINT8_MAX - byte);
-    errno = 0;
-    scribble_stack(byte);
+    scribble_memory();
     if (job->sweep)
         ls_sweep_run(&checked, job);
     else
@@ -150,25 +155,36 @@ static bool collect_buffers(const call *current) {
     return any_changed;
 }
 
-static void begin_call(call *current, const ls_module *module, const ls_host_job *job,
-                       uint32_t pass, char *reply) {
+static void find_call(call *current, const ls_host_job *job, uint32_t pass, char *reply) {
     current->plan = ls_host_input(job->plan);
     current->pass = &current->plan->passes[pass];
     current->buffers = ls_host_input(current->pass->buffers);
     current->reply = reply;
+}
+
+static void begin_call(call *current, const ls_module *module, const ls_host_job *job,
+                       uint32_t pass, char *reply) {
+    find_call(current, job, pass, reply);
     place_arguments(current, job->placement);
     ls_links_to_addresses(module, current->pass, current->placed);
 }
 
-static bool end_call(ls_host_failure *failure, const ls_module *module, const call *current) {
+static bool check_canaries(ls_host_failure *failure) {
     ls_host_failure damage = {.cause = LS_HOST_LEFT_BUFFER, .access = LS_HOST_WROTE};
-    if (ls_arenas_find_damage(&damage)) {
-        *failure = damage;
-        return false;
-    }
-    if (current->pass->returning != LS_HOST_RETURNS_BYTES) describe_returned_pointer(current);
+    if (!ls_arenas_find_damage(&damage)) return true;
+    *failure = damage;
+    return false;
+}
+
+static void read_back(const ls_module *module, const call *current) {
     ls_links_to_targets(module, current->pass, current->placed);
     ((ls_host_reply *)current->reply)->changes_buffers |= collect_buffers(current);
+}
+
+static bool end_call(ls_host_failure *failure, const ls_module *module, const call *current) {
+    if (!check_canaries(failure)) return false;
+    if (current->pass->returning != LS_HOST_RETURNS_BYTES) describe_returned_pointer(current);
+    read_back(module, current);
     return true;
 }
 
@@ -191,6 +207,42 @@ bool ls_job_repeat(ls_host_failure *failure, const ls_module *module, const ls_h
     return end_call(failure, module, &current);
 }
 
+bool ls_job_check_canaries(void) { return check_canaries(&ls_board->failure); }
+
+char *const *ls_job_call_turn(const ls_module *module, const ls_host_job *job,
+                              const ls_turn_call *turn) {
+    call current;
+    ls_host_reply *reply = (ls_host_reply *)ls_host_reply_of(job);
+    *reply = (ls_host_reply){0};
+    begin_call(&current, module, job, LS_HOST_FORWARD, (char *)reply);
+    if (turn->object) {
+        memmove(current.arguments + 1, current.arguments,
+                current.pass->argument_count * sizeof *current.arguments);
+        current.arguments[0] = turn->object;
+    }
+    void *result = turn->result ? turn->result : current.reply + current.pass->result;
+    ls_openmp_enter(job->team);
+    if (!turn->seconds) scribble_memory();
+    const double start = turn->seconds ? ls_host_seconds_on(CLOCK_MONOTONIC) : 0;
+    turn->step->thunk(turn->step->target, current.arguments, result);
+    reply->errno_after = errno;
+    if (turn->seconds) *turn->seconds += ls_host_seconds_on(CLOCK_MONOTONIC) - start;
+    mallopt(M_PERTURB, 0);
+    ls_openmp_leave(job->team);
+    if (!ls_job_check_canaries()) return NULL;
+    if (current.pass->returning != LS_HOST_RETURNS_BYTES) describe_returned_pointer(&current);
+    return current.placed;
+}
+
+bool ls_job_finish_turn(const ls_module *module, const ls_host_job *job, char *const *placed) {
+    call current;
+    find_call(&current, job, LS_HOST_FORWARD, ls_host_reply_of(job));
+    current.placed = placed;
+    if (!ls_job_check_canaries()) return false;
+    read_back(module, &current);
+    return true;
+}
+
 bool ls_job_run(const ls_module *module, const ls_host_job *job) {
     const ls_host_plan *plan = ls_host_input(job->plan);
     const ls_host_setting *settings = ls_host_input(plan->settings);
@@ -205,10 +257,11 @@ bool ls_job_run(const ls_module *module, const ls_host_job *job) {
     ls_probes_begin(job);
     ls_coverage_begin(module, job);
     ls_modes_enter(reply, job->rounding);
-    bool is_intact = true;
+    bool is_intact = !plan->turn_count || ls_sequence_run(module, job);
     for (uint32_t pass = 0; pass < plan->pass_count && is_intact; pass++)
         is_intact = run_pass(module, job, pass);
-    if (is_intact && job->timing > 0) reply->seconds = ls_stopwatch_run(module, job);
+    if (is_intact && plan->pass_count && job->timing > 0)
+        reply->seconds = ls_stopwatch_run(module, job);
     ls_modes_leave(reply);
     return is_intact;
 }
@@ -220,8 +273,8 @@ void ls_job_report_variables(const ls_module *module, const ls_host_job *job,
     for (size_t i = 0; i < module->variable_count; i++) {
         const ls_module_variable *variable = &module->variables[i];
         if (!variable->address) continue;
-        const bool is_sent =
-            !may_differ || !plan->pass_count || may_differ(variable->address, variable->size);
+        const bool is_sent = !may_differ || !(plan->pass_count || plan->turn_count) ||
+                             may_differ(variable->address, variable->size);
         *next++ = (char)is_sent;
         if (is_sent) memcpy(next, variable->address, variable->size);
         next += variable->size;

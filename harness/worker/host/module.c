@@ -72,8 +72,14 @@ static ls_module_variable find_variable(void *thunks, void *owner, const char *n
     return (ls_module_variable){found.address, found.entry->st_size};
 }
 
+static size_t count_marked(char *const *words, char mark) {
+    size_t count = 0;
+    while (words[count] && *words[count] == mark) count++;
+    return count;
+}
+
 static void find_pointees(ls_module *module, void *thunks, void *owner, char *const *words) {
-    while (words[module->function_count]) module->function_count++;
+    module->function_count = count_marked(words, '&');
     module->functions = ls_host_map(module->function_count * sizeof *module->functions,
                                     PROT_READ | PROT_WRITE, MAP_PRIVATE);
     for (size_t i = 0; i < module->function_count; i++) {
@@ -84,6 +90,36 @@ static void find_pointees(ls_module *module, void *thunks, void *owner, char *co
         if (!module->functions[i])
             ls_host_refuse("an --arg points to &%s, but this side has no such function", name);
     }
+}
+
+/* Returns their number. */
+static size_t find_steps(ls_module *module, void *thunks, void *owner, const char *library,
+                         char *const *words) {
+    const size_t count = count_marked(words, '+');
+    module->steps = ls_host_map(count * sizeof *module->steps, PROT_READ | PROT_WRITE, MAP_PRIVATE);
+    for (size_t i = 0; i < count; i++) {
+        ls_module_step *step = &module->steps[i];
+        const char *name = words[i] + 1;
+        if (*library) *(void **)&step->target = find_function(owner, library, name);
+        *(void **)&step->thunk = find_prefixed(thunks, LS_HOST_CALL_PREFIX, name);
+        if (!step->thunk) ls_host_refuse("there is no thunk for %s", name);
+        step->thunk(step->target, NULL, &step->target);
+    }
+    return count;
+}
+
+/* What is printed here shows only if the function does not return. */
+static void set_up(const ls_module *module, void *thunks, void *owner, const char *name) {
+    ls_host_function function;
+    void *const *exported = find_prefixed(thunks, LS_HOST_SETUP_PREFIX, name);
+    const definition found = find_definition(owner, name);
+    *(void **)&function = exported ? *exported : is_data(&found) ? NULL : found.address;
+    if (!function) return;
+    dprintf(STDERR_FILENO, "in %s(), which --setup names\n", name);
+    function();
+    ls_host_clear_output();
+    ls_module_prepare_fork(module);
+    ls_board->loaded.was_set_up = true;
 }
 
 void ls_module_load(ls_module *module, char *const *words) {
@@ -105,15 +141,18 @@ void ls_module_load(ls_module *module, char *const *words) {
         *(void **)&module->thunks[pass] = thunk;
         module->thunks[pass](module->targets[pass], NULL, &module->targets[pass]);
     }
-    while (names[module->variable_count] && *names[module->variable_count] != '&')
+    while (names[module->variable_count] && !strchr("&+!", *names[module->variable_count]))
         module->variable_count++;
     module->variables = ls_host_map(module->variable_count * sizeof *module->variables,
                                     PROT_READ | PROT_WRITE, MAP_PRIVATE);
     for (size_t i = 0; i < module->variable_count; i++)
         module->variables[i] = find_variable(thunks, owner, names[i]);
     find_pointees(module, thunks, owner, names + module->variable_count);
+    char *const *rest = names + module->variable_count + module->function_count;
+    rest += find_steps(module, thunks, owner, library, rest);
     *(void **)&module->pause_openmp = dlsym(owner, "omp_pause_resource_all");
     ls_board->loaded.has_openmp = ls_openmp_find(owner);
+    if (*rest) set_up(module, thunks, owner, *rest + 1);
 }
 
 void ls_module_prepare_fork(const ls_module *module) {

@@ -9,6 +9,11 @@ typedef struct ls_module_variable {
     size_t size;
 } ls_module_variable;
 
+typedef struct ls_module_step {
+    ls_host_thunk thunk;
+    ls_host_function target;
+} ls_module_step;
+
 typedef struct ls_module {
     ls_host_thunk thunks[LS_HOST_PASSES];
     ls_host_function targets[LS_HOST_PASSES];
@@ -17,6 +22,7 @@ typedef struct ls_module {
     ls_module_variable *variables;
     size_t function_count;
     void **functions;              /* Those that pointers in a call may point to. */
+    ls_module_step *steps;         /* Of a sequence. */
     int (*pause_openmp)(int kind); /* Or NULL. */
 } ls_module;
 

@@ -1,8 +1,10 @@
 /* lockstep-worker MODULE LIBRARY SYMBOL FORWARD BACKWARD [VARIABLE]... [&FUNCTION]...
+ *                 [+STEP]... [!SETUP]
  *
  * MODULE holds the thunks of the functions FORWARD and BACKWARD (which may be empty). LIBRARY and
  * SYMBOL, unless empty, name the function that the forward thunk is to call. Each FUNCTION is one
- * that a pointer in a call may point to.
+ * that a pointer in a call may point to. Each STEP is a function of a sequence, and SETUP one to
+ * call first, if there is one of that name.
  *
  * Once loaded, the worker sends the size of each variable through the control socket, as a
  * uint64_t, and then one byte. From there on, a byte from the library starts a batch and a byte
@@ -19,6 +21,7 @@
 #define LS_HOST_CALL_PREFIX "lockstep_call_"
 #define LS_HOST_VARIABLE_PREFIX "lockstep_variable_"
 #define LS_HOST_FUNCTION_PREFIX "lockstep_function_" /* A pointer to it. */
+#define LS_HOST_SETUP_PREFIX "lockstep_setup_"       /* Likewise. */
 typedef void (*ls_host_function)(void);
 /* Calls `target` as if it were the function. Without arguments it calls nothing, and its result is
  * the function's address, or `target` if it does not know that. */
@@ -118,6 +121,22 @@ typedef struct ls_host_setting {
     uint64_t variable, input;
 } ls_host_setting;
 
+/* As ls_object_use. */
+typedef enum ls_host_object_use {
+    LS_HOST_OBJECT_RETURNED,
+    LS_HOST_OBJECT_BY_ADDRESS,
+    LS_HOST_OBJECT_BY_VALUE
+} ls_host_object_use;
+
+/* One call of a sequence. Its plan leaves the object out. */
+typedef struct ls_host_turn {
+    uint64_t plan;  /* An input. */
+    uint64_t reply; /* An output. */
+    uint32_t step;
+    ls_host_object_use use;
+    bool keeps_buffers; /* Until the sequence ends. */
+} ls_host_turn;
+
 /* Jobs that differ only in rounding or placement share a plan. With no pass, it reads variables. */
 typedef struct ls_host_plan {
     uint32_t pass_count, setting_count;
@@ -127,6 +146,11 @@ typedef struct ls_host_plan {
      * and then room for it, which is written only if so. */
     uint64_t variables;
     uint64_t reply_size;
+    /* A sequence has these in the place of passes. */
+    uint32_t turn_count;
+    uint64_t turns;        /* An input. */
+    uint64_t current_turn; /* An output: a uint32_t, which is their count once all are done. */
+    ls_host_buffer object;
 } ls_host_plan;
 
 /* These three have the values of ls_rounding, ls_placement and ls_team. */
@@ -269,7 +293,7 @@ typedef struct ls_host_registers {
 
 /* What loading showed. */
 typedef struct ls_host_loaded {
-    bool flushes_subnormals, has_openmp;
+    bool flushes_subnormals, has_openmp, was_set_up;
     ls_host_registers registers;
     /* Of a LIBRARY: where SYMBOL lies in it, then its file and those that came with it, a line for
      * each that fits. */

@@ -4,6 +4,7 @@ import copy
 import importlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from lockstep_backward import BackwardBinding, autograd
 from lockstep_binding import Binding, Slot
 from lockstep_convert import blank, convert
 from lockstep_fenv import FloatUnit
-from lockstep_model import Function, load_module
+from lockstep_model import Function
 from lockstep_wire import Unusable
 
 AUTOGRAD = "autograd"
@@ -53,10 +54,14 @@ def prepare_torch() -> None:
 
 
 class Caller:
-    def __init__(self, greeting: Message) -> None:
-        module = self.module = load_module(greeting["file"])
-        self.function = Function(module, greeting["function"])
-        signature, backward = greeting["signature"], greeting["backward"]
+    def __init__(
+        self,
+        module: ModuleType,
+        function: Function,
+        signature: Message | None,
+        backward: str | None = None,
+    ) -> None:
+        self.module, self.function = module, function
         self.binding = Binding(self.function, signature) if signature else None
         self.backward = None
         forms = {self.function.form}

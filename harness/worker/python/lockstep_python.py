@@ -4,6 +4,7 @@ import faulthandler
 import os
 import sys
 import warnings
+from types import ModuleType
 from typing import Any
 
 try:
@@ -13,6 +14,8 @@ except ImportError as problem:
 
 import lockstep_wire as wire
 from lockstep_call import Caller
+from lockstep_model import Function, load_module
+from lockstep_sequence import Sequence
 from lockstep_wire import Unusable
 
 PROTOCOL = 1
@@ -36,14 +39,31 @@ class Channel:
         self.outgoing.flush()
 
 
+def set_up(module: ModuleType, name: str | None) -> bool:
+    """Whether the file has the function."""
+    if not name or not callable(function := getattr(module, name, None)):
+        return False
+    try:
+        function()
+    except Exception as problem:
+        raise Unusable(f"--setup {name} raised {problem!r}") from problem
+    return True
+
+
 def serve(channel: Channel) -> None:
     greeting = wire.decode(channel.receive())
     if greeting["protocol"] != PROTOCOL:
         raise Unusable("the adapter is from another release: install lockstep again")
-    caller = Caller(greeting)
-    channel.send(
-        {"protocol": PROTOCOL, "backward": caller.has_backward, "rounding": caller.unit.can_round}
-    )
+    module = load_module(greeting["file"])
+    was_set_up = set_up(module, greeting["setup"])
+    caller: Caller | Sequence
+    if greeting["steps"]:
+        caller = Sequence(module, greeting["steps"])
+    else:
+        function = Function(module, greeting["function"])
+        caller = Caller(module, function, greeting["signature"], greeting["backward"])
+    abilities = {"backward": caller.has_backward, "rounding": caller.unit.can_round}
+    channel.send({"protocol": PROTOCOL, "was_set_up": was_set_up, **abilities})
     while message := channel.receive():
         channel.send(caller.answer(wire.decode(message)))
 

@@ -1,0 +1,112 @@
+#include "suite/side/family.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "path/compiled/path.h"
+#include "signature/sequence/sequence.h"
+#include "suite/side/build.h"
+#include <fnmatch.h>
+#include <string.h>
+
+bool ls_is_pattern(const char *function) { return function && strpbrk(function, "*?["); }
+
+typedef struct family {
+    const ls_sides *sides;
+    const ls_job *job;
+    ls_words *members;
+    const ls_signature *reference; /* If the candidate's file declares it. */
+} family;
+
+/* Whether the check has another use for the function. */
+static bool is_taken(const family *all, const char *name) {
+    static const ls_option_id uses[] = {LS_OPT_SETUP, LS_OPT_PREPARE, LS_OPT_BACKWARD,
+                                        LS_OPT_REF_BACKWARD};
+    for (size_t i = 0; i < LS_LENGTH_OF(uses); i++)
+        if (ls_job_has(all->job, uses[i]) && strcmp(ls_job_text(all->job, uses[i]), name) == 0)
+            return true;
+    const ls_side_spec *reference = &all->sides->reference;
+    return reference->function && strcmp(reference->function, name) == 0 &&
+           (reference->kind == LS_SIDE_SOURCE || reference->kind == all->sides->candidate.kind);
+}
+
+static void offer(const family *all, const char *name) {
+    if (fnmatch(all->sides->candidate.function, name, 0) == 0 && !is_taken(all, name) &&
+        !ls_list_contains(ls_words_list(all->members), name))
+        ls_words_add(all->members, name);
+}
+
+/* Kernels in headers are static. So are helpers, which have other parameters. */
+static bool is_helper(const family *all, const ls_function *function) {
+    return function->is_static && all->reference &&
+           ls_signature_match(all->reference, function->signature, NULL) != LS_OK;
+}
+
+static ls_status add_defined(family *all, const ls_toolchain *toolchain, const char *file,
+                             bool is_further, ls_error *error) {
+    LS_AUTO(ls_unit) *unit = NULL;
+    LS_TRY(ls_toolchain_parse(&unit, toolchain, file, NULL, error));
+    const char *name = all->sides->reference.function;
+    const ls_function *reference = NULL;
+    if (name && ls_unit_function(&reference, unit, name, NULL) == LS_OK)
+        all->reference = reference->signature;
+    for (size_t i = 0; i < unit->function_count; i++) {
+        const ls_function *function = &unit->functions[i];
+        if (function->is_defined && !(is_further && function->is_static) &&
+            !is_helper(all, function))
+            offer(all, function->name);
+    }
+    all->reference = NULL;
+    return LS_OK;
+}
+
+static ls_status add_from_sources(family *all, const ls_side_build *build, ls_error *error) {
+    LS_AUTO(ls_toolchain) *toolchain = NULL;
+    LS_TRY(ls_toolchain_new(&toolchain, &build->options, error));
+    LS_TRY(add_defined(all, toolchain, build->file, false, error));
+    for (size_t i = 0; i < build->with.count; i++)
+        if (ls_file_has_extension(build->with.items[i], ".c"))
+            LS_TRY(add_defined(all, toolchain, build->with.items[i], true, error));
+    return LS_OK;
+}
+
+static ls_status add_from_library(const family *all, const char *file, ls_error *error) {
+    const ls_command command = {.argv =
+                                    (const char *[]){"nm", "-DP", "--defined-only", file, NULL}};
+    LS_AUTO_CAPTURE capture = {0};
+    LS_TRY(ls_process_run(&capture, &command, error));
+    if (!ls_capture_succeeded(&capture))
+        return ls_fail(error, LS_E_IO,
+                       "cannot list the functions of %s: a pattern needs the path "
+                       "of the library's file",
+                       all->sides->candidate.target);
+    /* Each line is NAME[@VERSION] TYPE ADDRESS SIZE. */
+    char *rest = capture.out.data;
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        const char *type = strchr(line, ' ');
+        if (!type || !type[1] || !strchr("TWi", type[1])) continue;
+        line[strcspn(line, "@ ")] = '\0';
+        offer(all, line);
+    }
+    return LS_OK;
+}
+
+ls_status ls_sides_family(ls_words *out, const ls_sides *sides, const ls_job *job, ls_cache *cache,
+                          ls_error *error) {
+    const ls_side_spec *candidate = &sides->candidate;
+    const char *pattern = candidate->function;
+    if (ls_names_sequence(pattern) || candidate->kind == LS_SIDE_PYTHON)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "%s: a pattern stands for single functions of a source or library; for "
+                       "others, repeat --cand",
+                       pattern);
+    LS_AUTO_SIDE_BUILD build = {0};
+    LS_TRY(ls_side_build_read(&build, candidate, job, cache, error));
+    family all = {.sides = sides, .job = job, .members = out};
+    LS_TRY(candidate->kind == LS_SIDE_SOURCE ? add_from_sources(&all, &build, error)
+                                             : add_from_library(&all, build.file, error));
+    if (out->failed) return ls_fail_memory(error);
+    if (out->count) return LS_OK;
+    return ls_fail(error, LS_E_EMPTY,
+                   "%s defines no function that matches %s, but for the reference",
+                   candidate->target, pattern);
+}
