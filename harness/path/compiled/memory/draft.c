@@ -51,8 +51,13 @@ static size_t alignment_of(const ls_draft *draft, const ls_parameter *parameter,
         stated && type->is_retyped ? declared_alignment(type) : ls_pointee_alignment(type);
     const ls_signature *own =
         draft->pass == draft->plan->passes ? draft->callee->forward : draft->callee->backward;
+    const ls_type *own_type = own->parameters[draft->argument].type;
+    /* Types that match differ only in what they promise, unless one of them is `void *`. */
+    const bool are_alike = !type->declared && !own_type->declared && own_type->element &&
+                           type->element &&
+                           own_type->element->alignment == type->element->alignment;
     if (!parameter->is_field)
-        alignment = MAX(alignment, declared_alignment(own->parameters[draft->argument].type));
+        alignment = MAX(alignment, are_alike ? own_type->promise : declared_alignment(own_type));
     return MAX(alignment, stated ? stated : draft->callee->checked->alignment);
 }
 
@@ -154,9 +159,16 @@ ls_status ls_draft_put(ls_draft *draft, const ls_piece *piece, const ls_paramete
         if (!ls_marshal(bytes, piece->rows * piece->row_size, parameter->type, value))
             return ls_draft_misfit(draft, parameter->name, parameter->type, value);
     }
-    if (!ls_type_is_buffer(parameter->type)) return LS_OK;
+    if (!parameter->type->element || parameter->type->element->kind == LS_TYPE_NUMBER) return LS_OK;
     return ls_draft_link_elements(draft, draft->batch->piece_count - 1, parameter->type->element,
                                   value);
+}
+
+ls_status ls_draft_put_alone(ls_draft *draft, ls_demand *demand, const ls_parameter *parameter,
+                             const ls_value *value) {
+    const ls_piece *piece = &demand->piece;
+    LS_TRY(ls_draft_add_buffer(draft, demand, ls_piece_span(piece) + piece->pad));
+    return ls_draft_put(draft, piece, parameter, value, ls_piece_has_junk(piece));
 }
 
 void ls_draft_point_at(ls_draft *draft, const ls_piece *piece) {

@@ -47,6 +47,9 @@ void ls_draft_store(ls_draft *draft, const ls_piece *piece, const char *dense, b
 /* Adds the piece with its value, and all that pointers in the value lead to. */
 ls_status ls_draft_put(ls_draft *draft, const ls_piece *piece, const ls_parameter *parameter,
                        const ls_value *value, bool adds_junk);
+/* Likewise, in a new buffer that holds nothing else. */
+ls_status ls_draft_put_alone(ls_draft *draft, ls_demand *demand, const ls_parameter *parameter,
+                             const ls_value *value);
 
 /* These set the argument whose turn it is. */
 void ls_draft_point_at(ls_draft *draft, const ls_piece *piece);

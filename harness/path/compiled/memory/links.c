@@ -122,9 +122,7 @@ static ls_status link_pointer(ls_draft *draft, site slot, const ls_parameter *fi
     } else {
         ls_demand demand;
         LS_TRY(ls_draft_measure(&demand, draft, field, value));
-        LS_TRY(
-            ls_draft_add_buffer(draft, &demand, ls_piece_span(&demand.piece) + demand.piece.pad));
-        LS_TRY(ls_draft_put(draft, &demand.piece, field, value, ls_piece_has_junk(&demand.piece)));
+        LS_TRY(ls_draft_put_alone(draft, &demand, field, value));
     }
     return add_link(draft, slot, ls_piece_target(&draft->batch->pieces[first]));
 }

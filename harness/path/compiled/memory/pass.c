@@ -60,8 +60,25 @@ static ls_status measure_argument(ls_demand *out, ls_draft *draft, size_t positi
     return LS_OK;
 }
 
+static bool is_alone(const extent *extents, size_t position, size_t count) {
+    for (size_t i = position + 1; i < count; i++)
+        if (extents[i].start < extents[position].end && overlap(extents[position], extents[i]))
+            return false;
+    return true;
+}
+
+static ls_status pass_own_buffer(ls_draft *draft, const ls_parameter *parameter,
+                                 const ls_value *value) {
+    ls_demand demand;
+    LS_TRY(ls_draft_measure(&demand, draft, parameter, value));
+    demand.piece.name = draft->callee->checked->parameters[draft->argument].name;
+    LS_TRY(ls_draft_put_alone(draft, &demand, parameter, value));
+    ls_draft_point_at(draft, &demand.piece);
+    return LS_OK;
+}
+
 /* Gives the argument at `first`, and all that share memory with it, one buffer. */
-static ls_status pass_buffer(ls_draft *draft, size_t first, const extent *extents) {
+static ls_status pass_shared_buffer(ls_draft *draft, size_t first, const extent *extents) {
     const size_t count = draft->callee->forward->count;
     const extent whole = widen(extents[first], extents, count);
     ls_demand lead, other;
@@ -124,9 +141,14 @@ ls_status ls_draft_forward(ls_draft *draft) {
         draft->argument = i;
         if (!ls_type_is_buffer(parameter->type))
             LS_TRY(ls_draft_pass_value(draft, parameter, value));
-        else if (draft->arguments[i].passing == LS_HOST_NULL && ls_value_kind(value) != LS_NULL)
-            LS_TRY(parameter->type->indirections ? pass_rows(draft, i)
-                                                 : pass_buffer(draft, i, extents));
+        else if (draft->arguments[i].passing != LS_HOST_NULL || ls_value_kind(value) == LS_NULL)
+            continue;
+        else if (parameter->type->indirections)
+            LS_TRY(pass_rows(draft, i));
+        else if (is_alone(extents, i, count))
+            LS_TRY(pass_own_buffer(draft, parameter, value));
+        else
+            LS_TRY(pass_shared_buffer(draft, i, extents));
     }
     return LS_OK;
 }
@@ -146,9 +168,9 @@ static ls_status pass_like(ls_draft *draft, const ls_parameter *contract, const 
     demand.piece.is_writable = own_parameter(draft)->direction != LS_IN;
     if (!ls_type_is_buffer(contract->type))
         demand.piece.element_size = ls_type_leaf(contract->type)->size;
-    LS_TRY(ls_draft_add_buffer(draft, &demand, ls_piece_span(&demand.piece) + demand.piece.pad));
+    LS_TRY(ls_draft_put_alone(draft, &demand, contract, value));
     ls_draft_point_at(draft, &demand.piece);
-    return ls_draft_put(draft, &demand.piece, contract, value, ls_piece_has_junk(&demand.piece));
+    return LS_OK;
 }
 
 static ls_status pass_result_gradient(ls_draft *draft, const ls_value *gradient) {

@@ -10,12 +10,6 @@ ls_host_target ls_piece_target(const ls_piece *piece) {
                              (int64_t)piece->start + piece->at);
 }
 
-size_t ls_piece_span(const ls_piece *piece) {
-    return piece->rows ? (piece->rows - 1) * pitch_of(piece) + piece->row_size : 0;
-}
-
-bool ls_piece_has_junk(const ls_piece *piece) { return piece->pad || piece->stride; }
-
 static int64_t row_offset(const ls_piece *piece, size_t row) {
     return (int64_t)piece->start + (int64_t)row * piece->stride;
 }

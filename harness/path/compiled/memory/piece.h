@@ -25,8 +25,13 @@ typedef struct ls_piece {
 
 ls_host_target ls_piece_target(const ls_piece *piece); /* Where its pointer points. */
 /* From the lowest row to the end of the highest, without the padding. */
-size_t ls_piece_span(const ls_piece *piece);
-bool ls_piece_has_junk(const ls_piece *piece); /* Padding, or gaps between rows. */
+static inline size_t ls_piece_span(const ls_piece *piece) {
+    return piece->rows ? (piece->rows - 1) * (size_t)llabs(piece->stride) + piece->row_size : 0;
+}
+
+/* Padding, or gaps between rows. */
+static inline bool ls_piece_has_junk(const ls_piece *piece) { return piece->pad || piece->stride; }
+
 /* Copy between its rows in a buffer, and the same rows without gaps. */
 void ls_piece_scatter(char *buffer, const ls_piece *piece, const char *dense);
 void ls_piece_gather(char *dense, const ls_piece *piece, const char *buffer);
