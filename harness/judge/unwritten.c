@@ -148,7 +148,8 @@ ls_status ls_judge_unwritten(bool *found, ls_finding *finding, const ls_pair *pa
                              ls_attempt *attempt, ls_error *error) {
     *found = false;
     if (!pair->has_outputs || pair->reference_varies) return LS_OK;
-    const ls_outcome *refilled;
+    const ls_outcome *refilled; /* The ladder's largest cases have had neither of these runs. */
+    LS_TRY(ls_attempt_outcome(&refilled, attempt, pair, LS_REFERENCE, LS_SHIFTED, error));
     LS_TRY(ls_attempt_outcome(&refilled, attempt, pair, LS_CANDIDATE, LS_REFILLED, error));
     ls_request request;
     LS_TRY(ls_attempt_request(&request, attempt, pair, LS_PLAIN, error));

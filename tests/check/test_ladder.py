@@ -38,6 +38,12 @@ def test_a_late_extreme_is_found_shrunk_and_shown_by_what_matters(lockstep):
     assert "--arg 'n=0..1024'" in remarks(found)
 
 
+def test_an_output_that_only_the_largest_cases_leave_unwritten_is_found(lockstep):
+    args = ["--arg", "out y[n]", "--shrink-time", 0]
+    found = check(lockstep, "copy", "copy_in_17_bits", *args, status=1)
+    assert found["mismatches"][0]["kind"] == "unwritten"
+
+
 def test_a_size_in_a_struct_climbs_too(lockstep):
     args = ["--arg", "row.bytes[row.width]", "--shrink-time", 0]
     assert "row.width = 6" in remarks(

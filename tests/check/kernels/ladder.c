@@ -76,3 +76,9 @@ struct row {
 
 uint64_t row_total(const struct row *row) { return total(row->bytes, row->width); }
 uint64_t row_total_in_16_bits(const struct row *row) { return total(row->bytes, (uint16_t)row->width); }
+
+void copy(uint8_t *y, const uint8_t *x, size_t n) {
+    for (size_t i = 0; i < n; i++) y[i] = x[i];
+}
+
+void copy_in_17_bits(uint8_t *y, const uint8_t *x, size_t n) { copy(y, x, n % (1 << 17)); }
