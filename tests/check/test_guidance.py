@@ -63,6 +63,12 @@ def test_a_side_without_source_is_searched_blind(lockstep):
     assert "unreached" not in found
 
 
+def test_a_product_just_below_a_power_of_2_is_tried(lockstep):
+    args = ["twice_product", "twice_product_without_carry", "--arg", "limbs[2]"]
+    check(lockstep, *args, "--cases", 1000, status=0)
+    check(lockstep, *args, "--shrink-time", 0, status=1)
+
+
 def test_a_whole_block_of_a_special_value_is_tried(lockstep):
     args = ["largest", "largest_but_after_a_masked_block", "--arg", "x[n]=-inf..9", "--xfail", "known"]
     assert check(lockstep, *args, "--shrink-time", 0, status=0)["verdict"] == "xfail"

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-typedef enum spread { EVERYWHERE, NEAR_THE_TOP, ONE_MAGNITUDE, CARRIES, SPREADS } spread;
+typedef enum spread { EVERYWHERE, NEAR_THE_TOP, ONE_MAGNITUDE, CARRIES, PRODUCTS, SPREADS } spread;
 
 /* Runs of ones and zeroes, through which a carry travels far. */
 static void paint_carries(const ls_canvas *canvas, ls_interval hull) {
@@ -26,6 +26,17 @@ static void paint_carries(const ls_canvas *canvas, ls_interval hull) {
     }
 }
 
+/* As in long multiplication, where a limb meets its neighbours. */
+static void pair_factors(const ls_canvas *canvas) {
+    enum { REACH = 4 };
+    for (size_t i = 1; i < canvas->elements.count; i++) {
+        if (ls_draw_one_in(canvas->draw, 2)) continue;
+        const size_t other = i - 1 - ls_draw_below(canvas->draw, MIN(i, REACH));
+        ls_canvas_set(canvas, i,
+                      ls_canvas_cofactor(canvas, ls_elements_get(&canvas->elements, other)));
+    }
+}
+
 static bool paint(const ls_canvas *canvas, ls_domain *domain, const void *user) {
     static const double tame_reach = 1e6;
     const spread chosen = *(const spread *)user;
@@ -42,6 +53,7 @@ static bool paint(const ls_canvas *canvas, ls_domain *domain, const void *user) 
         return true;
     }
     ls_pattern_window(canvas, window);
+    if (chosen == PRODUCTS && !domain->is_float) pair_factors(canvas);
     return true;
 }
 

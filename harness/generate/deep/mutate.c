@@ -114,12 +114,15 @@ static bool listen(const ls_canvas *canvas, ls_domain *domain, const void *user)
     return false;
 }
 
-/* Makes a number equal or opposite to one of another column, or their sum reach the top. */
+/* Makes a number equal or opposite to one of another column, or their sum or product reach the
+ * top. */
 static bool answer(const ls_canvas *canvas, ls_domain *domain, const void *user) {
     const echo *heard = user;
     const ls_number rest =
         domain->is_float ? 1 - heard->number : ls_domain_hull(domain).high - heard->number;
-    const ls_number choices[] = {heard->number, heard->number, -heard->number, rest, rest + 1};
+    const ls_number cofactor = domain->is_float ? rest : ls_canvas_cofactor(canvas, heard->number);
+    const ls_number choices[] = {heard->number, heard->number, -heard->number,
+                                 rest,          rest + 1,      cofactor};
     const size_t position = ls_draw_one_in(canvas->draw, 3)
                                 ? any_position(canvas)
                                 : heard->position % canvas->elements.count;

@@ -3,6 +3,7 @@
 #include "generate/cases.h"
 #include "generate/shrink/resize.h"
 #include "signature/parameter.h"
+#include <limits.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -188,4 +189,14 @@ void ls_canvas_fill(const ls_canvas *canvas, size_t start, size_t count, ls_numb
     part.data += start * part.size;
     part.count = MIN(count, part.count - start);
     ls_elements_repeat(&part, 1);
+}
+
+ls_number ls_canvas_cofactor(const ls_canvas *canvas, ls_number factor) {
+    __extension__ typedef unsigned __int128 product;
+    if (!(fabsl(factor) >= 1 && fabsl(factor) <= UINT64_MAX)) return 0;
+    const int width = (int)canvas->elements.size * CHAR_BIT;
+    const int powers[] = {width - 1, width, 2 * width - 1, width + ilogbl(factor)};
+    const product below = ((product)1 << LS_DRAW_FROM(canvas->draw, powers)) - 1;
+    const product quotient = below / (uint64_t)fabsl(factor);
+    return (ls_number)quotient + ls_draw_one_in(canvas->draw, 3);
 }

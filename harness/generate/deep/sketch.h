@@ -60,6 +60,8 @@ void ls_sketch_conform(ls_sketch *sketch);
 bool ls_canvas_takes_text(const ls_canvas *canvas);
 /* Sets an element to the nearest number that the domain has. */
 void ls_canvas_set(const ls_canvas *canvas, size_t position, ls_number number);
+/* An integer whose product with `factor` is beside a power of 2, where it overflows or carries. */
+ls_number ls_canvas_cofactor(const ls_canvas *canvas, ls_number factor);
 /* Sets `count` elements from `start` on, as far as there are any, to that same number. */
 void ls_canvas_fill(const ls_canvas *canvas, size_t start, size_t count, ls_number number);
 

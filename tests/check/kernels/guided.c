@@ -59,3 +59,13 @@ int first_if_aligned(const int32_t *x, size_t n) { return n ? x[0] + ((uintptr_t
 
 int step(const int32_t *x, int by) { return 0; }
 int step_but_backwards(const int32_t *x, int by) { return by == -2; }
+
+uint64_t twice_product(const uint32_t *limbs) { return 2 * ((uint64_t)limbs[0] * limbs[1] >> 32) + 2; }
+
+// The carry is lost if the product of two ragged limbs is just below 2^63. No branch shows that.
+uint64_t twice_product_without_carry(const uint32_t *limbs) {
+    const uint64_t high = (uint64_t)limbs[0] * limbs[1] >> 32;
+    const uint64_t is_ragged = 0x1F00 >> __builtin_popcount(limbs[0] & 0xFFFFF0) &
+                               0x1F00 >> __builtin_popcount(limbs[1] & 0xFFFFF0);
+    return twice_product(limbs) - (((high ^ (high + 1)) & ~high) >> 31 & 1 & is_ragged);
+}
