@@ -105,9 +105,12 @@ def search(setting: Setting) -> Iterator[Line]:
 
 def start(setting: Setting) -> Iterator[Line]:
     cold, warm, *compiles = race(
-        partial(check, setting, DOT, cold=True),
-        partial(check, setting, DOT),
+        partial(check, setting, DOT, "--cases", "1000", cold=True),
+        partial(check, setting, DOT, "--cases", "1000"),
         *(partial(compile_library, cc, DOT, setting.scratch / "plain.so") for cc in COMPILERS),
     )
     yield slowdown("first verdict, empty cache", cold, "its two compiles", sum(compiles), ("≤", 2))
     yield slowdown("first verdict, warm cache", warm, "the quicker one", min(compiles), ("<", 1))
+    check(setting, DOT)
+    (default,) = race(partial(check, setting, DOT, "-j", "1"))
+    yield slowdown("a default check, warm cache, one job", default, "the allowance of", 1, ("≤", 1))

@@ -10,7 +10,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 import checks
+import exhaustive
 import files
+import fuzzer
 import gradients
 import tensors
 import trees
@@ -26,6 +28,9 @@ ROWS = {
     "growth": trees.growth,
     "diff": files.diff,
     "search": checks.search,
+    "libfuzzer": fuzzer.rate,
+    "first-failure": fuzzer.first_failure,
+    "exhaustive": exhaustive.every_float,
     "start": checks.start,
     "gradient": gradients.softmax,
 }
