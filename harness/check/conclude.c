@@ -200,6 +200,9 @@ static ls_status remark_on_raised(ls_run *run, ls_error *error) {
         ls_format("both sides raised the same error in %" PRIu64 " of %" PRIu64 " cases",
                   run->raising_cases, run->result->cases);
     if (!share) return ls_fail_memory(error);
+    if (run->result->cases == 1 && !run->pair.searching)
+        return ls_result_add_note(run->result, error, "errors", "%s: %s", share,
+                                  ls_text_string(&run->finding->reason));
     if (!is_nearly_all(run, run->raising_cases + run->result->skipped))
         return ls_result_add_note(run->result, error, "errors", "%s", share);
     return ls_result_add_warning(run->result, error, LS_WARN_MOSTLY_RAISED,
@@ -301,6 +304,7 @@ ls_status ls_run_conclude(ls_run *run, const ls_value *calls, const char *when, 
         LS_TRY(ls_result_add_detail(run->result, "exhaustive", ls_bool(run->is_exhaustive), error));
     LS_TRY(ls_run_has_failed(run) ? conclude_failure(run, calls, when, error)
                                   : conclude_pass(run, error));
+    LS_TRY(ls_relay_warnings(run->result, &run->pair, error));
     LS_TRY(ls_explain_by_trace(run->result, &run->pair, calls, error));
     if (!ls_diff_distance(run->result->diff)->compared) return LS_OK;
     LS_TRY(ls_advise_on_atol(run->result, run->pair.criteria.rules,

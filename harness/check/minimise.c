@@ -14,6 +14,7 @@
 /* Shrinking through hangs cannot wait out the whole timeout at each step. */
 static const double shortest_timeout = 0.03, timeout_per_case_time = 20;
 static const double survey_share = 0.4; /* Of the time for shrinking, and on top of it. */
+static const double most_for_compiling = 120;
 enum { EARLIER_CALLS_SHRUNK = 4, CONFIRMATIONS = 3, ANY_TRAITS = 0xffff };
 
 typedef struct minimiser {
@@ -26,6 +27,7 @@ typedef struct minimiser {
     unsigned
         traits; /* Those of the failure. A smaller case that adds one would be easier to dismiss. */
     ls_shrinker shrinker;
+    double last_deadline; /* Time in which a JIT compiles moves the deadline, up to this. */
 } minimiser;
 
 static void clear_minimiser(minimiser *state) {
@@ -46,8 +48,13 @@ static ls_status prepared(ls_value **out, const minimiser *state, const ls_value
     return LS_OK;
 }
 
+static double compiling_time(const ls_pair *pair) {
+    return pair->sessions[LS_REFERENCE]->compiling + pair->sessions[LS_CANDIDATE]->compiling;
+}
+
 static ls_status try_call(ls_trial *out, const ls_value *call, void *user, ls_error *error) {
     minimiser *state = user;
+    const double compiled = compiling_time(&state->run->pair);
     LS_AUTO_ATTEMPT attempt = {0};
     ls_status status = prepared(&attempt.call, state, call, error);
     *out = LS_TRIAL_OTHER;
@@ -58,6 +65,9 @@ static ls_status try_call(ls_trial *out, const ls_value *call, void *user, ls_er
     if (is_alike && state->traits != ANY_TRAITS)
         status = ls_traits_find(&traits, state->trial, &attempt, &state->run->pair, false, error);
     if (status == LS_E_MEMORY) return status;
+    state->shrinker.deadline =
+        fmin(state->shrinker.deadline + compiling_time(&state->run->pair) - compiled,
+             state->last_deadline);
     /* A path may be unable to take a smaller call, which is no reason to lose the failure. */
     if (status != LS_OK) return LS_OK;
     if (is_alike && !(traits.bits & ~state->traits)) *out = LS_TRIAL_FAILS;
@@ -129,11 +139,10 @@ static ls_status shrink_with(minimiser *state, ls_value **call,
     const ls_signature *signature = state->run->pair.signature;
     /* A recorded case may lie outside the domains, where the shrinker cannot move. */
     if (signature && !ls_signature_admits(signature, *call)) return LS_OK;
-    ls_shrinker shrinker = {signature, try_one, state, state->shrinker.deadline, 0, false};
-    LS_TRY(ls_shrink(call, &shrinker, error));
-    state->shrinker.steps += shrinker.steps;
-    state->shrinker.ran_out_of_time |= shrinker.ran_out_of_time;
-    return LS_OK;
+    state->shrinker.signature = signature;
+    state->shrinker.try_call = try_one;
+    state->shrinker.user = state;
+    return ls_shrink(call, &state->shrinker, error);
 }
 
 /* Leaves the sessions in the state before the failing call. */
@@ -239,6 +248,7 @@ ls_status ls_minimise_failure(ls_run *run, const ls_failure *failure, ls_error *
         .shrinker.deadline = ls_now() + pair->criteria.options.shrink_time,
     };
     if (!state.trial || !state.earlier) return ls_fail_memory(error);
+    state.last_deadline = state.shrinker.deadline + most_for_compiling;
     const bool shrinks =
         pair->criteria.options.shrink_time > 0 && ls_side_takes_any_call(pair, LS_REFERENCE);
     const double brief = fmin(pair->criteria.options.timeout,

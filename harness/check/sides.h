@@ -6,5 +6,7 @@
 #include "result/result.h"
 
 ls_status ls_warn_of_sides(ls_result *result, const ls_pair *pair, ls_error *error);
+/* Passes on what the code itself warned of, whatever the verdict. */
+ls_status ls_relay_warnings(ls_result *result, const ls_pair *pair, ls_error *error);
 
 #endif

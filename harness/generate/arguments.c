@@ -172,6 +172,7 @@ static ls_value *make_whole(maker *make_for) {
     const ls_words *functions = &parameter->functions;
     ls_shape shape;
     ls_value *zeroes = NULL;
+    if (parameter->fixed) return ls_value_ref(parameter->fixed);
     if (parameter->is_null) return ls_null();
     if (functions->count)
         return ls_string(functions->items[ls_draw_below(make_for->filler->draw, functions->count)]);

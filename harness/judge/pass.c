@@ -107,6 +107,7 @@ static ls_status compare_errors(ls_diff *diff, const ls_pair *pair, const ls_out
                                 const ls_outcome *candidate, ls_error *error) {
     if (same_text(reference->error_kind, candidate->error_kind) &&
         (same_text(reference->message, candidate->message) ||
+         (reference->has_stock_message && candidate->has_stock_message) ||
          ls_rules_ignore(pair->criteria.rules, "error.message")))
         return LS_OK;
     LS_AUTO_TEXT text = {0};

@@ -68,7 +68,7 @@ static ls_status open_sessions(ls_pair *pair, const ls_path *reference, const ls
         {.session = &pair->sessions[LS_CANDIDATE], .path = candidate, .signature = pair->signature},
     };
     pthread_t thread;
-    const bool apart = !(reference->abilities & LS_HAS_FRAME_GLOBALS) &&
+    const bool apart = !(reference->abilities & (LS_HAS_FRAME_GLOBALS | LS_STAYS_ON_THREAD)) &&
                        pthread_create(&thread, NULL, open_side, &sides[LS_REFERENCE]) == 0;
     if (!apart) open_side(&sides[LS_REFERENCE]);
     open_side(&sides[LS_CANDIDATE]);

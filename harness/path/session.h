@@ -109,7 +109,8 @@ struct ls_outcome {
     bool changes_state;
     bool took_a_process; /* Only a new one could undo what it did. */
     bool was_disturbed;
-    bool result_is_unread; /* It is a pointer, and what it points to was not read. */
+    bool has_stock_message; /* The error is in a runtime's words, and not in the code's own. */
+    bool result_is_unread;  /* It is a pointer, and what it points to was not read. */
 };
 
 enum {
@@ -131,6 +132,7 @@ enum {
     LS_CAN_TEAM = 1 << 13,           /* Uses OpenMP, and honours `team`. */
     LS_CAN_RACE = 1 << 14,
     LS_CAN_SWEEP = 1 << 15,
+    LS_STAYS_ON_THREAD = 1 << 16, /* It runs on the thread that started the check. */
 };
 
 typedef struct ls_session ls_session;
@@ -215,6 +217,10 @@ struct ls_session {
     const char *fingerprint; /* The path's, unless it shows only once that is open. */
     ls_setup setup;
     const char *misfit_global; /* One that is left out, as it has not the size of its type. */
+    /* Sets of phrases, or NULL: what the code has warned of, and how its outputs had to be
+     * converted to fit a prototype. */
+    ls_value *warnings, *conversions;
+    double compiling; /* Seconds so far in calls for which a JIT compiled. */
 };
 
 /* A zeroed path of `size` bytes with its kind and name set, or NULL. */

@@ -15,6 +15,8 @@ typedef enum ls_warning_kind {
     LS_WARN_NOT_COMPARED, /* Of the output. */
     LS_WARN_UNUSED_PATTERN,
     LS_WARN_BEYOND_NOISE,
+    LS_WARN_SIDE_WARNED,
+    LS_WARN_CONVERTED,
 } ls_warning_kind;
 
 const char *ls_warning_kind_name(ls_warning_kind kind); /* As in the JSON report. */

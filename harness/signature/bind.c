@@ -29,7 +29,8 @@ static ls_status assign_keywords(binding *b, const ls_value *kwargs) {
 
 static bool may_be_left_out(const ls_signature *signature, size_t position) {
     const ls_parameter *parameter = &signature->parameters[position];
-    if (parameter->direction == LS_OUT || parameter->is_null || parameter->functions.count == 1)
+    if (parameter->direction == LS_OUT || parameter->is_null || parameter->fixed ||
+        parameter->functions.count == 1)
         return true;
     const bool has_one_value = parameter->range_count == 1 && !parameter->ranges->high;
     return (parameter->type->kind == LS_TYPE_NUMBER && has_one_value) ||

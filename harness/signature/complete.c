@@ -1,5 +1,6 @@
 /* Making a signature ready for generating cases. */
 #include "base/error.h"
+#include "signature/contract/fixed.h"
 #include "signature/contract/settle.h"
 #include "signature/parameter.h"
 #include "signature/sequence/sequence.h"
@@ -67,6 +68,7 @@ static ls_status complete(ls_signature *signature, ls_error *error) {
     LS_TRY(ls_contracts_settle_lengths(signature, error));
     if (signature->from_c) LS_TRY(ls_signature_assume(signature, error));
     LS_TRY(ls_contracts_settle(signature, error));
+    LS_TRY(ls_signature_settle_fixed(signature, error));
     LS_TRY(sort_parameters(signature, error));
     mark_sizes(signature);
     return LS_OK;

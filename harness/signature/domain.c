@@ -195,6 +195,8 @@ static bool has_dimensions(const ls_parameter *parameter, const ls_value *value,
 static bool admits(const ls_parameter *parameter, const ls_value *value, const ls_value *args) {
     const ls_type *type = parameter->type;
     ls_layout layout;
+    if (parameter->fixed)
+        return value == parameter->fixed || ls_value_identical(value, parameter->fixed);
     if (parameter->is_null) return ls_value_kind(value) == LS_NULL;
     if (type->kind == LS_TYPE_FUNCTION)
         return ls_as_string(value) &&

@@ -120,6 +120,7 @@ typedef struct ls_parameter {
     char *type_name;                /* The TYPE of its --arg; or NULL. */
     ls_expr *clauses[LS_CLAUSES];   /* NULL for those that it lacks. */
     ls_words functions;             /* The domain of a function pointer. */
+    ls_value *fixed;                /* Its value in every case; or NULL. */
     bool is_null;                   /* The domain of a pointer is NULL. */
     bool has_length, has_direction; /* An --arg gave these. */
     bool is_field;

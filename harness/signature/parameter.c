@@ -67,6 +67,7 @@ void ls_parameter_clear(ls_parameter *parameter) {
     if (!parameter->is_field) ls_type_free(LS_TAKE(parameter->type));
     free(LS_TAKE(parameter->name));
     free(LS_TAKE(parameter->type_name));
+    ls_value_free(LS_TAKE(parameter->fixed));
 }
 
 bool ls_parameter_length_uses(const ls_parameter *parameter, size_t other) {

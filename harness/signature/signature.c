@@ -78,6 +78,7 @@ static ls_status copy_parameter(ls_parameter *copy, const ls_parameter *source, 
     copy->ranges = NULL;
     copy->rank = copy->range_count = 0;
     copy->functions = (ls_words){0};
+    copy->fixed = ls_value_ref(source->fixed);
     bool is_whole = copy->type || source->is_field;
     for (ls_clause clause = 0; clause < LS_CLAUSES; clause++)
         if (source->clauses[clause])

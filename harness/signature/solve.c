@@ -148,7 +148,9 @@ ls_status ls_parameter_only_value(ls_value **out, const ls_parameter *parameter,
                                   const ls_value *args, ls_error *error) {
     *out = NULL;
     LS_AUTO(ls_value) *value = NULL;
-    if (parameter->is_null)
+    if (parameter->fixed)
+        value = ls_value_ref(parameter->fixed);
+    else if (parameter->is_null)
         value = ls_null();
     else if (parameter->functions.count == 1)
         value = ls_string(parameter->functions.items[0]);

@@ -118,6 +118,8 @@ static ls_status expect_failure(ls_result *result, const char *reason, ls_error 
 static ls_status follow_up(ls_result *result, const ls_execution *execution, const ls_paths *paths,
                            ls_error *error) {
     const ls_planned *check = execution->check;
+    if (paths->unused_fix)
+        LS_TRY(ls_result_add_warning(result, error, LS_WARN_LEFT_OUT, "%s", paths->unused_fix));
     if (execution->test && result->verdict == LS_MISMATCH)
         ls_text_add_test(execution->test, check, result, ls_paths_signature(paths));
     /* A program has one case, so the command alone replays it. */

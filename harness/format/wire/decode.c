@@ -25,6 +25,7 @@ typedef struct decoder {
     int64_t *axes; /* The shape, then the strides, of the tensor being read. */
     size_t axes_capacity;
     double key_allowance;
+    bool borrows;
     ls_error *error;
 } decoder;
 
@@ -104,6 +105,19 @@ static ls_status read_view(ls_value **out, decoder *in, uint64_t rank) {
     return made(out, ls_tensor_view_of(base, dtype, rank, shape, strides, first), in);
 }
 
+static ls_status read_loan(ls_value **out, decoder *in, uint64_t rank) {
+    ls_dtype dtype;
+    size_t count;
+    void *first;
+    if (!in->borrows) return damaged(in, "the tag is unknown");
+    LS_TRY(read_header(&dtype, &count, in, rank, 2));
+    LS_TRY(read_into(&first, in, sizeof first));
+    return made(out,
+                count ? ls_tensor_view(dtype, rank, in->axes, in->axes + rank, first)
+                      : ls_tensor(dtype, rank, in->axes, NULL),
+                in);
+}
+
 static ls_status read_key(ls_value **out, double *weight, decoder *in, size_t depth) {
     double own = 0;
     LS_TRY(read_value(out, &own, in, depth));
@@ -156,6 +170,7 @@ static ls_status read_afresh(ls_value **out, double *weight, decoder *in, ls_wir
     switch (tag) {
     case LS_WIRE_TENSOR: return read_tensor(out, in, word);
     case LS_WIRE_VIEW: return read_view(out, in, word);
+    case LS_WIRE_LOAN: return read_loan(out, in, word);
     case LS_WIRE_LIST: return read_container(out, weight, in, LS_LIST, word, depth);
     case LS_WIRE_TUPLE: return read_container(out, weight, in, LS_TUPLE, word, depth);
     case LS_WIRE_DICT: return read_container(out, weight, in, LS_DICT, word, depth);
@@ -213,18 +228,23 @@ static void clear_decoder(decoder *in) {
     free(in->axes);
 }
 
-ls_status ls_wire_decode(ls_value **out, const void *bytes, size_t length,
-                         const ls_value *const *types, ls_error *error) {
+static ls_status decode(ls_value **out, decoder given) {
     *out = NULL;
-    __attribute__((cleanup(clear_decoder)))
-    decoder in = {.bytes = bytes,
-                  .length = length,
-                  .types = types,
-                  .key_allowance = FREE_KEY_WEIGHT + (double)length * LS_MAX_DEPTH,
-                  .error = error};
+    __attribute__((cleanup(clear_decoder))) decoder in = given;
+    in.key_allowance = FREE_KEY_WEIGHT + (double)in.length * LS_MAX_DEPTH;
     LS_AUTO(ls_value) *value = NULL;
     LS_TRY(read_value(&value, &(double){0}, &in, 0));
-    if (in.position < length) return damaged(&in, "more bytes follow its end");
+    if (in.position < in.length) return damaged(&in, "more bytes follow its end");
     *out = LS_TAKE(value);
     return LS_OK;
+}
+
+ls_status ls_wire_decode(ls_value **out, const void *bytes, size_t length,
+                         const ls_value *const *types, ls_error *error) {
+    return decode(out, (decoder){.bytes = bytes, .length = length, .types = types, .error = error});
+}
+
+ls_status ls_wire_borrow(ls_value **out, const void *bytes, size_t length, ls_error *error) {
+    return decode(out,
+                  (decoder){.bytes = bytes, .length = length, .borrows = true, .error = error});
 }

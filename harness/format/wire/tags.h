@@ -20,6 +20,7 @@ typedef enum ls_wire_tag {
     /* Values with these tags are numbered, for LS_WIRE_AGAIN. */
     LS_WIRE_TENSOR = 'A',
     LS_WIRE_VIEW = 'V',
+    LS_WIRE_LOAN = 'P', /* Only within one process. */
     LS_WIRE_LIST = 'L',
     LS_WIRE_TUPLE = 'T',
     LS_WIRE_DICT = 'D',

@@ -12,6 +12,8 @@ ls_status ls_wire_encode(ls_text *out, const ls_value *value, ls_error *error);
  * from which to rebuild those of the same type name. */
 ls_status ls_wire_decode(ls_value **out, const void *bytes, size_t length,
                          const ls_value *const *types, ls_error *error);
+/* Likewise for bytes that this process wrote, whose tensors may be views of its memory. */
+ls_status ls_wire_borrow(ls_value **out, const void *bytes, size_t length, ls_error *error);
 
 /* A file that holds one value, with a magic word, a version and a checksum. `what` names the kind
  * of file, as "case". Reading refuses another kind, a later version and any damage. */

@@ -11,7 +11,8 @@ static bool add_columns(ls_columns *out, const ls_signature *signature, const ls
     const ls_type *type = column.slot.type;
     const ls_parameter *parameter = column.slot.parameter;
     if (type->kind != LS_TYPE_STRING) column.slot.type = type = ls_type_leaf(type);
-    if (parameter->is_size || parameter->is_element_size || parameter->direction == LS_OUT)
+    if (parameter->is_size || parameter->is_element_size || parameter->fixed ||
+        parameter->direction == LS_OUT)
         return true;
     if (parameter == owner && (type->kind == LS_TYPE_NUMBER || type->kind == LS_TYPE_STRING)) {
         if (!LS_GROW(out->items, out->capacity, out->count + 1)) return false;

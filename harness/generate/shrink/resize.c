@@ -256,7 +256,7 @@ static ls_status move_argument(job *work, size_t position, ls_error *error) {
     const ls_value *old = ls_item(work->old_args, position);
     LS_AUTO(ls_value) *moved = NULL;
     if (parameter->is_element_size) return move_size(work, position, error);
-    if (ls_value_kind(old) == LS_NULL) return LS_OK;
+    if (ls_value_kind(old) == LS_NULL || parameter->fixed) return LS_OK;
     if (parameter->rank > 0)
         LS_TRY(move_buffer(&moved, work, position, error));
     else if (ls_domain_is_dependent(work->signature, parameter))

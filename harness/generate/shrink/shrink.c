@@ -37,7 +37,7 @@ static void shrink_untyped_values(ls_shrinking *work) {
 
 static bool is_shrunk_by_value(const ls_parameter *parameter) {
     return !parameter->is_size && !parameter->is_element_size && parameter->direction != LS_OUT &&
-           parameter->type->kind != LS_TYPE_FUNCTION;
+           !parameter->fixed && parameter->type->kind != LS_TYPE_FUNCTION;
 }
 
 /* Shrinks the part with this number, which looks like `part`, and all that is in it. */

@@ -16,7 +16,7 @@ static const ls_parameter *only_input(const ls_signature *signature) {
     size_t counts[LS_OUT + 1] = {0};
     for (size_t i = 0; i < signature->count; i++) {
         const ls_parameter *parameter = &signature->parameters[i];
-        if (!ls_type_is_buffer(parameter->type)) continue;
+        if (!ls_type_is_buffer(parameter->type) || parameter->fixed) continue;
         last[parameter->direction] = parameter;
         counts[parameter->direction]++;
     }
@@ -42,6 +42,7 @@ static ls_value *known_members(const ls_value *members, const ls_source_reader *
             remember(&reader->unused->unknown, name);
             continue;
         }
+        if (reader->signature->parameters[position].fixed) continue;
         if (reader->signature->parameters[position].direction == LS_OUT)
             remember(&reader->unused->outputs, name);
         if (ls_put(known, ls_value_ref(ls_key(members, i)), ls_value_ref(ls_item(members, i))) !=

@@ -2,8 +2,10 @@
 
 #include "base/process.h"
 #include "path/compiled/marshal.h"
+#include "path/trace/record.h"
 #include "signature/model.h"
 #include "signature/sequence/sequence.h"
+#include "value/tensor.h"
 #include "value/value.h"
 #include <limits.h>
 #include <string.h>
@@ -51,10 +53,11 @@ static ls_value *describe_signature(const ls_signature *signature) {
     LS_AUTO(ls_value) *parameters = ls_container(LS_LIST, 0, NULL);
     for (size_t i = 0; i < signature->count; i++) {
         const ls_parameter *parameter = &signature->parameters[i];
-        ls_value *described =
-            ls_dict(ls_string("name"), ls_string(parameter->name), ls_string("direction"),
-                    ls_string(directions[parameter->direction]), ls_string("type"),
-                    describe_type(parameter->type, 0));
+        ls_value *described = ls_dict(
+            ls_string("name"), ls_string(parameter->name), ls_string("direction"),
+            ls_string(directions[parameter->direction]), ls_string("type"),
+            describe_type(parameter->type, 0), ls_string("size"), ls_bool(parameter->is_size),
+            ls_string("fixed"), ls_bool(parameter->fixed != NULL));
         if (ls_append(parameters, described) != LS_OK) return NULL;
     }
     return ls_dict(ls_string("result"),
@@ -78,14 +81,17 @@ static ls_value *describe_steps(const ls_sequence *sequence, const char *functio
     return LS_TAKE(steps);
 }
 
-ls_value *ls_python_greeting(const char *file, const char *function, const char *backward,
-                             const char *setup, const ls_signature *signature) {
+ls_value *ls_python_greeting(const ls_python_callee *callee, const ls_signature *signature) {
+    LS_AUTO(ls_value) *globals = ls_container(LS_LIST, 0, NULL);
+    for (size_t i = 0; i < callee->globals.count; i++)
+        if (ls_append(globals, ls_string(callee->globals.items[i])) != LS_OK) return NULL;
     return ls_dict(ls_string("protocol"), ls_int(LS_PYTHON_PROTOCOL), ls_string("file"),
-                   ls_string(file), ls_string("function"), ls_string(function),
-                   ls_string("backward"), string_or_null(backward), ls_string("setup"),
-                   string_or_null(setup), ls_string("signature"), describe_signature(signature),
-                   ls_string("steps"),
-                   describe_steps(signature ? signature->sequence : NULL, function));
+                   ls_string(callee->file), ls_string("function"), ls_string(callee->function),
+                   ls_string("backward"), string_or_null(callee->backward), ls_string("signature"),
+                   describe_signature(signature), ls_string("strict"), ls_bool(callee->is_strict),
+                   ls_string("globals"), LS_TAKE(globals), ls_string("setup"),
+                   string_or_null(callee->setup), ls_string("steps"),
+                   describe_steps(signature ? signature->sequence : NULL, callee->function));
 }
 
 ls_value *ls_python_request(const ls_request *request) {
@@ -93,11 +99,14 @@ ls_value *ls_python_request(const ls_request *request) {
                                         [LS_ROUND_UP] = "up",
                                         [LS_ROUND_DOWN] = "down",
                                         [LS_ROUND_TO_ZERO] = "zero"};
-    return ls_dict(ls_string("args"), ls_value_ref(ls_call_args(request->call)),
-                   ls_string("kwargs"), ls_value_ref(ls_call_kwargs(request->call)),
-                   ls_string("rounding"), ls_string(modes[request->rounding]),
-                   ls_string("output_gradients"),
-                   request->output_gradients ? ls_value_ref(request->output_gradients) : ls_null());
+    const ls_value *gradients = request->output_gradients;
+    LS_AUTO(ls_value) *message =
+        ls_dict(ls_string("args"), ls_value_ref(ls_call_args(request->call)), ls_string("kwargs"),
+                ls_value_ref(ls_call_kwargs(request->call)), ls_string("rounding"),
+                ls_string(modes[request->rounding]), ls_string("output_gradients"),
+                gradients ? ls_value_ref(gradients) : ls_null());
+    if (request->trace && ls_put_field(message, "trace", ls_bool(true)) != LS_OK) return NULL;
+    return LS_TAKE(message);
 }
 
 static const char *text_field(const ls_reply *reply, const char *key) {
@@ -118,7 +127,8 @@ ls_status ls_python_abilities(unsigned *out, const ls_reply *reply, ls_error *er
         return ls_fail(error, LS_E_FORMAT, "the interpreter does not speak protocol %d",
                        LS_PYTHON_PROTOCOL);
     *out = (ls_as_bool(ls_field(reply->message, "backward")) ? LS_CAN_BACKWARD : 0) |
-           (ls_as_bool(ls_field(reply->message, "rounding")) ? LS_CAN_ROUND : 0);
+           (ls_as_bool(ls_field(reply->message, "rounding")) ? LS_CAN_ROUND : 0) |
+           (ls_as_bool(ls_field(reply->message, "trace")) ? LS_CAN_TRACE : 0);
     return LS_OK;
 }
 
@@ -151,9 +161,40 @@ static ls_status read_call(ls_value **out, const ls_value *parts, const ls_value
         if (ls_value_identical(ls_item(args, i), ls_item(before, i)) &&
             ls_replace(args, i, ls_value_ref(ls_item(before, i))) != LS_OK)
             return ls_fail_memory(error);
-    *out = ls_call_from_parts(ls_value_ref(args), ls_value_ref(kwargs),
-                              ls_value_ref(ls_call_globals(given)));
+    const ls_value *globals = ls_field(parts, "globals");
+    if (ls_value_kind(globals) != LS_DICT) globals = ls_call_globals(given);
+    *out = ls_call_from_parts(ls_value_ref(args), ls_value_ref(kwargs), ls_value_ref(globals));
     return *out ? LS_OK : ls_fail_memory(error);
+}
+
+static ls_status add_event(ls_journal *journal, const ls_value *event, ls_error *error) {
+    static const char *const names[] = {[LS_EVENT_BEGIN] = "begin",
+                                        [LS_EVENT_END] = "end",
+                                        [LS_EVENT_INPUT_BUFFER] = "input",
+                                        [LS_EVENT_OUTPUT_BUFFER] = "output"};
+    const char *name = ls_as_string(ls_item(event, 0));
+    const ls_value *subject = ls_item(event, 1);
+    ls_journal_entry entry = {.start = ls_as_uint(ls_item(event, 2))};
+    while (name && entry.event < LS_LENGTH_OF(names) && strcmp(names[entry.event], name) != 0)
+        entry.event++;
+    const bool is_buffer = entry.event > LS_EVENT_END;
+    if (!name || entry.event == LS_LENGTH_OF(names) ||
+        !(is_buffer ? ls_tensor_is_contiguous(subject) : ls_value_kind(subject) == LS_STRING))
+        return ls_fail(error, LS_E_FORMAT, "a reply has an event that is none of a trace");
+    entry.data_size = is_buffer ? ls_tensor_size(subject) : 0;
+    entry.end = entry.start + entry.data_size;
+    ls_journal_add(journal, entry,
+                   is_buffer ? ls_dtype_name(ls_tensor_dtype(subject)) : ls_as_string(subject),
+                   ls_tensor_data(subject));
+    return LS_OK;
+}
+
+static ls_status read_trace(ls_trace **out, const ls_value *events, ls_error *error) {
+    LS_AUTO_RECORDER recorder = {0};
+    LS_TRY(ls_recorder_open(&recorder, error));
+    for (size_t i = 0; ls_is_container(events) && i < ls_length(events); i++)
+        LS_TRY(add_event(recorder.journal, ls_item(events, i), error));
+    return ls_trace_read(out, recorder.journal, error);
 }
 
 static ls_status read_answer(ls_outcome *outcome, const ls_reply *reply, const ls_request *request,
@@ -162,9 +203,12 @@ static ls_status read_answer(ls_outcome *outcome, const ls_reply *reply, const l
         return ls_fail(error, LS_E_SIGNATURE, "%s", text_field(reply, "error"));
     LS_TRY(read_call(&outcome->after, reply->message, request->call, error));
     outcome->overflowed = ls_as_bool(ls_field(reply->message, "overflowed"));
+    if (request->trace)
+        LS_TRY(read_trace(&outcome->trace, ls_field(reply->message, "trace"), error));
     if (text_field(reply, "raised")) {
         const char *message = text_field(reply, "message");
         outcome->ending = LS_RAISED;
+        outcome->has_stock_message = ls_as_bool(ls_field(reply->message, "stock"));
         outcome->error_kind = strdup(text_field(reply, "raised"));
         outcome->message = strdup(message ? message : "");
         return outcome->error_kind && outcome->message ? LS_OK : ls_fail_memory(error);

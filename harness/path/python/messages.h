@@ -7,9 +7,16 @@
 
 enum { LS_PYTHON_PROTOCOL = 1 };
 
-/* These give NULL if memory runs out. `backward` and `signature` may be NULL. */
-ls_value *ls_python_greeting(const char *file, const char *function, const char *backward,
-                             const char *setup, const ls_signature *signature);
+/* What a greeting says of the function. */
+typedef struct ls_python_callee {
+    char *file, *function;
+    char *backward, *setup; /* Or NULL. */
+    bool is_strict;   /* Both sides are Python's, and no C prototype says what to convert to. */
+    ls_words globals; /* Those to compare. */
+} ls_python_callee;
+
+/* These give NULL if memory runs out. `signature` may be NULL. */
+ls_value *ls_python_greeting(const ls_python_callee *callee, const ls_signature *signature);
 ls_value *ls_python_request(const ls_request *request);
 
 /* Reads the reply to a greeting. */

@@ -61,6 +61,8 @@ ls_status ls_job_copy(ls_job **out, const ls_job *job, ls_error *error) {
     *out = NULL;
     LS_AUTO(ls_job) *copy = NULL;
     LS_TRY(ls_job_new(&copy, error));
+    memcpy(copy->servers, job->servers, sizeof job->servers);
+    copy->has_calls = job->has_calls;
     for (size_t i = 0; i < job->count; i++) {
         const ls_setting *setting = &job->settings[i];
         LS_TRY(ls_job_append(copy, setting->id, setting->value, setting->folder, error));

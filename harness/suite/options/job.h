@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "suite/options/options.h"
-#include <lockstep/suite.h>
+#include <lockstep/python.h>
 
 typedef struct ls_setting {
     ls_option_id id;
@@ -16,6 +16,10 @@ struct ls_job {
     ls_setting *settings;
     size_t count, capacity;
     char *folder; /* For the settings to come. */
+    /* From the Python package: what stands for the reference and for the candidate, or NULL, and
+     * whether the calls are given. */
+    const ls_python_server *servers[2];
+    bool has_calls;
 };
 
 LS_DEFINE_AUTO(ls_job, ls_job_free)

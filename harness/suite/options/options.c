@@ -84,6 +84,8 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
         .help = "a function to call once on each side, before the first case"},
     [LS_OPT_PREPARE] = {"--prepare", "NAME", LS_FORM_FILE, BUILDS | LS_OF_SEARCH,
         .help = "a function that gets each drawn case first, to rewrite or discard it"},
+    [LS_OPT_FIX] = {"--fix", "FILE", LS_FORM_FILE, BUILDS | LS_ADDS,
+        .help = "the parameters that this file names have its values in every case"},
 
     [LS_OPT_RTOL] = {"--rtol", "R", LS_FORM_NUMBER, COMPARES,
         .help = "relative tolerance (default 1e-6)"},

@@ -37,6 +37,7 @@ typedef enum ls_option_id {
     LS_OPT_FINITE,
     LS_OPT_SETUP,
     LS_OPT_PREPARE,
+    LS_OPT_FIX,
 
     LS_OPT_RTOL,
     LS_OPT_ATOL,

@@ -4,10 +4,11 @@
 #include "path/compiled/path.h"
 #include "path/program/path.h"
 #include "signature/sequence/sequence.h"
+#include "suite/side/fix.h"
 #include "suite/side/program.h"
+#include "suite/side/python.h"
 #include "value/value.h"
 #include <lockstep/golden.h>
-#include <lockstep/python.h>
 #include <lockstep/sequence.h>
 #include <lockstep/split.h>
 #include <string.h>
@@ -17,6 +18,7 @@ typedef struct opening {
     const ls_job *job;
     const char *recording;
     ls_cache *cache;
+    const ls_value *fixed; /* Or NULL. */
     const ls_side_spec *side, *other_side;
     const ls_path *other; /* The other side's path, if that is open already. */
     ls_side_build build;
@@ -113,18 +115,14 @@ static ls_status open_python(ls_path **out, const opening *o, ls_error *error) {
         ls_job_has(o->job, LS_OPT_SIGNATURE) || ls_job_has(o->job, LS_OPT_HEADER);
     /* Against a sequence, a single function may ask for any parameter of the steps. */
     const bool is_whole = are_unlike(o) && !ls_names_sequence(o->side->function);
-    if (is_whole && ls_job_has(o->job, LS_OPT_HEADER))
+    const bool is_alone = ls_sides_are_python_alone(o->side, o->other_side, o->job);
+    if (is_alone)
+        LS_TRY(ls_job_declare_parameters(&signature, o->job, o->fixed, error));
+    else if (is_whole && ls_job_has(o->job, LS_OPT_HEADER))
         (void)read_declared(&signature, o, NULL);
     else if (has_prototype || (o->other_side->kind != LS_SIDE_GOLDEN && !is_whole))
         LS_TRY(read_prototype(&signature, o, error));
-    const ls_setting *interpreter = ls_job_last(o->job, LS_OPT_PYTHON);
-    ls_python_options options = ls_python_defaults();
-    options.interpreter = interpreter ? interpreter->value : NULL;
-    options.folder = interpreter ? interpreter->folder : NULL;
-    options.signature = signature;
-    options.backward = o->build.options.backward;
-    options.setup = o->build.options.setup;
-    return ls_path_python(out, o->build.file, o->side->function, &options, error);
+    return ls_side_open_python(out, o->side, &o->build, signature, is_alone, o->job, error);
 }
 
 static ls_status open_golden(ls_path **out, const opening *o, ls_error *error) {
@@ -211,14 +209,19 @@ static ls_status check_prototype_is_used(const ls_sides *sides, const ls_job *jo
                    has_header ? "--header" : "--signature");
 }
 
-static ls_status describe_arguments(ls_signature *signature, const ls_job *job, ls_error *error) {
+static ls_status describe_arguments(ls_signature *signature, const ls_sides *sides,
+                                    const ls_job *job, ls_error *error) {
     if (!signature && (ls_job_has(job, LS_OPT_ARG) || ls_job_has(job, LS_OPT_ALIAS) ||
                        ls_job_has(job, LS_OPT_ALIGN)))
         return ls_fail(error, LS_E_ARGUMENT,
                        "--align, --arg and --alias need a C function on one side");
     if (ls_job_has(job, LS_OPT_ALIGN))
         LS_TRY(ls_signature_align(signature, ls_job_whole(job, LS_OPT_ALIGN, 1), error));
-    LS_EACH_SETTING(arg, job, LS_OPT_ARG) LS_TRY(ls_signature_arg(signature, arg->value, error));
+    const bool is_declared = ls_sides_are_python_alone(&sides->reference, &sides->candidate, job);
+    LS_EACH_SETTING(arg, job, LS_OPT_ARG) {
+        if (!is_declared || !ls_arg_declares(arg->value))
+            LS_TRY(ls_signature_arg(signature, arg->value, error));
+    }
     LS_EACH_SETTING(alias, job, LS_OPT_ALIAS) {
         LS_TRY(ls_signature_alias(signature, alias->value, error));
     }
@@ -243,7 +246,9 @@ ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording,
     LS_AUTO_SIDES sides = {0};
     LS_TRY(ls_sides_read(&sides, job, error));
     LS_TRY(check_prototype_is_used(&sides, job, error));
-    const opening both = {.job = job, .recording = recording, .cache = cache};
+    LS_AUTO(ls_value) *fixed = NULL;
+    LS_TRY(ls_job_read_fixed(&fixed, job, error));
+    const opening both = {.job = job, .recording = recording, .cache = cache, .fixed = fixed};
     const bool reference_first = sides.reference.kind <= sides.candidate.kind;
     LS_TRY(open_side(out, &sides, reference_first, both, error));
     if (!sides.only_records) LS_TRY(open_side(out, &sides, !reference_first, both, error));
@@ -255,7 +260,8 @@ ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording,
     if (ls_path_signature(out->reference) && ls_path_signature(out->candidate))
         LS_TRY(
             ls_signature_learn_types(out->reference->signature, out->candidate->signature, error));
-    LS_TRY(describe_arguments(ls_paths_signature(out), job, error));
+    LS_TRY(describe_arguments(ls_paths_signature(out), &sides, job, error));
+    LS_TRY(ls_fix_parameters(&out->unused_fix, ls_paths_signature(out), fixed, error));
     LS_EACH_SETTING(split, job, LS_OPT_SPLIT) LS_TRY(split_candidate(out, split->value, error));
     if (!ls_job_has(job, LS_OPT_PREPARE) || sides.reference.kind == LS_SIDE_GOLDEN) return LS_OK;
     const ls_status status = open_prepare(out, &sides, both, error);
@@ -272,6 +278,7 @@ void ls_paths_clear(ls_paths *paths) {
     ls_path_free(paths->prepare);
     ls_path_free(paths->candidate);
     ls_path_free(paths->reference);
+    free(paths->unused_fix);
     *paths = (ls_paths){0};
 }
 

@@ -65,6 +65,7 @@ ls_status ls_sides_functions(ls_value **out, const ls_sides *sides, const ls_job
 typedef struct ls_paths {
     ls_path *reference, *candidate; /* No candidate, if the job only records. */
     ls_path *prepare;               /* Or NULL. */
+    char *unused_fix;               /* A warning; or NULL. */
 } ls_paths;
 
 /* The two paths of one check, with --arg, --alias and --split applied. `recording` is the name

@@ -1,30 +1,37 @@
 """Answering a sequence of calls on one object."""
 
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any
 
-from lockstep_call import Caller, Message
-from lockstep_model import Function
-from lockstep_wire import Unusable
+from lockstep.values.model import Unusable
+from lockstep.worker.call import Caller, Message
+from lockstep.worker.function import Function
+from lockstep.worker.surroundings import Surroundings
 
 
 class Sequence:
     """The first step returns the object, and each later one takes it as its first argument."""
 
-    def __init__(self, module: ModuleType, steps: list[Message]) -> None:
+    def __init__(
+        self, functions: list[Function], greeting: Message, surroundings: Surroundings
+    ) -> None:
         self.subject: Any = None
         self.callers = {}
-        for position, step in enumerate(steps):
-            function = Function(module, step["function"])
-            if position == 0:
+        for function, step in zip(functions, greeting["steps"]):
+            if function is functions[0]:
                 function.call = self.making(function.call, step["signature"])
             else:
                 function.call = self.taking(function.call)
-                function.parameters = function.parameters[1:]
-            self.callers[step["name"]] = Caller(module, function, step["signature"])
-        self.has_backward = False
-        self.unit = self.callers[steps[0]["name"]].unit
+                function.parameters, function.leading = (
+                    function.parameters[1:],
+                    function.leading[1:],
+                )
+            function.is_numba = False  # What is called now is no dispatcher.
+            self.callers[step["name"]] = Caller(function, {**greeting, **step}, surroundings)
+
+    def abilities(self) -> Message:
+        first, *_ = self.callers.values()
+        return {"backward": False, "rounding": first.abilities()["rounding"]}
 
     def making(self, make: Callable[..., Any], signature: Message) -> Callable[..., Any]:
         has_result = signature["result"]["kind"] != "void"
@@ -45,13 +52,14 @@ class Sequence:
 
     def answer(self, request: Message) -> Message:
         turns = list(request["args"])
-        results, overflowed = [], False
+        results: list[Any] = []
+        remarks: Message = {"warnings": []}
         for position, (name, call) in enumerate(turns):
             reply = self.callers[name].answer({**request, "args": call["args"]})
             turns[position] = (name, {**call, "args": reply["args"]})
-            overflowed |= reply["overflowed"]
+            remarks.update({key: True for key in ("overflowed", "compiled") if key in reply})
+            remarks["warnings"] += reply.get("warnings", [])
             if "raised" in reply:
-                return {**reply, "args": tuple(turns), "overflowed": overflowed}
+                return {**reply, "args": tuple(turns), **remarks}
             results.append(reply["result"])
-        result = tuple(results)
-        return {"args": tuple(turns), "kwargs": {}, "result": result, "overflowed": overflowed}
+        return {"args": tuple(turns), "kwargs": {}, "result": tuple(results), **remarks}

@@ -1,13 +1,14 @@
 """Lending a call's tensors to a function in the form that it wants, and taking them back."""
 
-import sys
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from lockstep_wire import DTYPES, Array, Custom, check_depth
 
-BF16 = DTYPES["bf16"]
+from lockstep.values.model import BF16, Array, Custom, check_depth, is_float
+from lockstep.values.tensors import from_torch, share_with_torch, to_jax
+
 BF16_SHIFT = 16
 BF16_QUIET_BIT = 0x40
 
@@ -36,13 +37,9 @@ def map_leaves(value: Any, change: Callable[[Any], Any], struct: Any = dict, dep
     return change(value)
 
 
-def is_float(dtype: Any) -> bool:
-    return bool(dtype.kind in "fc" or dtype == BF16)
-
-
 def widen(array: Array) -> Array:
     """bf16 as the same numbers in f32; any other array as it is."""
-    if array.dtype != BF16:
+    if not array.dtype.names or array.dtype != BF16:
         return array
     return np.asarray(array["bf16"].astype(np.uint32) << np.uint32(BF16_SHIFT)).view(np.float32)
 
@@ -63,54 +60,56 @@ def cast(array: Array, dtype: Any) -> Array:
     return round_to_bf16(array) if dtype == BF16 else widen(array).astype(dtype)
 
 
-def is_tensor(value: Any) -> bool:
-    torch = sys.modules.get("torch")
-    return torch is not None and isinstance(value, torch.Tensor)
-
-
 def to_torch(array: Array) -> Any:
     """Shares the array's memory where torch has the dtype and the strides."""
-    torch = sys.modules["torch"]
     if any(stride < 0 for stride in array.strides):
         array = array.copy()
-    if array.dtype == BF16:
-        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
     if array.dtype.kind == "u" and array.itemsize > 1:
         signed = array.astype(np.int64)
-        return array if (signed < 0).any() else torch.from_numpy(signed)
-    return array if array.dtype.names else torch.from_numpy(array)
-
-
-def from_torch(value: Any) -> Any:
-    """A tensor as an array; anything else as it is."""
-    if not is_tensor(value):
-        return value
-    torch = sys.modules["torch"]
-    tensor = value.detach().cpu().resolve_conj().resolve_neg()
-    if tensor.dtype == torch.bfloat16:
-        return tensor.view(torch.int16).numpy().view(BF16)
-    return tensor.numpy()
+        return array if (signed < 0).any() else share_with_torch(signed)
+    try:
+        return share_with_torch(array)
+    except AttributeError:  # fp8, before PyTorch 2.1.
+        return array
 
 
 class Loans:
     """The arrays of one call, and what stands for each of them in the function."""
 
-    def __init__(self) -> None:
+    def __init__(self, tracers: dict[int, Any] | None = None) -> None:
         self.by_stand_in: dict[int, tuple[Any, Array]] = {}
+        self.immutable: dict[int, tuple[Any, Array]] = {}  # Likewise, for JAX's.
         self.leaves: dict[int, Any] = {}  # By id() of a stand-in that autograd tracks.
+        self.tracers = tracers or {}  # By id() of an array, what jax.vjp has made for it.
 
     def lend(self, value: Any, form: str, track: bool = False, struct: Any = dict) -> Any:
+        if type(value) is np.ndarray:
+            return self.lend_leaf(value, form, track)
         return map_leaves(value, lambda leaf: self.lend_leaf(leaf, form, track), struct)
+
+    def track(self, tensor: Any) -> Any:
+        leaf = tensor.clone().requires_grad_()
+        stand_in = leaf.clone()  # Autograd lets nothing change a leaf in place.
+        self.leaves[id(stand_in)] = leaf
+        return stand_in
+
+    def lend_to_jax(self, array: Array) -> Any:
+        stand_in = self.tracers[id(array)] if id(array) in self.tracers else to_jax(array)
+        if stand_in.dtype.itemsize < array.itemsize:
+            text = f"JAX narrows {array.dtype} to {stand_in.dtype} unless jax_enable_x64 is set"
+            warnings.warn(text, stacklevel=1)
+        self.immutable[id(stand_in)] = (stand_in, array)
+        return stand_in
 
     def lend_leaf(self, array: Any, form: str, track: bool) -> Any:
         if not isinstance(array, np.ndarray):
             return array
+        if form == "jax":
+            return self.lend_to_jax(array)
         stand_in = to_torch(array) if form == "torch" else widen(array)
-        if track and form == "torch" and is_float(array.dtype):
-            leaf = stand_in.clone().requires_grad_()
-            stand_in = leaf.clone()  # Autograd lets nothing change a leaf in place.
-            self.leaves[id(stand_in)] = leaf
         if stand_in is not array:
+            if track and form == "torch" and is_float(array.dtype):
+                stand_in = self.track(stand_in)
             self.by_stand_in[id(stand_in)] = (stand_in, array)
         return stand_in
 
@@ -130,7 +129,7 @@ class Loans:
         """The value with arrays for its stand-ins and tensors."""
 
         def original(leaf: Any) -> Any:
-            loan = self.by_stand_in.get(id(leaf))
+            loan = self.by_stand_in.get(id(leaf)) or self.immutable.get(id(leaf))
             return loan[1] if loan else from_torch(leaf)
 
         return map_leaves(value, original)

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from lockstep_convert import Type, innermost
-from lockstep_model import Function
-from lockstep_wire import Unusable
+from lockstep.values.model import Unusable
+from lockstep.worker.convert import Type, innermost
+from lockstep.worker.function import EXTRA, Function
 
 RESULT = "result"
 ADDRESSES = ("string", "pointer")
@@ -37,12 +37,34 @@ def bind_parameters(function: Function, names: list[str]) -> dict[str, str]:
     for parameter in function.named_parameters():
         if found := find_name(parameter.name, names):
             bound[parameter.name] = found
-        elif parameter.default is parameter.empty:
+    return bound
+
+
+def bind_in_order(
+    function: Function, bound: dict[str, str], left: list[str], fixed: list[str]
+) -> None:
+    """Gives the inputs that no name took to the parameters that found none.
+
+    A file may hold more than the function wants, so `fixed` ones displace no default.
+    """
+    for parameter in function.parameters:
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            extra = [name for name in left if name not in fixed]
+            bound.update({f"{EXTRA}{position}": name for position, name in enumerate(extra)})
+        elif parameter.kind <= parameter.POSITIONAL_OR_KEYWORD and parameter.name not in bound:
+            if left and (left[0] not in fixed or parameter.default is parameter.empty):
+                bound[parameter.name] = left.pop(0)
+
+
+def complete(function: Function, bound: dict[str, str], names: list[str]) -> dict[str, str]:
+    """Refuses a parameter that is left without a value, and gives **kwargs the rest."""
+    for parameter in function.named_parameters():
+        if parameter.name not in bound and parameter.default is parameter.empty:
             raise Unusable(
-                f"parameter {parameter.name} of {function.name} binds to nothing in the C "
-                f"prototype; the names that would are: {', '.join(names) or 'none'}"
+                f"parameter {parameter.name} of {function.name} binds to nothing; "
+                f"the names that would are: {', '.join(names) or 'none'}"
             )
-    if function.takes_any_keyword():
+    if function.takes_any_keyword() and not function.is_nameless:
         bound.update({name: name for name in names if name not in bound.values()})
     return bound
 
@@ -97,13 +119,24 @@ class Returns:
 class Binding:
     """A Python function as a C prototype sees it."""
 
-    def __init__(self, function: Function, signature: dict[str, Any]) -> None:
+    def __init__(self, function: Function, signature: dict[str, Any], is_strict: bool) -> None:
         self.parameters = [
             Slot(parameter["name"], parameter["direction"], parameter["type"], position)
             for position, parameter in enumerate(signature["parameters"])
         ]
         by_name = {slot.name: slot for slot in self.parameters}
         bound = bind_parameters(function, list(by_name))
+        unbound = [each for each in signature["parameters"] if each["name"] not in bound.values()]
+        inputs = [each for each in unbound if each["direction"] != "out" and not each["size"]]
+        fixed = [each["name"] for each in inputs if each["fixed"] and is_strict]
+        left = [each["name"] for each in inputs if is_strict or not each["fixed"]]
+        # Names that the user did not choose mean nothing, but C's order may not be Python's.
+        if is_strict or function.is_nameless and len(left) == 1:
+            bind_in_order(function, bound, left, fixed)
+        elif function.is_nameless and not bound:
+            raise Unusable(f"{function.name} does not name its parameters: wrap it in a def")
+        complete(function, bound, list(by_name))
+        self.unused = [name for name in fixed if name not in bound.values()]
         self.taken = {keyword: by_name[name] for keyword, name in bound.items()}
 
         outputs = [slot for slot in self.parameters if slot.direction != "in"]
@@ -116,8 +149,3 @@ class Binding:
         keys = {key: slot for slot in first for key in (RESULT, "ret", "return")}
         keys.update({slot.name: slot for slot in outputs})
         self.returns = Returns([first + outputs, first + written, first + unseen], keys)
-
-    def assign(self, returned: Any) -> list[tuple[Slot, Any]]:
-        if self.result.type["kind"] == "any":
-            return [(self.result, returned)]
-        return self.returns.assign(returned)

@@ -6,7 +6,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 
-from lockstep_wire import Unusable
+from lockstep.values.model import Unusable
 
 
 def location_of(spec: ModuleSpec | None) -> Path | None:

@@ -2,10 +2,6 @@
 
 import ctypes
 import platform
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-import numpy as np
 
 MODES = ("nearest", "up", "down", "zero")
 # From each machine's <fenv.h>: those modes, then FE_OVERFLOW.
@@ -21,23 +17,21 @@ class FloatUnit:
         *modes, self.overflow_flag = CONSTANTS.get(platform.machine(), (0,))
         self.modes = dict(zip(MODES, modes))
         self.can_round = bool(self.modes)
-        self.libm = ctypes.CDLL("libm.so.6")
+        self.libm = ctypes.PyDLL("libm.so.6")
 
     def note_overflow(self, _kind: str, _flags: int) -> None:
+        """NumPy clears the flag in each operation, so it has to tell us."""
         self.overflowed = True
 
-    @contextmanager
-    def rounding(self, mode: str) -> Iterator[None]:
-        """Sets `overflowed` too. NumPy clears the flag in each operation, so it has to tell us."""
+    def enter(self, mode: str) -> None:
         self.overflowed = False
-        with np.errstate(all="ignore", over="call", call=self.note_overflow):
-            self.libm.feclearexcept(self.overflow_flag)
+        self.libm.feclearexcept(self.overflow_flag)
+        if mode != "nearest":
             self.libm.fesetround(self.modes.get(mode, 0))
-            try:
-                yield
-            finally:
-                self.libm.fesetround(0)
-                self.read_flag()
+
+    def leave(self) -> None:
+        self.libm.fesetround(0)
+        self.read_flag()
 
     def read_flag(self) -> None:
         self.overflowed |= self.libm.fetestexcept(self.overflow_flag) != 0

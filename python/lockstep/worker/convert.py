@@ -3,8 +3,10 @@
 from typing import Any
 
 import numpy as np
-from lockstep_arrays import cast, from_torch, is_float, map_leaves, widen
-from lockstep_wire import DTYPES, Array, Unusable
+
+from lockstep.values.model import DTYPES, Array, Unusable, is_float
+from lockstep.values.tensors import as_array, from_torch
+from lockstep.worker.loans import cast, map_leaves, widen
 
 Type = dict[str, Any]
 
@@ -134,3 +136,20 @@ def convert(value: Any, c_type: Type, like: Any, name: str) -> Any:
     if value is None or isinstance(value, (str, bytes)):
         return value
     raise Unusable(f"it gave {describe(value)} for {name}, which takes a string or None")
+
+
+def differences(value: Any, like: Any, name: str) -> list[str]:
+    """What convert() would change of the form of an array or a float."""
+    if not isinstance(like, np.ndarray):
+        return []
+    array = np.asarray(value) if isinstance(value, (int, float)) else as_array(value)
+    if array is None:
+        return [f"a {type(value).__name__} for {name}"]
+    found = []
+    if array.dtype != like.dtype:
+        found.append(f"{array.dtype.names[0] if array.dtype.names else array.dtype} for {name}")
+    if array.ndim != like.ndim:
+        found.append(f"a shape of rank {array.ndim} for {name}")
+    elif array.shape != like.shape:
+        found.append(f"other axes of length 1 for {name}")
+    return found

@@ -1,0 +1,1 @@
+"""Python's objects as the values of the C library."""
