@@ -31,6 +31,7 @@ if(LOCKSTEP_INSTALL AND TARGET lockstep_command)
   include(cmake/Install.cmake)
   if(PROJECT_IS_TOP_LEVEL)
     include(cmake/Package.cmake)
+    include(cmake/Wheel.cmake)
   endif()
 endif()
 

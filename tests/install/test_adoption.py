@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -169,3 +170,23 @@ def test_the_deb_names_its_dependencies_and_gates_a_kernel(lockstep, tmp_path):
     run("dpkg-checkbuilddeps", "-I", "-d", depends, "/dev/null")
     run("dpkg-deb", "--extract", deb, tmp_path / "root")
     assert_gates_from_prefix(tmp_path / "project", tmp_path / "root/usr")
+    assert_python_checks_c(tmp_path / "root/usr/lib/python3/dist-packages", tmp_path)
+
+
+def assert_python_checks_c(packages, folder):
+    (folder / "twice.c").write_text("int twice(short x) { return 2 * x; }")
+    (folder / "model.py").write_text("def twice(x): return x + x")
+    script = f"""
+import lockstep
+assert lockstep.__file__.startswith({str(packages)!r})
+for reference in lambda x: x + x, "py:model.py:twice":
+    lockstep.check(reference, "twice.c:twice", cases=20, python={sys.executable!r})
+"""
+    run(sys.executable, "-c", script, cwd=folder, env={**os.environ, "PYTHONPATH": str(packages)})
+
+
+def test_what_a_wheel_holds_works_on_its_own(lockstep, tmp_path):
+    packages = tmp_path / "site-packages"
+    run("cmake", "--install", lockstep.build, "--component", "wheel", "--prefix", packages)
+    assert [entry.name for entry in packages.iterdir()] == ["lockstep"]
+    assert_python_checks_c(packages, tmp_path)
