@@ -29,3 +29,11 @@ add_test(NAME examples/corpus
          COMMAND lockstep_command check ${CMAKE_CURRENT_SOURCE_DIR}/translator/corpus --exact --strict
                  --ref "exec:'$<TARGET_FILE:example_language>' run {src}"
                  --cand-build "'$<TARGET_FILE:example_language>' build {src} {out}")
+
+# Python cannot load a library that was built with the sanitizers.
+if(NOT LOCKSTEP_SANITIZE)
+  add_test(NAME examples/pytest COMMAND ${LOCKSTEP_PYTHON} -m pytest -q -p no:cacheprovider
+           ${CMAKE_CURRENT_SOURCE_DIR}/pytest)
+  set_tests_properties(examples/pytest PROPERTIES TIMEOUT 900 ENVIRONMENT
+                       "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PYTHONDONTWRITEBYTECODE=1")
+endif()

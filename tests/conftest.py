@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("LOCKSTEP_BUILD", ROOT / "build")).resolve()
 SANITIZED = os.environ.get("LOCKSTEP_SANITIZED") == "1"
+sys.path.insert(0, str(BUILD / "python"))
 # A check without any of these is given --cases, which spares it the deep search.
 EFFORTS = {"--cases", "--time", "--replay", "--exhaustive"}
 

@@ -30,19 +30,33 @@ def test_each_member_is_a_check_under_the_defaults(lockstep):
 
 def test_static_kernels_are_members_but_helpers_and_setup_are_not(lockstep):
     lockstep.write("k.c", FAMILY)
-    options = ["k.c", "--ref", "inc_ref", "--cand", "inc_*", "--setup", "inc_start", "--arg", "x=0..9"]
+    options = [
+        "k.c",
+        "--ref",
+        "inc_ref",
+        "--cand",
+        "inc_*",
+        "--setup",
+        "inc_start",
+        "--arg",
+        "x=0..9",
+    ]
     assert verdicts(lockstep, *options, status=1) == {"inc_inline": "pass", "inc_wrong": "mismatch"}
 
 
 def test_a_member_replays_from_the_pattern(lockstep):
     checks = lockstep.report("check", PIXELS, "-D", "FAULT", *FEW, status=1)["checks"]
     (saved,) = [check["saved"] for check in checks if check["verdict"] == "mismatch"]
-    assert lockstep.check(PIXELS, "-D", "FAULT", "--replay", saved, status=1)["name"].endswith("add_words")
+    assert lockstep.check(PIXELS, "-D", "FAULT", "--replay", saved, status=1)["name"].endswith(
+        "add_words"
+    )
 
 
 def test_a_pattern_lists_the_symbols_of_a_library(lockstep):
     lockstep.write("k.c", FAMILY)
-    subprocess.run(["cc", "-shared", "-fPIC", "k.c", "-o", "libk.so"], cwd=lockstep.folder, check=True)
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", "k.c", "-o", "libk.so"], cwd=lockstep.folder, check=True
+    )
     options = ["k.c", "--ref", "inc_inline", "--cand", "./libk.so:inc_[rw]*", "--arg", "x=0..9"]
     assert verdicts(lockstep, *options, status=1) == {"inc_ref": "pass", "inc_wrong": "mismatch"}
 
@@ -63,7 +77,10 @@ def test_defaults_add_up_lie_under_a_directive_and_reach_only_later_ones(lockste
 
 def test_defaults_name_the_source_of_a_list(lockstep):
     lockstep.write("k.c", FAMILY)
-    lockstep.write("all.lockstep", "# lockstep-defaults: k.c --ref inc_ref --arg x=0..9\n# lockstep: --cand inc_wrong\n")
+    lockstep.write(
+        "all.lockstep",
+        "# lockstep-defaults: k.c --ref inc_ref --arg x=0..9\n# lockstep: --cand inc_wrong\n",
+    )
     assert verdicts(lockstep, "all.lockstep", status=1) == {"inc_wrong": "mismatch"}
 
 

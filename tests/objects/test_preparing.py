@@ -40,8 +40,13 @@ def test_setup_is_found_in_a_further_source_and_in_a_library(squares):
 
 
 def test_setup_runs_in_python(squares):
-    squares.write("m.py", "T = []\ndef start(): T.extend(i * i for i in range(8))\ndef square(x): return T[x]\n")
-    squares.check(*SIDES, "py:m.py:square", "--python", "/usr/bin/python3", "--setup", "start", status=0)
+    squares.write(
+        "m.py",
+        "T = []\ndef start(): T.extend(i * i for i in range(8))\ndef square(x): return T[x]\n",
+    )
+    squares.check(
+        *SIDES, "py:m.py:square", "--python", "/usr/bin/python3", "--setup", "start", status=0
+    )
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,9 @@ def test_a_failure_is_shrunk_to_the_fewest_calls_and_listed(lockstep):
 
 
 def test_neighbouring_steps_interleave_and_a_long_run_shrinks(lockstep):
-    names = [name for name, _ in steps(lockstep.check(KERNELS / "queue.c", "-D", "FAULT", status=1))]
+    names = [
+        name for name, _ in steps(lockstep.check(KERNELS / "queue.c", "-D", "FAULT", status=1))
+    ]
     assert names.count("list_push") <= 18
     assert "list_push" in names[names.index("list_pop") :]
 
@@ -118,7 +120,16 @@ def test_recorded_inputs_list_calls_or_name_arguments(lockstep):
 def test_python_is_a_sequence_or_the_single_function(lockstep, reference):
     lockstep.write("model.py", MODEL)
     sides = ["--ref", f"py:model.py:{reference}", "--cand", f"{SEQUENCE}:{B}"]
-    options = [*sides, "--python", "/usr/bin/python3", "--arg", "n=0..9", "--arg", "seed=0..999", *FEW]
+    options = [
+        *sides,
+        "--python",
+        "/usr/bin/python3",
+        "--arg",
+        "n=0..9",
+        "--arg",
+        "seed=0..999",
+        *FEW,
+    ]
     lockstep.check(*options, status=0)
     lockstep.check(*options, "-D", "FAULT", status=1)
 
@@ -174,7 +185,11 @@ def test_an_emitted_test_fails_until_the_fault_is_gone(lockstep, file):
         (SEQUENCE, ["--prepare", "a_final"], "this check has a sequence of calls"),
         (STREAM, ["--record", "gold"], "cannot be recorded against a sequence"),
         (STREAM, ["--ref", "hash_all", "--cand", "hash_init,hash_update+"], "which no step does"),
-        (STREAM, ["--ref", "mix", "--cand", "hash_init,hash_final"], "no step has the parameter hash"),
+        (
+            STREAM,
+            ["--ref", "mix", "--cand", "hash_init,hash_final"],
+            "no step has the parameter hash",
+        ),
     ],
 )
 def test_what_cannot_work_says_why(lockstep, file, words, message):
