@@ -44,12 +44,10 @@ def byte_pairs() -> Any:
     return strategies.binary(max_size=2 * LONGEST).map(as_pair)
 
 
-def hypothesis_search(setting: Setting, candidate_name: str, pairs: Any) -> Callable[[], None]:
+def hypothesis_run(compare: Callable[[Array, Array], None], pairs: Any) -> Callable[[], None]:
     """In this process, with no guards, no database and no shrinking."""
     import hypothesis
 
-    reference = load_dot(setting, COMPILERS[0], "dot_ref")
-    candidate = load_dot(setting, COMPILERS[1], candidate_name)
     cases = 0
 
     @hypothesis.settings(
@@ -64,10 +62,7 @@ def hypothesis_search(setting: Setting, candidate_name: str, pairs: Any) -> Call
     def agree(pair: Array) -> None:
         nonlocal cases
         cases += 1
-        x, y = pair
-        arguments = x.ctypes.data, y.ctypes.data, len(x)
-        bound = 1e-8 + len(x) * 2**-23 * float(abs(x) @ abs(y))
-        assert abs(candidate(*arguments) - reference(*arguments)) <= bound
+        compare(*pair)
 
     def run() -> None:
         before = cases
@@ -75,6 +70,26 @@ def hypothesis_search(setting: Setting, candidate_name: str, pairs: Any) -> Call
         expect(cases - before == THEIR_CASES, f"Hypothesis runs {THEIR_CASES} cases")
 
     return run
+
+
+def hypothesis_search(setting: Setting, candidate_name: str, pairs: Any) -> Callable[[], None]:
+    reference = load_dot(setting, COMPILERS[0], "dot_ref")
+    candidate = load_dot(setting, COMPILERS[1], candidate_name)
+
+    def compare(x: Array, y: Array) -> None:
+        arguments = x.ctypes.data, y.ctypes.data, len(x)
+        bound = 1e-8 + len(x) * 2**-23 * float(abs(x) @ abs(y))
+        assert abs(candidate(*arguments) - reference(*arguments)) <= bound
+
+    return hypothesis_run(compare, pairs)
+
+
+def rate_line(
+    work: str, our_rate: float, peer: str, their_time: float, target: tuple[str, float] | None
+) -> Line:
+    their_rate = THEIR_CASES / their_time
+    rates = f"{figure(our_rate)} cases/s", f"{peer} {figure(their_rate)} cases/s"
+    return Line(work, *rates, our_rate / their_rate, "× the speed", target)
 
 
 def search(setting: Setting) -> Iterator[Line]:
@@ -92,15 +107,9 @@ def search(setting: Setting) -> Iterator[Line]:
         lambda: expect(ours("dot_lanes")["cases"] == OUR_CASES, f"lockstep runs {OUR_CASES} cases"),
         *(hypothesis_search(setting, "dot_lanes", pairs) for pairs in strategies),
     )
-
-    def line(peer: str, their_time: float, target: tuple[str, float] | None) -> Line:
-        our_rate, their_rate = OUR_CASES / our_time, THEIR_CASES / their_time
-        rates = f"{figure(our_rate)} cases/s", f"{peer} {figure(their_rate)} cases/s"
-        work = f"`check` of a dot product, n up to {LONGEST}, one job"
-        return Line(work, *rates, our_rate / their_rate, "× the speed", target)
-
-    yield line("Hypothesis", on_floats, ("≥", 100))
-    yield line("Hypothesis on raw bytes", on_bytes, None)
+    work = f"`check` of a dot product, n up to {LONGEST}, one job"
+    yield rate_line(work, OUR_CASES / our_time, "Hypothesis", on_floats, ("≥", 100))
+    yield rate_line(work, OUR_CASES / our_time, "Hypothesis on raw bytes", on_bytes, None)
 
 
 def start(setting: Setting) -> Iterator[Line]:

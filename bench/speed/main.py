@@ -14,6 +14,7 @@ import exhaustive
 import files
 import fuzzer
 import gradients
+import package
 import tensors
 import trees
 from command import run
@@ -33,6 +34,8 @@ ROWS = {
     "exhaustive": exhaustive.every_float,
     "start": checks.start,
     "gradient": gradients.softmax,
+    "python-tree": package.tree,
+    "python-search": package.search,
 }
 PEERS = {"NumPy": "numpy", "PyTorch": "torch", "JAX": "jax", "Hypothesis": "hypothesis"}
 VECTOR_FLAGS = {"avx512dq": "AVX-512", "avx2": "AVX2", "asimd": "NEON"}  # The widest first.
@@ -43,7 +46,7 @@ def describe_machine() -> str:
     model = re.search(r"model name\s*: (.*)", cpu)
     vectors = next((name for flag, name in VECTOR_FLAGS.items() if flag in cpu.split()), "scalar")
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    peers = ", ".join(f"{name} {version(package)}" for name, package in PEERS.items())
+    peers = ", ".join(f"{name} {version(peer)}" for name, peer in PEERS.items())
     return (
         f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores, "
         f"{memory / 2**30:.0f} GiB, {vectors} kernel; {run(['cc', '--version']).splitlines()[0]}.\n"

@@ -14,6 +14,12 @@ SMALL, LARGE = 10**4, 10**6
 LINEAR_EXPONENT = 1.3
 
 
+def torch_tree(array: Array) -> object:
+    import torch
+
+    return {f"layer{i}": list(torch.from_numpy(layer)) for i, layer in enumerate(array)}
+
+
 def tree(setting: Setting) -> Iterator[Line]:
     import torch
 
@@ -25,11 +31,8 @@ def tree(setting: Setting) -> Iterator[Line]:
         layers = (library.container(LIST, map(library.view, layer)) for layer in array)
         return library.dict((f"layer{i}", layer) for i, layer in enumerate(layers))
 
-    def their_tree(array: Array) -> object:
-        return {f"layer{i}": list(torch.from_numpy(layer)) for i, layer in enumerate(array)}
-
     ours = partial(library.compare, (our_tree(reference), our_tree(candidate)))
-    trees = their_tree(candidate), their_tree(reference)
+    trees = torch_tree(candidate), torch_tree(reference)
     theirs = partial(passes, partial(torch.testing.assert_close, *trees, rtol=RTOL, atol=ATOL))
     expect(ours() == (reference.size, 0) and theirs(), "both pass close trees")
     our_time, their_time = race(ours, theirs)
