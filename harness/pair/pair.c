@@ -183,6 +183,7 @@ void ls_pair_close(ls_pair *pair) {
     }
     ls_session_close(pair->preparer.session);
     ls_signature_free(pair->preparer.signature);
+    ls_signature_free(pair->preparer.own);
     ls_signature_free(pair->signature);
     ls_signature_free(pair->refined);
     ls_criteria_clear(&pair->criteria);

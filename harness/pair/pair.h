@@ -21,6 +21,9 @@ typedef struct ls_history {
 typedef struct ls_preparer {
     ls_session *session;
     ls_signature *signature; /* Its domains bound what the function leaves. */
+    const ls_signature
+        *part; /* Of that one: the function, step or whole whose parameters it takes. */
+    ls_signature *own;
     uint64_t seen, discarded;
 } ls_preparer;
 

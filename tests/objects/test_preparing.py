@@ -80,6 +80,14 @@ def test_deep_and_timed_cases_are_prepared(lockstep):
     assert passed["bench"]["not_timed"] is None
 
 
+@pytest.mark.default_effort
+def test_few_inputs_are_not_tried_behind_its_back(lockstep):
+    lockstep.write("k.c", "int odd(char x) { return x & 1; }\nint f(char x) { return x; }\nint g(char x) { return x | 1; }\n")
+    options = ["k.c", "--ref", "f", "--cand", "g", "--prepare", "odd"]
+    lockstep.check(*options, status=0)
+    assert "leave out --exhaustive" in lockstep.check(*options, "--exhaustive", status=2)["summary"]
+
+
 def test_python_prepares(lockstep):
     lockstep.write("p.py", "def order(keys):\n    keys.sort()\n")
     python = ["--python", "/usr/bin/python3", "--prepare", "py:p.py:order"]

@@ -97,6 +97,28 @@ def test_guards_watch_each_call_and_the_object(lockstep, body, kind, words):
     assert words in first["message"]
 
 
+@pytest.mark.default_effort
+@pytest.mark.parametrize(
+    "reference, fault, stage",
+    [
+        ("init,add+,total", "n >= 4 && *(const unsigned *)x == 0x46464952", "guided"),
+        ("at_once", "n >= 4 && *(const unsigned *)x == 0x46464952", "guided"),
+        ("at_once", "n > 3000", "ladder"),
+    ],
+)
+def test_the_deep_search_reaches_into_a_step(lockstep, reference, fault, stage):
+    lockstep.write(
+        "k.c",
+        "typedef struct { int sum; } state;\nvoid init(state *s) { s->sum = 0; }\n"
+        "int at_once(const int *x, int n) { int sum = 0; while (n--) sum ^= x[n]; return sum; }\n"
+        "void add(state *s, const int *x, int n) { s->sum ^= at_once(x, n); }\n"
+        "int total(state *s) { return s->sum; }\n"
+        f"void b_add(state *s, const int *x, int n) {{ add(s, x, n); s->sum ^= {fault}; }}\n",
+    )
+    sides = ["--ref", reference, "--cand", "init,b_add+,total", "--shrink-time", 0]
+    assert stage in lockstep.check("k.c", *sides, status=1)["summary"]
+
+
 def test_a_recording_of_a_sequence_stands_in_for_it(lockstep):
     file = KERNELS / "handle.c"
     lockstep.check(file, "--record", "gold", *FEW, status=0)
@@ -182,7 +204,8 @@ def test_an_emitted_test_fails_until_the_fault_is_gone(lockstep, file):
         (SEQUENCE, ["--ref", A, "--cand", "b_init,,b_final"], "step 2 is not NAME or NAME+"),
         (SEQUENCE, ["--threads", 2], "leave out --threads"),
         (SEQUENCE, ["--backward", "b_final"], "has no backward pass"),
-        (SEQUENCE, ["--prepare", "a_final"], "this check has a sequence of calls"),
+        (SEQUENCE, ["--prepare", "a_final"], "in one step, without the object, const aside: (uint32_t seed) or ("),
+        (SEQUENCE, ["--exhaustive"], "may be of any length"),
         (STREAM, ["--record", "gold"], "cannot be recorded against a sequence"),
         (STREAM, ["--ref", "hash_all", "--cand", "hash_init,hash_update+"], "which no step does"),
         (

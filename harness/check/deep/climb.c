@@ -25,6 +25,7 @@ typedef struct cost {
 
 typedef struct climb {
     ls_deep *deep;
+    ls_sketch *sketch; /* The rung's axis is one of its. */
     ls_watched *trapping;
     ls_rung rung;
     double budget, deadline, rung_seconds; /* This size's share. */
@@ -41,7 +42,7 @@ static ls_text *remark(const climb *state, const char *verb, int64_t length) {
     const ls_axis *axis = state->rung.axis;
     ls_text_printf(text, "%s%s %s%s = %" PRId64 ": ", text->length ? "\n" : "", verb,
                    axis->is_string ? "the length of " : "",
-                   state->deep->sketch.signature->parameters[axis->parameter].name, length);
+                   state->sketch->signature->parameters[axis->parameter].name, length);
     return text;
 }
 
@@ -85,7 +86,7 @@ static ls_status follow(climb *state, const ls_value *call, ls_error *error) {
 }
 
 static ls_status note_failure(const climb *state, int64_t length, ls_error *error) {
-    const char *name = state->deep->sketch.signature->parameters[state->rung.axis->parameter].name;
+    const char *name = state->sketch->signature->parameters[state->rung.axis->parameter].name;
     return ls_result_add_note(state->deep->run->result, error, "ladder",
                               "first met at %s = %" PRId64
                               "; if the function is not meant for such "
@@ -97,13 +98,14 @@ static ls_status try_case(cost *spent, climb *state, ls_error *error) {
     ls_deep *deep = state->deep;
     const double started = ls_now(), work_before = deep->work;
     const ls_axis *axis = state->rung.axis;
-    ls_ladder_case(ls_deep_next_sketch(deep), &state->rung);
-    const bool is_open = isinf(ls_axis_top(&deep->sketch, axis));
+    ls_deep_next_case(deep);
+    ls_ladder_case(state->sketch, &state->rung);
+    const bool is_open = isinf(ls_axis_top(state->sketch, axis));
     LS_AUTO_CASE_BATCH batch = {0};
-    LS_TRY(ls_deep_take_sketch(&batch, deep, error));
+    LS_TRY(ls_deep_take_sketch(&batch, deep, state->sketch, error));
     if (batch.count == 0) return LS_OK;
     ls_attempt *attempt = batch.attempts;
-    const int64_t length = ls_axis_length(&deep->sketch, axis, attempt->call);
+    const int64_t length = ls_easel_length(&deep->easel, state->sketch, axis, attempt->call);
     if (state->rung.turn == 0) {
         /* Its domain has ended, or a buffer would be past the limit. */
         state->is_over = length <= state->length;
@@ -213,8 +215,8 @@ static ls_status climb_axis(climb *state, ls_error *error) {
 }
 
 /* Whether a size can be larger than it has been, or is so large that it has had few cases. */
-static bool can_climb(ls_deep *deep, const ls_axis *axis) {
-    ls_sketch *sketch = ls_deep_next_sketch(deep);
+static bool can_climb(ls_deep *deep, ls_sketch *sketch, const ls_axis *axis) {
+    ls_deep_next_case(deep);
     ls_sketch_start(sketch, 1);
     return axis->usual > LS_USUAL_SIZE_LIMIT ||
            ls_axis_top(sketch, axis) > fmax((double)axis->usual, 64);
@@ -225,16 +227,26 @@ ls_status ls_deep_climb(ls_deep *deep, ls_error *error) {
     /* A callback runs in its user's process, where a crash could not just end the ladder. */
     for (ls_side side = 0; side < LS_SIDES; side++)
         if (ls_side_has(pair, side, LS_HAS_FRAME_GLOBALS)) return LS_OK;
-    const ls_axis *climbers[LS_MAX_PARAMETERS];
+    struct {
+        ls_sketch *sketch;
+        const ls_axis *axis;
+    } climbers[LS_MAX_PARAMETERS];
     size_t count = 0;
-    for (size_t i = 0; i < deep->sketch.axis_count && count < LS_LENGTH_OF(climbers); i++)
-        if (can_climb(deep, &deep->sketch.axes[i])) climbers[count++] = &deep->sketch.axes[i];
+    for (size_t part = 0; part < deep->easel.count; part++) {
+        ls_sketch *sketch = &deep->easel.sketches[part];
+        for (size_t i = 0; i < sketch->axis_count && count < LS_LENGTH_OF(climbers); i++) {
+            climbers[count].sketch = sketch;
+            climbers[count].axis = &sketch->axes[i];
+            count += can_climb(deep, sketch, &sketch->axes[i]);
+        }
+    }
     LS_AUTO_WATCHED trapping = {0};
     for (size_t i = 0; i < count && !deep->failure->calls; i++) {
         const double seconds = ladder_seconds * ls_crowding() / (double)count;
         climb state = {.deep = deep,
                        .trapping = &trapping,
-                       .rung.axis = climbers[i],
+                       .sketch = climbers[i].sketch,
+                       .rung.axis = climbers[i].axis,
                        .budget = ladder_budget / (double)count,
                        .deadline = ls_now() + seconds,
                        .rung_seconds = rung_share * seconds};

@@ -13,17 +13,17 @@ ls_status ls_deep_new(ls_deep **out, ls_run *run, bool generates, double deadlin
     if (!deep || !(deep->seeds = ls_container(LS_LIST, 0, NULL))) return ls_fail_memory(error);
     deep->run = run;
     deep->deadline = deadline;
-    LS_TRY(ls_sketch_open(&deep->sketch, run->pair.signature, error));
+    LS_TRY(ls_easel_open(&deep->easel, run->pair.signature, error));
     const ls_check_options *options = &run->pair.criteria.options;
     /* A recording holds the cases that it was asked for, and no more. */
     deep->applies = generates && (!options->cases || options->time > 0) && !run->observer.passed &&
-                    deep->sketch.columns.count + deep->sketch.axis_count > 0;
+                    deep->easel.count > 0;
     return LS_OK;
 }
 
 void ls_deep_free(ls_deep *deep) {
     if (!deep) return;
-    ls_sketch_clear(&deep->sketch);
+    ls_easel_clear(&deep->easel);
     ls_follower_clear(&deep->follower);
     ls_value_free(deep->seeds);
     ls_text_clear(&deep->ladder_remarks);
@@ -56,7 +56,8 @@ ls_status ls_deep_see(ls_deep *deep, const ls_value *call, ls_error *error) {
 
 ls_status ls_deep_see_space(ls_deep *deep, const ls_space *space, ls_error *error) {
     const bool is_whole = deep->run->is_exhaustive;
-    for (size_t i = 0; is_whole && deep->sketch.axis_count && i < space->slice_count; i++) {
+    for (size_t i = 0; is_whole && deep->easel.sketches->axis_count && i < space->slice_count;
+         i++) {
         LS_AUTO(ls_value) *call = NULL;
         LS_TRY(ls_space_call(&call, space, space->slices[i].first, error));
         ls_deep_note_sizes(deep, call, false);
@@ -72,16 +73,17 @@ ls_status ls_deep_see_space(ls_deep *deep, const ls_space *space, ls_error *erro
     return LS_OK;
 }
 
-static ls_status try_sketches(ls_deep *deep, uint64_t total, double budget, ls_error *error) {
+static ls_status try_sketch(ls_deep *deep, ls_sketch *sketch, double budget, ls_error *error) {
+    const uint64_t total = deep->stage == LS_POSITIONS ? ls_position_count(sketch) : BULK_CASES;
     for (uint64_t step = 0; step < total && ls_deep_goes_on(deep, budget);) {
         LS_AUTO_CASE_BATCH batch = {0};
         for (size_t i = 0; i < LS_DEEP_BATCH && step < total; i++, step++) {
-            ls_sketch *sketch = ls_deep_next_sketch(deep);
+            ls_deep_next_case(deep);
             if (deep->stage == LS_POSITIONS)
                 ls_position_case(sketch, deep->sketched[LS_POSITIONS]);
             else
                 ls_bulk_case(sketch);
-            LS_TRY(ls_deep_take_sketch(&batch, deep, error));
+            LS_TRY(ls_deep_take_sketch(&batch, deep, sketch, error));
         }
         LS_TRY(ls_deep_try(deep, &batch, error));
         if (!deep->failure->calls) LS_TRY(gather_evidence(deep, &batch, error));
@@ -89,12 +91,19 @@ static ls_status try_sketches(ls_deep *deep, uint64_t total, double budget, ls_e
     return LS_OK;
 }
 
+static ls_status try_sketches(ls_deep *deep, double budget, ls_error *error) {
+    const size_t count = deep->easel.count;
+    for (size_t i = 0; i < count; i++)
+        LS_TRY(try_sketch(deep, &deep->easel.sketches[i],
+                          deep->work + (budget - deep->work) / (double)(count - i), error));
+    return LS_OK;
+}
+
 static ls_status run_stage(ls_deep *deep, ls_error *error) {
     switch (deep->stage) {
     case LS_GUIDED: return ls_deep_guide(deep, error);
-    case LS_POSITIONS:
-        return try_sketches(deep, ls_position_count(&deep->sketch), position_budget, error);
-    case LS_BULK: return try_sketches(deep, BULK_CASES, bulk_budget, error);
+    case LS_POSITIONS: return try_sketches(deep, position_budget, error);
+    case LS_BULK: return try_sketches(deep, bulk_budget, error);
     default: return deep->rounds == 0 ? ls_deep_climb(deep, error) : LS_OK;
     }
 }

@@ -5,17 +5,33 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* Steps of a sequence may have sizes of one name. */
+static int64_t largest_named(const ls_easel *easel, const char *name) {
+    int64_t most = INT64_MIN;
+    for (const ls_sketch *sketch = easel->sketches; sketch < easel->sketches + easel->count;
+         sketch++)
+        for (const ls_axis *axis = sketch->axes; axis < sketch->axes + sketch->axis_count; axis++)
+            if (axis->largest > most &&
+                !strcmp(sketch->signature->parameters[axis->parameter].name, name))
+                most = axis->largest;
+    return most;
+}
+
 static ls_status report_largest(const ls_deep *deep, ls_error *error) {
-    const ls_sketch *sketch = &deep->sketch;
+    const ls_easel *easel = &deep->easel;
     LS_AUTO(ls_value) *largest = ls_container(LS_DICT, 0, NULL);
     LS_AUTO_TEXT text = {0};
-    for (const ls_axis *axis = sketch->axes; axis < sketch->axes + sketch->axis_count; axis++) {
-        const char *name = sketch->signature->parameters[axis->parameter].name;
-        if (axis->largest == INT64_MIN) continue;
-        ls_text_printf(&text, "%s%s%s = %" PRId64, text.length ? ", " : "",
-                       axis->is_string ? "the length of " : "", name, axis->largest);
-        if (!axis->is_string && ls_put_field(largest, name, ls_int(axis->largest)) != LS_OK)
-            return ls_fail_memory(error);
+    for (const ls_sketch *sketch = easel->sketches; sketch < easel->sketches + easel->count;
+         sketch++) {
+        for (const ls_axis *axis = sketch->axes; axis < sketch->axes + sketch->axis_count; axis++) {
+            const char *name = sketch->signature->parameters[axis->parameter].name;
+            const int64_t most = largest_named(easel, name);
+            if (most == INT64_MIN || ls_field(largest, name)) continue;
+            ls_text_printf(&text, "%s%s%s = %" PRId64, text.length ? ", " : "",
+                           axis->is_string ? "the length of " : "", name, most);
+            if (!axis->is_string && ls_put_field(largest, name, ls_int(most)) != LS_OK)
+                return ls_fail_memory(error);
+        }
     }
     LS_TRY(ls_result_take_note(deep->run->result, "largest", &text, error));
     return ls_result_add_detail(deep->run->result, "largest", LS_TAKE(largest), error);
@@ -95,7 +111,7 @@ static ls_status report_unreached(const ls_deep *deep, ls_error *error) {
 }
 
 ls_status ls_deep_report(ls_deep *deep, ls_error *error) {
-    if (deep->sketch.failed) return ls_fail_memory(error);
+    if (ls_easel_has_failed(&deep->easel)) return ls_fail_memory(error);
     LS_TRY(report_largest(deep, error));
     if (deep->rounds == 0) return LS_OK;
     LS_TRY(report_stages(deep, error));

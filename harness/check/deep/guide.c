@@ -40,16 +40,23 @@ static const ls_value *choose_parent(const ls_deep *deep, ls_draw *draw) {
     return ls_item(corpus, count - 1 - ls_draw_below(draw, reach));
 }
 
-static void sketch_mutant(ls_deep *deep) {
-    ls_sketch *sketch = ls_deep_next_sketch(deep);
+static ls_sketch *sketch_mutant(ls_deep *deep) {
+    enum { TURNS_TRIED = 6 };
+    ls_deep_next_case(deep);
+    ls_easel *easel = &deep->easel;
     ls_atlas *atlas = &deep->follower.atlas;
     const ls_clue *clue =
-        ls_draw_one_in(sketch->draw, 2) ? ls_atlas_choose(atlas, sketch->draw) : NULL;
-    ls_sketch_start_from(sketch, clue ? clue->call : choose_parent(deep, sketch->draw));
-    if (clue && !ls_draw_one_in(sketch->draw, 4))
-        ls_steer(sketch, &clue->operands);
-    else
+        ls_draw_one_in(easel->draw, 2) ? ls_atlas_choose(atlas, easel->draw) : NULL;
+    ls_sketch *sketch =
+        ls_easel_start_from(easel, clue ? clue->call : choose_parent(deep, easel->draw));
+    if (!clue || ls_draw_one_in(easel->draw, 4)) {
         ls_mutate(sketch, (ls_constants){atlas->constants, atlas->constant_count});
+        return sketch;
+    }
+    /* The operand may have come from another turn. */
+    for (int i = 1; !ls_steer(sketch, &clue->operands) && easel->sequence && i < TURNS_TRIED; i++)
+        sketch = ls_easel_start_from(easel, clue->call);
+    return sketch;
 }
 
 static bool is_blind(const ls_follower *follower) {
@@ -65,10 +72,8 @@ ls_status ls_deep_guide(ls_deep *deep, ls_error *error) {
          fruitless < PATIENCE &&
          ls_deep_goes_on(deep, is_blind(follower) ? blind_budget : guided_budget);) {
         LS_AUTO_CASE_BATCH batch = {0};
-        for (size_t i = 0; i < LS_DEEP_BATCH; i++) {
-            sketch_mutant(deep);
-            LS_TRY(ls_deep_take_sketch(&batch, deep, error));
-        }
+        for (size_t i = 0; i < LS_DEEP_BATCH; i++)
+            LS_TRY(ls_deep_take_sketch(&batch, deep, sketch_mutant(deep), error));
         LS_TRY(ls_deep_try(deep, &batch, error));
         if (deep->failure->calls) break;
         const ls_value *calls[LS_DEEP_BATCH];

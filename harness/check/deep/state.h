@@ -4,7 +4,7 @@
 
 #include "check/deep/deep.h"
 #include "check/deep/follow.h"
-#include "generate/deep/sketch.h"
+#include "generate/deep/easel.h"
 
 typedef enum ls_deep_stage {
     LS_GUIDED,
@@ -23,7 +23,7 @@ struct ls_deep {
     double deadline;
     bool applies;
     uint64_t rounds;
-    ls_sketch sketch;
+    ls_easel easel;
     ls_follower follower;
     ls_value *seeds; /* A list of the numbered cases from which guidance starts. */
     double seed_bytes;
@@ -51,10 +51,11 @@ void ls_case_batch_clear(ls_case_batch *batch);
 
 /* Whether there is no failure yet, and time and work are left. */
 bool ls_deep_goes_on(const ls_deep *deep, double budget);
-/* Seeds the sketch for the next case of the stage. */
-ls_sketch *ls_deep_next_sketch(ls_deep *deep);
+/* Seeds the easel for the next case of the stage. */
+void ls_deep_next_case(ls_deep *deep);
 /* Adds what the sketch has come to, if that is a case. */
-ls_status ls_deep_take_sketch(ls_case_batch *batch, ls_deep *deep, ls_error *error);
+ls_status ls_deep_take_sketch(ls_case_batch *batch, ls_deep *deep, ls_sketch *sketch,
+                              ls_error *error);
 /* Judges one case and adds its work. The finding is the run's. */
 ls_status ls_deep_judge(ls_deep *deep, ls_attempt *attempt, ls_error *error);
 /* Counts a case that has just been judged. One that failed moves to the failure. */

@@ -13,7 +13,8 @@ enum {
     BATCHED_REQUEST = 2500,
     LONE_REQUEST = 10000,
     SLOW_REQUEST = 60000,
-    THREADED_REQUEST = 20000
+    THREADED_REQUEST = 20000,
+    EACH_TURN = 2000
 };
 static const double per_byte = 0.6, per_byte_measured = 2;
 
@@ -25,11 +26,10 @@ bool ls_deep_goes_on(const ls_deep *deep, double budget) {
     return !deep->failure->calls && deep->work < budget && ls_now() < deep->deadline;
 }
 
-ls_sketch *ls_deep_next_sketch(ls_deep *deep) {
+void ls_deep_next_case(ls_deep *deep) {
     const ls_check_options *options = &deep->run->pair.criteria.options;
     const uint64_t seed = XXH3_64bits_withSeed(options->name, strlen(options->name), options->seed);
-    ls_draw_restart(deep->sketch.draw, ~seed + deep->stage, deep->sketched[deep->stage]++);
-    return &deep->sketch;
+    ls_draw_restart(deep->easel.draw, ~seed + deep->stage, deep->sketched[deep->stage]++);
 }
 
 /* What the options do to every generated case. It may leave the attempt without a call. */
@@ -40,9 +40,10 @@ static ls_status admit(ls_attempt *attempt, ls_pair *pair, ls_error *error) {
     return ls_attempt_prepare(attempt, pair, error);
 }
 
-ls_status ls_deep_take_sketch(ls_case_batch *batch, ls_deep *deep, ls_error *error) {
+ls_status ls_deep_take_sketch(ls_case_batch *batch, ls_deep *deep, ls_sketch *sketch,
+                              ls_error *error) {
     LS_AUTO(ls_value) *call = NULL;
-    LS_TRY(ls_sketch_finish(&call, &deep->sketch, error));
+    LS_TRY(ls_easel_finish(&call, &deep->easel, sketch, error));
     deep->work += LONE_REQUEST + ls_call_weight(call);
     if (!call) return LS_OK;
     ls_attempt *attempt = &batch->attempts[batch->count++];
@@ -53,11 +54,13 @@ ls_status ls_deep_take_sketch(ls_case_batch *batch, ls_deep *deep, ls_error *err
 }
 
 void ls_deep_note_sizes(ls_deep *deep, const ls_value *call, bool is_usual) {
-    ls_sketch *sketch = &deep->sketch;
-    for (ls_axis *axis = sketch->axes; axis < sketch->axes + sketch->axis_count; axis++) {
-        const int64_t length = ls_axis_length(sketch, axis, call);
-        if (length > axis->largest) axis->largest = length;
-        if (length > axis->usual && is_usual) axis->usual = length;
+    ls_easel *easel = &deep->easel;
+    for (ls_sketch *sketch = easel->sketches; sketch < easel->sketches + easel->count; sketch++) {
+        for (ls_axis *axis = sketch->axes; axis < sketch->axes + sketch->axis_count; axis++) {
+            const int64_t length = ls_easel_length(easel, sketch, axis, call);
+            if (length > axis->largest) axis->largest = length;
+            if (length > axis->usual && is_usual) axis->usual = length;
+        }
     }
 }
 
@@ -80,9 +83,11 @@ static double work_of(const ls_deep *deep, const ls_attempt *attempt, ls_side si
     const double bytes = ls_call_weight(attempt->call);
     const int batched = __builtin_popcount(batched_variants(pair, side));
     /* The code's own work is known only for usual sizes. On the ladder, time stands in for it. */
-    const double each = (deep->stage == LS_LADDER ? 0 : ls_follower_pace(&deep->follower) * bytes) +
-                        (outcome && outcome->took_a_process ? LS_WORK_OF_PROCESS : 0) +
-                        (ls_side_has(pair, side, LS_CAN_TEAM) ? THREADED_REQUEST : 0);
+    const double each =
+        (deep->stage == LS_LADDER ? 0 : ls_follower_pace(&deep->follower) * bytes) +
+        (outcome && outcome->took_a_process ? LS_WORK_OF_PROCESS : 0) +
+        (ls_side_has(pair, side, LS_CAN_TEAM) ? THREADED_REQUEST : 0) +
+        (deep->easel.sequence ? EACH_TURN * (double)ls_length(ls_call_args(attempt->call)) : 0);
     return batched * (BATCHED_REQUEST + per_byte * bytes + each) +
            others * ((batched ? LONE_REQUEST : SLOW_REQUEST) + per_byte_measured * bytes + each);
 }

@@ -20,6 +20,8 @@ static const char *why_there_is_no_space(const ls_run *run) {
     if (!ls_side_takes_any_call(pair, LS_REFERENCE)) return "a recording has only its own cases";
     if (run->observer.passed) return "a recording would grow too large";
     if (!pair->signature) return "without a signature, the inputs are not known";
+    if (pair->signature->sequence) return "a sequence of calls may be of any length";
+    if (pair->preparer.session) return "the inputs that --prepare leaves are not counted";
     if (pair->signature->alias_count) return "calls that --alias allows are not counted";
     return NULL;
 }

@@ -13,8 +13,9 @@ typedef struct ls_constants {
 
 /* Makes a few changes at random. */
 void ls_mutate(ls_sketch *sketch, ls_constants constants);
-/* Tries to make a comparison that this case led to come out equal, or just the other way. */
-void ls_steer(ls_sketch *sketch, const ls_operands *operands);
+/* Tries to make a comparison that this case led to come out equal, or just the other way. Says
+ * whether it found an operand in the case. */
+bool ls_steer(ls_sketch *sketch, const ls_operands *operands);
 
 /* Writes one side of a comparison at a position, and says how many elements that took. */
 size_t ls_canvas_write(const ls_canvas *canvas, size_t position, const ls_operands *operands,

@@ -7,11 +7,12 @@
 #include <math.h>
 #include <sys/param.h>
 
-ls_status ls_sketch_open(ls_sketch *sketch, const ls_signature *signature, ls_error *error) {
+ls_status ls_sketch_open(ls_sketch *sketch, const ls_signature *signature, ls_draw *draw,
+                         ls_error *error) {
     sketch->signature = signature;
     sketch->axes = calloc(ls_signature_total(signature) + 1, sizeof *sketch->axes);
-    sketch->draw = ls_draw_new();
-    if (!sketch->axes || !sketch->draw || !ls_columns_list(&sketch->columns, signature))
+    sketch->draw = draw;
+    if (!sketch->axes || !ls_columns_list(&sketch->columns, signature))
         return ls_fail_memory(error);
     for (size_t i = 0; i < ls_signature_total(signature); i++) {
         const size_t position = signature->order[i];
@@ -28,7 +29,6 @@ void ls_sketch_clear(ls_sketch *sketch) {
     free(sketch->columns.items);
     free(sketch->axes);
     ls_sizer_free(sketch->sizer);
-    ls_draw_free(sketch->draw);
     ls_value_free(sketch->call);
 }
 

@@ -21,13 +21,14 @@ typedef struct ls_sketch {
     ls_axis *axes;
     size_t axis_count;
     ls_sizer *sizer;
-    ls_draw *draw;
+    ls_draw *draw;  /* Borrowed. */
     ls_value *call; /* NULL if there is none to work on. */
     bool failed;    /* Memory ran out. */
 } ls_sketch;
 
 /* `sketch` starts zeroed, and is cleared even after a failure. The signature is complete. */
-ls_status ls_sketch_open(ls_sketch *sketch, const ls_signature *signature, ls_error *error);
+ls_status ls_sketch_open(ls_sketch *sketch, const ls_signature *signature, ls_draw *draw,
+                         ls_error *error);
 void ls_sketch_clear(ls_sketch *sketch);
 
 /* Starts from a random case in which each size is from 1 to `most`, as far as it may be. */

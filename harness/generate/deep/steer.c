@@ -166,9 +166,9 @@ static bool write_first(const ls_canvas *canvas, ls_domain *domain, const void *
     return ls_canvas_write(canvas, 0, user, 0) > 0;
 }
 
-void ls_steer(ls_sketch *sketch, const ls_operands *operands) {
+bool ls_steer(ls_sketch *sketch, const ls_operands *operands) {
     const ls_columns *columns = &sketch->columns;
-    if (columns->count == 0) return;
+    if (columns->count == 0) return false;
     const ls_operands goal = choose_goal(sketch->draw, operands);
     const size_t first = ls_draw_below(sketch->draw, columns->count);
     bool done = ls_draw_one_in(sketch->draw, 4) && steer_length(sketch, &goal);
@@ -182,4 +182,5 @@ void ls_steer(ls_sketch *sketch, const ls_operands *operands) {
     if (!done && !(ls_draw_one_in(sketch->draw, 2) && steer_length(sketch, &goal)))
         ls_sketch_edit(sketch, &columns->items[first], shift, &goal);
     ls_sketch_conform(sketch);
+    return done;
 }

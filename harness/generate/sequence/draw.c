@@ -48,7 +48,10 @@ static ls_status tie_parameter(ls_value **call, const ls_sequence_step *step, si
 ls_status ls_turn_tie(ls_value **call, const ls_sequence *sequence, const ls_sequence_step *step,
                       const ls_value *turns, ls_error *error) {
     bool changed = false;
-    for (size_t i = 0; *call && i < step->signature->count; i++) {
+    /* In this order, a size that is set moves none that has been. */
+    for (size_t k = 0; *call && k < ls_signature_total(step->signature); k++) {
+        const size_t i = step->signature->order[k];
+        if (i >= step->signature->count) continue;
         const ls_value *value =
             ls_step_is_tied(sequence, step, i) ? ls_tied_value(sequence, turns, step, i) : NULL;
         if (!value || ls_value_identical(value, ls_item(ls_call_args(*call), i))) continue;
@@ -59,6 +62,24 @@ ls_status ls_turn_tie(ls_value **call, const ls_sequence *sequence, const ls_seq
     }
     if (changed && !ls_signature_admits(step->signature, *call)) ls_value_free(LS_TAKE(*call));
     return LS_OK;
+}
+
+ls_status ls_turns_replacing(ls_value **out, const ls_sequence *sequence, const ls_value *call,
+                             size_t position, const ls_value *own, ls_error *error) {
+    const ls_value *all = ls_call_args(call);
+    LS_AUTO(ls_value) *turns = ls_container_for(LS_TUPLE, ls_length(all));
+    *out = NULL;
+    for (size_t i = 0; i < ls_length(all); i++) {
+        const ls_value *turn = ls_item(all, i);
+        const ls_sequence_step *step = ls_turn_step(sequence, turn);
+        LS_AUTO(ls_value) *next = ls_value_ref(i == position ? own : ls_turn_call(turn));
+        if (i >= position) LS_TRY(ls_turn_tie(&next, sequence, step, turns, error));
+        if (!next) return LS_OK;
+        ls_value *item =
+            next == ls_turn_call(turn) ? ls_value_ref(turn) : ls_turn(step, LS_TAKE(next));
+        LS_TRY(ls_add_item(turns, NULL, item, error));
+    }
+    return (*out = ls_call_of_turns(LS_TAKE(turns), call)) ? LS_OK : ls_fail_memory(error);
 }
 
 static ls_status draw_call(ls_value **out, drawing *work, const ls_sequence_step *step,

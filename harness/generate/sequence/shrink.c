@@ -87,21 +87,15 @@ static ls_status drop_pairs(shrinking *work, ls_error *error) {
     return LS_OK;
 }
 
-/* Later turns follow the varied one in what is tied to it. */
 static ls_status try_turn(ls_trial *out, const ls_value *varied, void *user, ls_error *error) {
     shrinking *work = user;
-    const ls_value *all = ls_call_args(work->call);
-    LS_AUTO(ls_value) *turns = ls_container_for(LS_TUPLE, ls_length(all));
     *out = LS_TRIAL_OTHER;
-    for (size_t i = 0; i < ls_length(all); i++) {
-        const ls_sequence_step *step = ls_turn_step(work->sequence, ls_item(all, i));
-        LS_AUTO(ls_value) *call =
-            ls_value_ref(i == work->varied ? varied : ls_turn_call(ls_item(all, i)));
-        if (i > work->varied) LS_TRY(ls_turn_tie(&call, work->sequence, step, turns, error));
-        if (!call) return LS_OK;
-        LS_TRY(ls_add_item(turns, NULL, ls_turn(step, LS_TAKE(call)), error));
-    }
-    LS_AUTO(ls_value) *call = ls_call_of_turns(LS_TAKE(turns), work->call);
+    LS_AUTO(ls_value) *call = NULL;
+    LS_TRY(ls_turns_replacing(&call, work->sequence, work->call, work->varied, varied, error));
+    /* A tie may have undone the change. */
+    if (!call ||
+        !ls_value_identical(varied, ls_turn_call(ls_item(ls_call_args(call), work->varied))))
+        return LS_OK;
     LS_TRY(try_call(out, work, call, error));
     return *out == LS_TRIAL_FAILS ? keep(work, LS_TAKE(call), error) : LS_OK;
 }

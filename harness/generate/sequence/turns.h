@@ -18,5 +18,9 @@ ls_status ls_shrink_sequence(ls_value **call, ls_shrinker *shrinker, ls_error *e
  * of it cannot follow. */
 ls_status ls_turn_tie(ls_value **call, const ls_sequence *sequence, const ls_sequence_step *step,
                       const ls_value *turns, ls_error *error);
+/* A case with another call for one turn. It and the later turns follow what they are tied to, and
+ * `*out` is NULL if one cannot. */
+ls_status ls_turns_replacing(ls_value **out, const ls_sequence *sequence, const ls_value *call,
+                             size_t position, const ls_value *own, ls_error *error);
 
 #endif

@@ -10,6 +10,7 @@
 #include "path/coverage.h"
 #include "path/trace/trace.h"
 #include "signature/chars.h"
+#include "signature/parameter.h"
 #include "signature/sequence/sequence.h"
 #include "toolchain/build.h"
 #include "value/value.h"
@@ -199,7 +200,7 @@ static ls_status describe_callee(ls_callee *callee, const ls_path *path,
                                  ls_error *error) {
     callee->name = path->name;
     callee->checked =
-        checked && checked->count == path->signature->count ? checked : path->signature;
+        checked && checked->count == callee->forward->count ? checked : path->signature;
     callee->backward = code->backward;
     callee->globals = calloc(code->variables.count + 1, sizeof *callee->globals);
     if (!callee->globals) return ls_fail_memory(error);
@@ -248,6 +249,14 @@ static ls_status prepare_launch(compiled_session *session, const ls_compiled_pat
     return session->arguments.failed ? ls_fail_memory(error) : LS_OK;
 }
 
+/* The sizes that a step borrows lay out its buffers, but the thunk does not pass them on. */
+static ls_status add_borrowed(ls_signature *own, const ls_signature *checked, ls_error *error) {
+    for (size_t i = own->count; i < checked->count; i++)
+        LS_TRY(ls_signature_add(own, checked->parameters[i].name,
+                                ls_type_copy(checked->parameters[i].type), error));
+    return LS_OK;
+}
+
 static ls_status open_session(ls_session **out, const ls_path *base, const ls_signature *signature,
                               ls_error *error) {
     const ls_compiled_path *path = (const ls_compiled_path *)base;
@@ -256,6 +265,7 @@ static ls_status open_session(ls_session **out, const ls_path *base, const ls_si
     session->path = path->source ? path->source : path;
     ls_status status = ls_signature_copy(&session->forward, base->signature, error);
     ls_signature_adopt_char_sign(session->forward, signature);
+    if (status == LS_OK && signature) status = add_borrowed(session->forward, signature, error);
     session->callee.forward = session->forward;
     if (status == LS_OK)
         status = describe_callee(&session->callee, base, session->path, signature, error);

@@ -1,6 +1,7 @@
 #include "path/pieces/join.h"
 
 #include "signature/contract/fields.h"
+#include "signature/parameter.h"
 #include "signature/type.h"
 #include "value/tensor.h"
 #include <string.h>
@@ -138,6 +139,66 @@ ls_status ls_pieces_join(ls_value **out, const ls_sequence *sequence, const ls_v
     if (status != LS_OK) ls_error_prefix(error, "the joined pieces do not fit the single function");
     if (status == LS_OK) pass_fills_on(*out, fills);
     return status;
+}
+
+typedef struct spreading {
+    const ls_sequence *sequence;
+    const ls_value *args; /* Of the whole. */
+    size_t *taken;        /* From each, in bytes of a tensor or a string, or in items. */
+} spreading;
+
+/* As much of `all` as `old` holds, from `*taken` on. */
+static ls_value *next_piece(const ls_value *all, const ls_value *old, size_t *taken) {
+    const size_t start = *taken;
+    const ls_kind kind = ls_value_kind(old);
+    if (kind == LS_TENSOR && ls_value_kind(all) == LS_TENSOR) {
+        *taken += ls_tensor_size(old);
+        if (*taken == start || *taken > ls_tensor_size(all)) return ls_value_ref(old);
+        ls_value *piece =
+            ls_tensor_unfilled(ls_tensor_dtype(old), ls_tensor_rank(old), ls_tensor_shape(old));
+        const size_t size = ls_dtype_size(ls_tensor_dtype(all));
+        if (piece)
+            ls_tensor_gather(ls_tensor_data(piece), all, start / size, (*taken - start) / size);
+        return piece;
+    }
+    if (kind == LS_STRING) {
+        *taken = MIN(start + ls_length(old), ls_length(all));
+        return ls_string_n(ls_as_string(all) + start, *taken - start);
+    }
+    if (!ls_is_sequence(all)) return ls_value_ref(all);
+    if (!ls_is_sequence(old)) return ls_value_ref(ls_item(all, (*taken)++));
+    LS_AUTO(ls_value) *items = ls_container_for(kind, ls_length(old));
+    for (size_t i = 0; i < ls_length(old); i++)
+        if (ls_append(items, ls_value_ref(ls_item(all, (*taken)++))) != LS_OK) return NULL;
+    return LS_TAKE(items);
+}
+
+static ls_value *spread_to_turn(const ls_sequence_step *step, const ls_value *call,
+                                const void *user) {
+    const spreading *from = user;
+    LS_AUTO(ls_value) *changed = ls_value_ref(call);
+    for (size_t i = 0; changed && i < step->own_count; i++) {
+        const ls_parameter *own = &step->signature->parameters[i];
+        const ls_parameter *whole = ls_whole_parameter(from->sequence, own->name);
+        if (!whole || own->direction == LS_OUT || own->is_size || own->type->kind == LS_TYPE_NUMBER)
+            continue;
+        const size_t position = (size_t)(whole - from->sequence->whole->parameters);
+        if (ls_whole_share(from->sequence, own->name) != LS_SHARE_JOINED) from->taken[position] = 0;
+        const ls_value *old = ls_item(ls_call_args(call), i);
+        LS_AUTO(ls_value) *piece =
+            next_piece(ls_item(from->args, position), old, &from->taken[position]);
+        if (ls_value_identical(piece, old)) continue;
+        LS_AUTO(ls_value) *before = LS_TAKE(changed);
+        changed = ls_call_replacing(before, i, LS_TAKE(piece));
+    }
+    return LS_TAKE(changed);
+}
+
+ls_value *ls_pieces_spread(const ls_sequence *sequence, const ls_value *call,
+                           const ls_value *whole) {
+    size_t taken[LS_MAX_PARAMETERS] = {0};
+    return ls_turns_changed(sequence, call, spread_to_turn,
+                            &(spreading){sequence, ls_call_args(whole), taken});
 }
 
 /* Outcomes */

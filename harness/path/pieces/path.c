@@ -118,12 +118,32 @@ static ls_status open_session(ls_session **out, const ls_path *base, const ls_si
 
 static void release(ls_path *base) { ls_path_free(((pieces_path *)base)->inner); }
 
+static ls_status wrap(ls_path **path, const ls_signature *signature, ls_error *error);
+
+static ls_status instrumented(ls_path **out, const ls_path *base, ls_instrument instrument,
+                              ls_error *error) {
+    const ls_path *inner = ((const pieces_path *)base)->inner;
+    LS_AUTO(ls_path) *built = NULL;
+    if (inner->kind->instrumented)
+        LS_TRY(inner->kind->instrumented(&built, inner, instrument, error));
+    if (built) LS_TRY(wrap(&built, base->signature, error));
+    *out = LS_TAKE(built);
+    return LS_OK;
+}
+
+static ls_status branches(ls_branches *out, const ls_path *base, ls_error *error) {
+    const ls_path *inner = ((const pieces_path *)base)->inner;
+    return inner->kind->branches(out, inner, error);
+}
+
 static const ls_path_kind pieces_kind = {.open = open_session,
                                          .run = run,
                                          .commit = commit,
                                          .reset = reset,
                                          .close = close_session,
-                                         .release = release};
+                                         .release = release,
+                                         .instrumented = instrumented,
+                                         .branches = branches};
 
 static bool is_sequence(const ls_path *path) {
     return path->signature && path->signature->sequence;

@@ -249,6 +249,7 @@ ls_status ls_sequence_complete(ls_signature *signature, ls_error *error) {
     for (size_t i = 0; i < sequence->count; i++)
         LS_TRY(complete_step(signature, &sequence->steps[i], error));
     if (!sequence->whole) return LS_OK;
+    LS_TRY(ls_whole_inherit_lengths(sequence, error));
     LS_TRY(complete_part(&sequence->whole, signature->alignment, error));
     return ls_whole_check(sequence, error);
 }

@@ -72,7 +72,8 @@ static bool fills_object(const ls_sequence_step *first) {
     if (!own || !ls_type_is_buffer(own) || first->prototype->parameters->is_const) return false;
     if (!ls_type_is_buffer(next)) return !ls_type_is_spelled(result, next->spelling);
     return !ls_type_is_buffer(result) ||
-           (own->element->kind == LS_TYPE_STRUCT && own->element->size == next->element->size);
+           (own->element->kind != LS_TYPE_NUMBER && own->element->size &&
+            own->element->size == next->element->size);
 }
 
 static ls_status measure_filled(ls_sequence *sequence, ls_error *error) {

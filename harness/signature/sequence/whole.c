@@ -206,6 +206,42 @@ ls_status ls_sequence_set_whole(ls_sequence *sequence, const ls_signature *singl
     return pair_up(sequence, single_is_reference, error);
 }
 
+/* Turns a step's length into one of the whole, if that has all its sizes. */
+static bool translate(ls_expr *length, const ls_sequence_step *step, const ls_signature *whole) {
+    for (ls_expr_step *part = length->steps; part < length->steps + length->count; part++) {
+        if (part->operation != LS_OP_PARAMETER) continue;
+        const ls_parameter *size =
+            named(whole, whole->count, step->signature->parameters[part->parameter].name);
+        if (!size) return false;
+        part->parameter = (size_t)(size - whole->parameters);
+    }
+    return true;
+}
+
+static ls_status inherit_length(ls_parameter *own, const ls_sequence *sequence, ls_error *error) {
+    const ls_sequence_step *step = ls_repeated_step(sequence);
+    if (!step || !ls_step_parameter(step, own->name)) step = sequence->steps;
+    while (step + 1 < sequence->steps + sequence->count && !ls_step_parameter(step, own->name))
+        step++;
+    const ls_parameter *partner = ls_step_parameter(step, own->name);
+    if (!partner || partner->rank != 1 || !ls_type_is_buffer(partner->type) ||
+        partner->type->element->size != own->type->element->size ||
+        (step->repeats && ls_expr_is_constant(partner->dimensions[0])))
+        return LS_OK;
+    LS_AUTO(ls_expr) *length = ls_expr_copy(partner->dimensions[0]);
+    if (length && !translate(length, step, sequence->whole)) return LS_OK;
+    return ls_parameter_insert_dimension(own, 0, LS_TAKE(length), error);
+}
+
+ls_status ls_whole_inherit_lengths(const ls_sequence *sequence, ls_error *error) {
+    for (size_t i = 0; i < sequence->whole->count; i++) {
+        ls_parameter *own = &sequence->whole->parameters[i];
+        if (own->type->kind == LS_TYPE_POINTER && !own->rank && !own->is_null && !own->unread_bound)
+            LS_TRY(inherit_length(own, sequence, error));
+    }
+    return LS_OK;
+}
+
 /* Checking */
 
 static bool has_one_value(const ls_parameter *parameter) {

@@ -16,6 +16,8 @@ typedef enum ls_share {
  * of the reference holds. A NULL `single` stands for a function of all the steps' parameters. */
 ls_status ls_sequence_set_whole(ls_sequence *sequence, const ls_signature *single,
                                 bool single_is_reference, ls_error *error);
+/* Gives the buffers of the whole that have no length the one that they have in a complete step. */
+ls_status ls_whole_inherit_lengths(const ls_sequence *sequence, ls_error *error);
 /* Refuses a complete sequence that cannot give the whole its arguments, or match its outputs. */
 ls_status ls_whole_check(const ls_sequence *sequence, ls_error *error);
 
