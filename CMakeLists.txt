@@ -24,6 +24,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Portable.cmake)
 include(cmake/AddCheck.cmake)
 add_subdirectory(harness)
 

@@ -14,6 +14,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | c-compiler, libc6-dev | libc-dev")
 if(LOCKSTEP_CLANG_INCLUDE MATCHES "/llvm-([0-9]+)/")
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-${CMAKE_MATCH_1}-dev")
 endif()
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcriterion-dev, libdlpack-dev, python3-numpy, graphviz")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS 
+    "libcriterion-dev, libdlpack-dev, python3-numpy, graphviz, qemu-user, gcc-aarch64-linux-gnu")
 
 include(CPack)

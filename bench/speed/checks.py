@@ -2,6 +2,8 @@
 # mypy: disable-error-code="misc"
 
 import ctypes
+import shutil
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -11,7 +13,7 @@ from command import COMPILERS, MISMATCH, PASS, check, compile_library
 from library import Array
 from measure import KERNELS, Line, Setting, expect, figure, passes, race, slowdown
 
-DOT = KERNELS / "dot.c"
+DOT, NEON_DOT = KERNELS / "dot.c", KERNELS / "dot_neon.c"
 LONGEST = 256
 OUR_CASES, THEIR_CASES = 100_000, 1000
 
@@ -110,6 +112,27 @@ def search(setting: Setting) -> Iterator[Line]:
     work = f"`check` of a dot product, n up to {LONGEST}, one job"
     yield rate_line(work, OUR_CASES / our_time, "Hypothesis", on_floats, ("≥", 100))
     yield rate_line(work, OUR_CASES / our_time, "Hypothesis on raw bytes", on_bytes, None)
+
+
+def emulated(setting: Setting) -> Iterator[Line]:
+    if not (shutil.which("aarch64-linux-gnu-gcc") and shutil.which("qemu-aarch64")):
+        print("bench/run: emulated: needs gcc-aarch64-linux-gnu and qemu-user", file=sys.stderr)
+        return
+    target = "--cand-cc", "aarch64-linux-gnu-gcc -O3", "--cand-run", "qemu-aarch64"
+
+    def run(candidate: str, *words: str, status: int = PASS) -> None:
+        effort = "--arg", f"n=0..{LONGEST}", "--cases", str(OUR_CASES), "-j", "1"
+        sides = "--ref", f"{DOT}:dot_ref", "--cand", candidate
+        found = check(setting, *sides, *effort, *words, status=status)
+        expect(status != PASS or found["cases"] == OUR_CASES, f"lockstep runs {OUR_CASES} cases")
+
+    run(f"{NEON_DOT}:dot_without_tail", *target, status=MISMATCH)
+    native, neon = race(
+        partial(run, f"{DOT}:dot_lanes"), partial(run, f"{NEON_DOT}:dot_neon", *target)
+    )
+    rates = f"{figure(OUR_CASES / neon)} cases/s", f"native {figure(OUR_CASES / native)} cases/s"
+    work = f"`check` of a NEON dot product under qemu, n up to {LONGEST}"
+    yield Line(work, *rates, native / neon, "× the speed", ("≥", 0.1))
 
 
 def start(setting: Setting) -> Iterator[Line]:

@@ -29,6 +29,7 @@ ROWS = {
     "growth": trees.growth,
     "diff": files.diff,
     "search": checks.search,
+    "emulated": checks.emulated,
     "libfuzzer": fuzzer.rate,
     "first-failure": fuzzer.first_failure,
     "exhaustive": exhaustive.every_float,

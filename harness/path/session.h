@@ -133,6 +133,7 @@ enum {
     LS_CAN_RACE = 1 << 14,
     LS_CAN_SWEEP = 1 << 15,
     LS_STAYS_ON_THREAD = 1 << 16, /* It runs on the thread that started the check. */
+    LS_IS_EMULATED = 1 << 17,     /* Or otherwise under a runner, and so much slower. */
 };
 
 typedef struct ls_session ls_session;

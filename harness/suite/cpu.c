@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "suite/options/spelling.h"
+#include "suite/side/build.h"
+#include "toolchain/target/target.h"
 #include <ctype.h>
 #include <string.h>
 #ifdef __x86_64__
@@ -29,6 +31,8 @@ static const char *const KNOWN[] = {
     /* Arm */
     "asimd", "asimdhp", "asimddp", "asimdfhm", "asimdrdm", "fphp", "fcma", "bf16", "i8mm", "pmull",
     "sha1", "sha2", "sha3", "atomics", "lrcpc", "sve", "sve2", "svebf16", "svei8mm", "sme", "sme2",
+    /* RISC-V */
+    "v", "zba", "zbb", "zbc", "zbs", "zfh",
 };
 
 /* A compiler's name, and all that it stands for. Some names mean one thing on x86, another on Arm. */
@@ -46,7 +50,7 @@ static const struct {
     {"crypto", {"aes", "sha2"}}, {"fp16", {"asimdhp"}}, {"fp16fml", {"asimdfhm"}},
     {"rdm", {"asimdrdm"}}, {"rdma", {"asimdrdm"}}, {"lse", {"atomics"}}, {"rcpc", {"lrcpc"}},
     {"sve2aes", {"sveaes"}}, {"sve2bitperm", {"svebitperm"}}, {"f32mm", {"svef32mm"}},
-    {"f64mm", {"svef64mm"}},
+    {"f64mm", {"svef64mm"}}, {"rvv", {"v"}},
 };
 
 /* Features of x86 that Linux does not list, or lists only since lately: where CPUID has each, and a
@@ -98,7 +102,30 @@ static void add_names(ls_words *out, char *list) {
     }
 }
 
-static ls_status read_features(ls_words *out, ls_error *error) {
+/* Those of the CPUs that the sides run on. Where two know a name, the first has the say. */
+typedef struct features {
+    ls_words present, absent;
+} features;
+
+static void clear_features(features *found) {
+    ls_words_clear(&found->present);
+    ls_words_clear(&found->absent);
+}
+
+static ls_status note_features(features *found, const ls_words *names, ls_error *error) {
+    for (size_t i = 0; i < names->count; i++) {
+        char *name = names->items[i];
+        ls_words *list = *name == '-' ? &found->absent : &found->present;
+        normalise(name);
+        if (!ls_list_contains(ls_words_list(&found->absent), name) &&
+            !ls_list_contains(ls_words_list(&found->present), name))
+            ls_words_add(list, name);
+    }
+    const bool failed = names->failed || found->present.failed || found->absent.failed;
+    return failed ? ls_fail_memory(error) : LS_OK;
+}
+
+static ls_status read_own_features(ls_words *out, ls_error *error) {
     LS_AUTO_TEXT info = {0};
     LS_TRY(ls_file_read(&info, "/proc/cpuinfo", CPUINFO_LIMIT, error));
     char *line = strstr(info.data, "\nflags");
@@ -107,7 +134,32 @@ static ls_status read_features(ls_words *out, ls_error *error) {
     if (!list) return ls_fail(error, LS_E_IO, "--requires: /proc/cpuinfo lists no features");
     list[strcspn(list, "\n")] = '\0';
     add_names(out, list + 1);
-    return out->failed ? ls_fail_memory(error) : LS_OK;
+    return LS_OK;
+}
+
+/* An exec: side names no compiler, with which its runner could be asked. */
+static ls_status add_side(features *found, const ls_side_spec *side, const ls_job *job,
+                          ls_cache *cache, ls_error *error) {
+    LS_AUTO_SIDE_BUILD build = {0};
+    LS_AUTO(ls_toolchain) *toolchain = NULL;
+    if (side->kind == LS_SIDE_SOURCE || side->kind == LS_SIDE_LIBRARY)
+        LS_TRY(ls_side_build_read(&build, side, job, cache, error));
+    if (build.options.runner)
+        LS_TRY(ls_toolchain_open(&toolchain, &build.options, build.file, error));
+    LS_AUTO_WORDS names = {0};
+    LS_TRY(toolchain && toolchain->runner ? ls_target_features(&names, toolchain, error)
+                                          : read_own_features(&names, error));
+    return note_features(found, &names, error);
+}
+
+static ls_status read_features(features *found, const ls_job *job, ls_cache *cache,
+                               ls_error *error) {
+    LS_AUTO_SIDES sides = {0};
+    if (!ls_job_has(job, LS_OPT_CAND_RUN) && !ls_job_has(job, LS_OPT_REF_RUN))
+        return add_side(found, &(ls_side_spec){.kind = LS_SIDE_EXEC}, job, cache, error);
+    LS_TRY(ls_sides_read(&sides, job, error));
+    if (!sides.only_records) LS_TRY(add_side(found, &sides.candidate, job, cache, error));
+    return add_side(found, &sides.reference, job, cache, error);
 }
 
 static bool has_all(const char *const *listed, size_t alias) {
@@ -122,11 +174,10 @@ static bool is_wanted(ls_nearest *nearest, const char *known) {
     return strcmp(nearest->wanted, known) == 0;
 }
 
-static ls_status look_up(bool *present, const char *name, const ls_words *features,
-                         ls_error *error) {
-    const char *const *listed = ls_words_list(features);
+static ls_status look_up(bool *present, const char *name, const features *found, ls_error *error) {
+    const char *const *listed = ls_words_list(&found->present);
     *present = ls_list_contains(listed, name);
-    if (*present) return LS_OK;
+    if (*present || ls_list_contains(ls_words_list(&found->absent), name)) return LS_OK;
     ls_nearest nearest = {.wanted = name};
     for (size_t i = 0; i < LS_LENGTH_OF(KNOWN); i++)
         if (is_wanted(&nearest, KNOWN[i])) return LS_OK;
@@ -143,18 +194,18 @@ static ls_status look_up(bool *present, const char *name, const ls_words *featur
     return ls_fail_unknown(error, "CPU feature", &nearest);
 }
 
-ls_status ls_missing_features(ls_words *out, const ls_job *job, ls_error *error) {
+ls_status ls_missing_features(ls_words *out, const ls_job *job, ls_cache *cache, ls_error *error) {
     LS_AUTO_WORDS required = {0};
     LS_EACH_SETTING(setting, job, LS_OPT_REQUIRES) {
         LS_AUTO(char) *list = strdup(setting->value);
         if (!list) return ls_fail_memory(error);
         add_names(&required, list);
     }
-    LS_AUTO_WORDS features = {0};
-    if (required.count) LS_TRY(read_features(&features, error));
+    __attribute__((cleanup(clear_features))) features found = {0};
+    if (required.count) LS_TRY(read_features(&found, job, cache, error));
     for (size_t i = 0; i < required.count; i++) {
         bool present;
-        LS_TRY(look_up(&present, required.items[i], &features, error));
+        LS_TRY(look_up(&present, required.items[i], &found, error));
         if (!present) ls_words_add(out, required.items[i]);
     }
     return required.failed || out->failed ? ls_fail_memory(error) : LS_OK;

@@ -160,9 +160,12 @@ static ls_status run_or_skip(ls_result **out, const ls_execution *execution, ls_
     const ls_planned *check = execution->check;
     /* This comes before any problem: code for another CPU need not even compile here. */
     LS_AUTO_WORDS missing = {0};
-    if (check->job) LS_TRY(ls_missing_features(&missing, check->job, error));
+    if (check->job) LS_TRY(ls_missing_features(&missing, check->job, execution->cache, error));
     if (missing.count) {
-        LS_AUTO(char) *reason = ls_format("requires %s, which this CPU lacks", missing.items[0]);
+        const bool has_runner =
+            ls_job_has(check->job, LS_OPT_CAND_RUN) || ls_job_has(check->job, LS_OPT_REF_RUN);
+        LS_AUTO(char) *reason = ls_format("requires %s, which %s CPU lacks", missing.items[0],
+                                          has_runner ? "the runner's" : "this");
         return reason ? ls_execute_not(out, check, LS_SKIPPED, reason, error)
                       : ls_fail_memory(error);
     }

@@ -50,9 +50,9 @@ const char *ls_suite_problem(const ls_suite *suite, size_t position) {
     if (position >= ls_suite_count(suite)) return NULL;
     const ls_planned *check = &suite->plan.checks[position];
     LS_AUTO_WORDS missing = {0};
-    const bool is_skipped = check->problem && check->job &&
-                            ls_missing_features(&missing, check->job, NULL) == LS_OK &&
-                            missing.count > 0;
+    const bool is_skipped =
+        check->problem && check->job &&
+        ls_missing_features(&missing, check->job, suite->cache, NULL) == LS_OK && missing.count > 0;
     return is_skipped || check->is_skipped ? NULL : check->problem;
 }
 

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "toolchain/project/project.h"
+#include "toolchain/target/target.h"
 
 static ls_status make_beside(ls_toolchain **out, const ls_toolchain *base, ls_toolchain_spec spec,
                              ls_error *error) {
@@ -120,11 +121,14 @@ ls_status ls_toolchain_open(ls_toolchain **out, const ls_build_options *given, c
                                     .with = home ? ls_words_list(&chosen.with) : options.with,
                                     .folder = home ? home->folder : chosen.folder,
                                     .cache = options.cache};
-    LS_TRY(ls_toolchain_make(out, &spec, error));
-    (*out)->project = LS_TAKE(chosen.project);
-    (*out)->own_language = chosen.own_command.count ? language : NULL;
-    (*out)->own_command = chosen.own_command;
+    LS_AUTO(ls_toolchain) *side = NULL;
+    LS_TRY(ls_toolchain_make(&side, &spec, error));
+    side->project = LS_TAKE(chosen.project);
+    side->own_language = chosen.own_command.count ? language : NULL;
+    side->own_command = chosen.own_command;
     chosen.own_command = (ls_words){0};
+    if (options.runner) LS_TRY(ls_target_take_runner(side, &options, error));
+    *out = LS_TAKE(side);
     return LS_OK;
 }
 

@@ -161,8 +161,9 @@ void ls_toolchain_free(ls_toolchain *toolchain) {
                                &toolchain->with,     &toolchain->library_folders,
                                &toolchain->settings, &toolchain->own_command};
     for (size_t i = 0; i < LS_LENGTH_OF(lists); i++) ls_words_clear(lists[i]);
-    char *const strings[] = {toolchain->folder, toolchain->driver, toolchain->description,
-                             toolchain->version, toolchain->macros};
+    char *const strings[] = {toolchain->folder,       toolchain->driver, toolchain->description,
+                             toolchain->version,      toolchain->macros, toolchain->runner,
+                             toolchain->runner_folder};
     for (size_t i = 0; i < LS_LENGTH_OF(strings); i++) free(strings[i]);
     ls_project_free(toolchain->project);
     ls_cache_free(toolchain->own_cache);

@@ -33,6 +33,7 @@ struct ls_toolchain {
     ls_project *project;             /* Or NULL. */
     const ls_language *own_language; /* Of its file, if the user gave a command for that, */
     ls_words own_command;            /* such as "rustc -O". */
+    char *runner, *runner_folder;    /* Both, or NULL. The folder is absolute. */
 };
 
 typedef struct ls_toolchain_spec {

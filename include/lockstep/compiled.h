@@ -36,6 +36,9 @@ typedef struct ls_build_options {
     /* A function without parameters to call once, before all others; or NULL. A check needs at
      * least one of its sides to have it. */
     const char *setup;
+    /* A command to put before the worker that calls a function, such as an emulator; or NULL. */
+    const char *runner;
+    const char *runner_folder; /* Where it starts. NULL: the current folder. */
 } ls_build_options;
 
 static inline ls_build_options ls_build_defaults(void) {

@@ -322,7 +322,7 @@ def test_a_recorded_program_judges_later_builds(lockstep):
     assert found(check) == [("value", 'files["c.txt"].line 1')]
 
 
-@pytest.mark.parametrize("option", [["--cand-run", "env"], ["--stdin", "f.c"], ["--", "word"]])
+@pytest.mark.parametrize("option", [["--stdin", "f.c"], ["--", "word"]])
 def test_options_for_programs_are_refused_for_a_function(lockstep, option):
     lockstep.write("f.c", "int f(int x) { return x; }\n")
     assert says(lockstep.check("f.c", *option, status=2), "is for whole programs")

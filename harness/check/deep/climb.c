@@ -12,7 +12,7 @@ static const double ladder_budget = LS_WORK_MILLIONS(250);
  * the top one stands for the rungs below it. */
 static const double rung_budget = LS_WORK_MILLIONS(5), large_budget = LS_WORK_MILLIONS(20),
                     top_budget = LS_WORK_MILLIONS(80);
-static const double ladder_seconds = 1.5, rung_share = 0.15;
+static const double ladder_seconds = 1.5, emulated_seconds = 6, rung_share = 0.15;
 static const double most_bytes = 110e6;
 /* From the large rung on, a case has just one placement of its buffers, and every other rung is
  * left out. The large rung itself has each fill, as so many counters end there. */
@@ -240,9 +240,12 @@ ls_status ls_deep_climb(ls_deep *deep, ls_error *error) {
             count += can_climb(deep, sketch, &sketch->axes[i]);
         }
     }
+    const bool is_emulated = ls_side_has(pair, LS_REFERENCE, LS_IS_EMULATED) ||
+                             ls_side_has(pair, LS_CANDIDATE, LS_IS_EMULATED);
+    const double allowed = is_emulated ? emulated_seconds : ladder_seconds;
     LS_AUTO_WATCHED trapping = {0};
     for (size_t i = 0; i < count && !deep->failure->calls; i++) {
-        const double seconds = ladder_seconds * ls_crowding() / (double)count;
+        const double seconds = allowed * ls_crowding() / (double)count;
         climb state = {.deep = deep,
                        .trapping = &trapping,
                        .sketch = climbers[i].sketch,

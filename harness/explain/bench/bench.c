@@ -177,11 +177,17 @@ static ls_status time_sizes(bench *work, ls_error *error) {
 
 static ls_status time_paths(bench *work, const ls_path *const paths[LS_SIDES],
                             const ls_check_options *options, ls_error *error) {
-    for (ls_side side = 0; side < LS_SIDES; side++)
+    for (ls_side side = 0; side < LS_SIDES; side++) {
+        const char *name = paths[side]->name;
         if (!(paths[side]->abilities & LS_CAN_TIME))
-            return set_obstacle(work, error,
-                                ls_format("%s is not a whole C function from a source or a library",
-                                          paths[side]->name));
+            return set_obstacle(
+                work, error,
+                ls_format("%s is not a whole C function from a source or a library", name));
+        if (paths[side]->abilities & LS_IS_EMULATED)
+            return set_obstacle(
+                work, error,
+                ls_format("%s has a runner, whose speed says nothing of the code's", name));
+    }
     ls_error problem;
     const ls_status status = ls_pair_open(&work->pair, paths[LS_REFERENCE], paths[LS_CANDIDATE],
                                           options, true, &problem);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "explain/bisect/cause.h"
+#include "toolchain/target/target.h"
 #include "value/value.h"
 #include <string.h>
 
@@ -45,6 +46,21 @@ static ls_status fails_with(bool *fails, const char *steps, void *user, ls_error
                           error);
 }
 
+/* The reference's objects cannot be mixed with another machine's. Those that the candidate's
+ * compiler makes under the reference's flags can, and serve if the failing input passes on them. */
+static ls_status choose_stand_in(bisection *b, ls_error *error) {
+    ls_mixer *mixer = &b->mixer;
+    const ls_toolchain *reference = mixer->reference;
+    LS_AUTO(char) *none = ls_subset_new(mixer->unit_count + 1, LS_ABSENT);
+    if (!none) return ls_fail_memory(error);
+    LS_TRY(ls_commands_neutral(&mixer->stand_in, &b->commands, true, error));
+    mixer->reference = mixer->stand_in;
+    ls_mixture_verdict trial;
+    LS_TRY(try_steps(&trial, mixer, none, error));
+    if (trial != LS_MIXTURE_PASSES) mixer->reference = reference;
+    return LS_OK;
+}
+
 /* Finds a way to link the candidate's objects without the candidate's link step. Where there is
  * none, as between two machines, says why in `no_files`. */
 static ls_status choose_linker(bisection *b, ls_error *error) {
@@ -53,10 +69,11 @@ static ls_status choose_linker(bisection *b, ls_error *error) {
     LS_AUTO(char) *units = ls_subset_new(mixer->unit_count + 1, LS_MEMBER);
     if (!none || !units) return ls_fail_memory(error);
     units[mixer->unit_count] = LS_ABSENT;
+    if (ls_targets_differ(mixer->reference, mixer->candidate)) LS_TRY(choose_stand_in(b, error));
     ls_mixture_verdict trial;
     LS_TRY(try_steps(&trial, mixer, units, error));
     if (trial != LS_MIXTURE_BROKEN) return LS_OK;
-    LS_TRY(ls_commands_neutral_linker(&mixer->neutral_linker, &b->commands, error));
+    LS_TRY(ls_commands_neutral(&mixer->neutral_linker, &b->commands, false, error));
     LS_TRY(try_steps(&trial, mixer, units, error));
     if (trial != LS_MIXTURE_BROKEN) LS_TRY(try_steps(&trial, mixer, none, error));
     if (trial != LS_MIXTURE_BROKEN) return LS_OK;

@@ -14,6 +14,8 @@ static const char *const name_machine[] = {"--target=*", "-target *", "--sysroot
 static const char *const needed_to_link[] = {
     "-[lL]*",     "-Wl,*",      "-Xlinker *", "-fuse-ld=*", "-fopenmp*", "-f*sanitize*", "-flto*",
     "-fprofile*", "--coverage", "-pthread",   "-static",    "*-pie",     "[!-]*",        NULL};
+static const char *const needed_to_compile[] = {"-march=*", "-mcpu=*",   "-mabi=*",
+                                                "-I*",      "-isystem*", NULL};
 
 static bool matches(const char *const *patterns, const char *text) {
     while (*patterns && fnmatch(*patterns, text, 0) != 0) patterns++;
@@ -136,13 +138,15 @@ ls_status ls_commands_toolchain(ls_toolchain **out, const ls_commands *commands,
     return ls_toolchain_with_command(out, commands->candidate, &command, error);
 }
 
-ls_status ls_commands_neutral_linker(ls_toolchain **out, const ls_commands *commands,
-                                     ls_error *error) {
+ls_status ls_commands_neutral(ls_toolchain **out, const ls_commands *commands, bool compiles,
+                              ls_error *error) {
     const ls_flags *flags = &commands->flags;
     LS_AUTO(char) *set = ls_subset_new(flags->count, LS_ABSENT);
     if (!set) return ls_fail_memory(error);
     for (size_t i = 0; i < flags->count; i++)
-        if (flags->items[i].role == LS_FLAG_ADDED && matches(needed_to_link, flags->items[i].text))
+        if (flags->items[i].role == LS_FLAG_ADDED &&
+            (matches(needed_to_link, flags->items[i].text) ||
+             (compiles && matches(needed_to_compile, flags->items[i].text))))
             set[i] = LS_MEMBER;
     return ls_commands_toolchain(out, commands, flags, set, error);
 }

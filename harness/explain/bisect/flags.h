@@ -52,9 +52,10 @@ const char *ls_commands_keep(ls_commands *commands, const char *text);
 /* The candidate's compiler, with the changes in the set made. */
 ls_status ls_commands_toolchain(ls_toolchain **out, const ls_commands *commands,
                                 const ls_flags *flags, const char *set, ls_error *error);
-/* The reference's flags, and those of the candidate that bring in what its objects need. */
-ls_status ls_commands_neutral_linker(ls_toolchain **out, const ls_commands *commands,
-                                     ls_error *error);
+/* The reference's flags, and those of the candidate that bring in what its objects need. If it
+ * `compiles`, also those without which the source might not. */
+ls_status ls_commands_neutral(ls_toolchain **out, const ls_commands *commands, bool compiles,
+                              ls_error *error);
 /* Runs the compiler with these arguments, which have shell-style quoting. As ls_tool_run(). */
 ls_status ls_commands_ask(ls_text *out, const ls_commands *commands, const char *flags,
                           const char *question, ls_error *error);

@@ -70,6 +70,7 @@ ls_status ls_mixer_open(ls_mixer *out, const ls_path *reference, const ls_path *
 
 void ls_mixer_clear(ls_mixer *mixer) {
     ls_toolchain_free(mixer->neutral_linker);
+    ls_toolchain_free(mixer->stand_in);
     free(mixer->units);
     ls_value_free(mixer->objects);
     ls_value_free(mixer->linked);

@@ -23,6 +23,7 @@ typedef struct ls_mixer {
     const ls_path *reference_path, *candidate_path;
     const ls_toolchain *reference, *candidate;
     ls_toolchain *neutral_linker; /* Where the reference cannot link the candidate's objects. */
+    ls_toolchain *stand_in;       /* Is `reference`, where that was for another machine. */
     ls_product product;
     ls_translation *units;
     size_t unit_count;

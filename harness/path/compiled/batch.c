@@ -186,7 +186,7 @@ ls_status ls_batch_fill(ls_batch *batch, const ls_callee *callee, const ls_reque
             .reply = batch->reply_size,
             .journal = request->trace ? reply_size : 0,
             .coverage = request->coverage ? reply_size : 0,
-            .timeout = request->timeout,
+            .timeout = request->timeout * callee->slowdown,
             .timing = request->timing,
             .rounding = (ls_host_rounding)request->rounding,
             .placement = (ls_host_placement)request->placement,

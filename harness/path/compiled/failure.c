@@ -64,7 +64,9 @@ ls_outcome *ls_answer_failure(const ls_answer *answer, const ls_host_failure *fa
         if (!(outcome->at = strdup(buffer))) return NULL;
     } else if (failure->cause == LS_HOST_TIMED_OUT) {
         outcome->ending = LS_TIMED_OUT;
-        ls_text_printf(&message, "did not return within %g s", answer->request->timeout);
+        const double slowdown = answer->callee->slowdown;
+        ls_text_printf(&message, "did not return within %g s", answer->request->timeout * slowdown);
+        if (slowdown > 1) ls_text_printf(&message, " (%g timeouts, as it has a runner)", slowdown);
     } else {
         add_death(&message, failure);
     }

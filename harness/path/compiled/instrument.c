@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "path/branches.h"
 #include "path/compiled/path.h"
+#include "toolchain/target/target.h"
 #include <unistd.h>
 
 /* Unoptimised code has the branches of its source. clang needs telling to keep and number them. */
@@ -68,9 +69,10 @@ static void keep_users_branches(ls_branches *branches) {
 
 ls_status ls_compiled_branches(ls_branches *out, const ls_path *base, ls_error *error) {
     enum { PATIENCE_SECONDS = 600, LONGEST_LISTING = 1 << 28 };
-    const char *const argv[] = {
-        "objdump", "-d", "-l", "--no-show-raw-insn", ((const ls_compiled_path *)base)->module,
-        NULL};
+    const ls_compiled_path *path = (const ls_compiled_path *)base;
+    LS_AUTO(char) *objdump = ls_target_tool(path->source->toolchain, "objdump");
+    if (!objdump) return ls_fail_memory(error);
+    const char *const argv[] = {objdump, "-d", "-l", "--no-show-raw-insn", path->module, NULL};
     const ls_command command = {.argv = argv, .environment = (const char *[]){"LC_ALL=C", NULL}};
     LS_AUTO_CAPTURE capture = {.timeout = PATIENCE_SECONDS, .limit = LONGEST_LISTING};
     LS_TRY(ls_process_run(&capture, &command, error));

@@ -6,6 +6,7 @@
 #include "path/compiled/thunk.h"
 #include "signature/sequence/sequence.h"
 #include "toolchain/link/loader.h"
+#include "toolchain/target/target.h"
 #include "value/value.h"
 #include <string.h>
 #include <unistd.h>
@@ -41,6 +42,20 @@ static ls_status adopt_options(ls_compiled_path *path, const ls_build_options *o
     if (!options->backward) return LS_OK;
     return ls_fail(error, LS_E_ARGUMENT, "%s is a sequence of calls, which has no backward pass",
                    path->path.name);
+}
+
+/* Once it is described, says how the path runs. It is other code under another runner. */
+static ls_status note_runner(ls_compiled_path *path, ls_error *error) {
+    const char *runner = path->toolchain->runner;
+    if (!runner) return LS_OK;
+    path->path.abilities |= LS_IS_EMULATED;
+    char **const texts[] = {&path->path.origin, &path->path.fingerprint};
+    for (size_t i = 0; i < LS_LENGTH_OF(texts); i++) {
+        LS_AUTO(char) *plain = *texts[i];
+        if (plain && !(*texts[i] = ls_format("%s under %s", plain, runner)))
+            return ls_fail_memory(error);
+    }
+    return LS_OK;
 }
 
 /* Sources */
@@ -284,7 +299,9 @@ ls_status ls_path_source(ls_path **out, const char *file, const char *function,
         return ls_fail(error, LS_E_ARGUMENT,
                        "%s is %s, which gives no prototype: use ls_path_library()", file,
                        ls_language_of(file)->name);
+    LS_TRY(ls_target_check(path->toolchain, error));
     LS_TRY(describe_source(path, function, &options, error));
+    LS_TRY(note_runner(path, error));
     *out = LS_TAKE(base);
     return LS_OK;
 }
@@ -440,6 +457,8 @@ ls_status ls_path_library(ls_path **out, const char *library, const char *symbol
     LS_TRY(add_symbols(&texts.own, path, symbol, is_linked, error));
     LS_TRY(adopt_options(path, &options, error));
     LS_TRY((is_linked ? open_linked : open_shared)(path, library, options, error));
+    LS_TRY(ls_target_check(path->toolchain, error));
+    LS_TRY(note_runner(path, error));
     add_variables(path, &texts, options.globals);
     if (!(path->thunk = ls_text_take(&texts.own)) || path->variables.failed)
         return ls_fail_memory(error);

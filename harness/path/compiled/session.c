@@ -144,6 +144,7 @@ static void note_library(compiled_session *session, const ls_host_loaded *loaded
     LS_AUTO_WORDS files = {0}, parts = {0};
     ls_words_add_parts(&files, listing, '\n');
     ls_words_add(&parts, offset);
+    if (session->path->toolchain->runner) ls_words_add(&parts, session->path->toolchain->runner);
     for (size_t i = 0; i < files.count; i++) {
         LS_AUTO(char) *file = ls_file_join(session->path->toolchain->folder, files.items[i]);
         ls_digest contents;
@@ -160,7 +161,7 @@ static ls_status need_worker(compiled_session *session, ls_error *error) {
     const ls_compiled_path *path = session->path;
     const ls_launch launch = {.subject = path->file ? path->file : path->path.origin,
                               .arguments = ls_words_list(&session->arguments),
-                              .folder = path->toolchain->folder,
+                              .toolchain = path->toolchain,
                               .runtime = session->runtime,
                               .variable_count = path->variables.count};
     LS_AUTO(uint64_t) *sizes = calloc(launch.variable_count + 1, sizeof *sizes);
@@ -198,7 +199,9 @@ static ls_status note_contracts(ls_callee *callee, const ls_signature *checked, 
 static ls_status describe_callee(ls_callee *callee, const ls_path *path,
                                  const ls_compiled_path *code, const ls_signature *checked,
                                  ls_error *error) {
+    enum { EMULATED_SLOWDOWN = 10 };
     callee->name = path->name;
+    callee->slowdown = path->abilities & LS_IS_EMULATED ? EMULATED_SLOWDOWN : 1;
     callee->checked =
         checked && checked->count == callee->forward->count ? checked : path->signature;
     callee->backward = code->backward;

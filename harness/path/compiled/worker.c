@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/system.h"
+#include "toolchain/target/target.h"
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
@@ -44,8 +45,12 @@ void ls_worker_add_printed(ls_text *text, const ls_worker *worker) {
     const off_t start =
         found.st_size > LS_HOST_PRINTED_TAIL ? found.st_size - LS_HOST_PRINTED_TAIL : 0;
     const ssize_t length = pread(worker->output, tail, sizeof tail, start);
+    const size_t earlier = text->length;
     for (ssize_t i = 0; i < length; i++)
         if (tail[i]) ls_text_add_bytes(text, &tail[i], 1);
+    /* qemu repeats what the outcome says, and speaks of a core file that it has not written. */
+    const char *remark = strstr(ls_text_string(text) + earlier, "qemu: uncaught target signal");
+    if (remark) ls_text_truncate(text, (size_t)(remark - text->data));
 }
 
 static ls_status reserve(ls_worker *worker, size_t needed, ls_error *error) {
@@ -131,10 +136,9 @@ static void add_environment(ls_words *environment, const char *runtime) {
 }
 
 static ls_status spawn(ls_worker *worker, const ls_launch *launch, ls_error *error) {
-    LS_AUTO(char) *program = NULL;
-    LS_TRY(ls_helper_file(&program, "lockstep-worker", error));
     LS_AUTO_WORDS argv = {0}, environment = {0};
-    ls_words_add(&argv, program);
+    const ls_toolchain *side = launch->toolchain;
+    LS_TRY(ls_target_add_helper(&argv, &environment, side, LS_HOST_PROGRAM, error));
     ls_words_add_all(&argv, launch->arguments);
     add_environment(&environment, launch->runtime);
     if (argv.failed || environment.failed) return ls_fail_memory(error);
@@ -146,7 +150,7 @@ static ls_status spawn(ls_worker *worker, const ls_launch *launch, ls_error *err
     worker->control_socket = ends[0];
     const ls_command command = {.argv = ls_words_list(&argv),
                                 .environment = ls_words_list(&environment),
-                                .folder = launch->folder};
+                                .folder = side->runner ? side->runner_folder : side->folder};
     const int descriptors[] = {
         -1, worker->output,
         worker->output, [LS_HOST_SOCKET] = ends[1], [LS_HOST_MEMORY] = worker->memory};
@@ -176,6 +180,8 @@ ls_status ls_worker_start(ls_worker **out, uint64_t *variable_sizes, const ls_la
     LS_AUTO_TEXT reason = {0};
     const bool is_late = ls_now() >= deadline;
     add_last_words(&reason, worker, await_end(worker, deadline), is_late);
+    if (launch->toolchain->runner && !worker->board->is_connected)
+        return ls_target_fail_runner(launch->toolchain, ls_text_string(&reason), error);
     if (strstr(ls_text_string(&reason), "undefined symbol"))
         ls_text_add(&reason, "\nAdd the file that defines it with --with FILE.c, or its library "
                              "with -l NAME. A ready-built library must itself be linked with it.");

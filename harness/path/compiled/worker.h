@@ -3,14 +3,15 @@
 #define LS_PATH_COMPILED_WORKER_H
 
 #include "path/compiled/batch.h"
+#include "toolchain/toolchain.h"
 
 typedef struct ls_worker ls_worker;
 
 typedef struct ls_launch {
-    const char *subject;          /* What errors call the code that is loaded. */
-    const char *const *arguments; /* As worker/host/protocol.h lists them. */
-    const char *folder;
-    const char *runtime; /* A library to load first; or NULL. */
+    const char *subject;           /* What errors call the code that is loaded. */
+    const char *const *arguments;  /* As worker/host/protocol.h lists them. */
+    const ls_toolchain *toolchain; /* That of the side, with its runner. */
+    const char *runtime;           /* A library to load first; or NULL. */
     size_t variable_count;
 } ls_launch;
 

@@ -80,6 +80,10 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
     options->globals = ls_words_list(&out->globals);
     options->cache = cache;
     options->setup = ls_job_text(job, LS_OPT_SETUP);
+    const ls_setting *runner =
+        ls_job_last(job, side->is_reference ? LS_OPT_REF_RUN : LS_OPT_CAND_RUN);
+    options->runner = runner ? runner->value : NULL;
+    options->runner_folder = runner ? runner->folder : NULL;
     options->backward =
         ls_job_text(job, side->is_reference ? LS_OPT_REF_BACKWARD : LS_OPT_BACKWARD);
     return LS_OK;

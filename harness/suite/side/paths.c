@@ -110,6 +110,10 @@ static ls_status open_python(ls_path **out, const opening *o, ls_error *error) {
     if (!o->side->function)
         return ls_fail(error, LS_E_ARGUMENT, "name a function of the file, as in py:%s:NAME",
                        o->side->target);
+    if (o->build.options.runner)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "py:%s takes no runner: name its interpreter with --python",
+                       o->side->target);
     LS_AUTO(ls_signature) *signature = NULL;
     const bool has_prototype =
         ls_job_has(o->job, LS_OPT_SIGNATURE) || ls_job_has(o->job, LS_OPT_HEADER);

@@ -11,8 +11,7 @@
 
 enum { SOURCE_LIMIT = 1 << 28, DEFAULT_BUILD_SECONDS = 60 };
 
-static const ls_option_id for_programs[] = {LS_OPT_REF_RUN, LS_OPT_CAND_RUN, LS_OPT_STDIN,
-                                            LS_OPT_PROGRAM_ARG};
+static const ls_option_id for_programs[] = {LS_OPT_STDIN, LS_OPT_PROGRAM_ARG};
 static const ls_option_id for_functions[] = {LS_OPT_INPUT,  LS_OPT_SPLIT,     LS_OPT_GLOBAL,
                                              LS_OPT_HEADER, LS_OPT_SIGNATURE, LS_OPT_ARG,
                                              LS_OPT_ALIAS};
@@ -25,7 +24,8 @@ static const char *first_given(const ls_job *job, const ls_option_id *ids, size_
 }
 
 bool ls_job_asks_for_programs(const ls_job *job) {
-    return first_given(job, for_programs, LS_LENGTH_OF(for_programs));
+    return ls_job_has(job, LS_OPT_REF_RUN) || ls_job_has(job, LS_OPT_CAND_RUN) ||
+           first_given(job, for_programs, LS_LENGTH_OF(for_programs));
 }
 
 static bool mentions_main(const char *file) {
@@ -48,8 +48,6 @@ bool ls_side_mentions_main(const ls_side_build *build) {
 
 ls_status ls_side_open_program(ls_path **out, const ls_side_spec *side, const ls_side_build *build,
                                const ls_job *job, ls_error *error) {
-    const ls_setting *runner =
-        ls_job_last(job, side->is_reference ? LS_OPT_REF_RUN : LS_OPT_CAND_RUN);
     const ls_setting *argument = ls_job_last(job, LS_OPT_PROGRAM_ARG);
     const ls_setting *input = ls_job_last(job, LS_OPT_STDIN);
     LS_AUTO(char) *input_file = input ? ls_absolute_name(input->folder, input->value) : NULL;
@@ -61,7 +59,7 @@ ls_status ls_side_open_program(ls_path **out, const ls_side_spec *side, const ls
                             .build = &build->options,
                             .command = is_built ? side->target : NULL,
                             .command_folder = side->folder,
-                            .runner_folder = runner ? runner->folder : NULL,
+                            .runner_folder = build->options.runner_folder,
                             .options = ls_program_defaults()};
     const ls_setting *builder =
         ls_job_last(job, side->is_reference ? LS_OPT_REF_BUILD : LS_OPT_CAND_BUILD);
@@ -75,7 +73,7 @@ ls_status ls_side_open_program(ls_path **out, const ls_side_spec *side, const ls
     spec.options.arguments = ls_words_list(&arguments);
     spec.options.folder = argument ? argument->folder : NULL;
     spec.options.input = input_file;
-    spec.options.runner = runner ? runner->value : NULL;
+    spec.options.runner = build->options.runner;
     return ls_program_path_new(out, &spec, error);
 }
 

@@ -1,13 +1,15 @@
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS *.c)
-lockstep_helper(lockstep-worker ${host_sources}
-                ../../base/allowance.c ../../base/family.c ../../base/system.c)
-target_link_libraries(lockstep-worker PRIVATE ${CMAKE_DL_LIBS} Threads::Threads m rt)
+list(APPEND host_sources ../../base/allowance.c ../../base/family.c ../../base/system.c)
 # A PIE keeps the heap above 4 GiB, where state.c looks for addresses.
+set(host_flags -fPIE -pie -Wl,-z,now -Wl,--export-dynamic-symbol=lockstep_probe
+    -Wl,--export-dynamic-symbol=__sanitizer_cov_* -Wl,--export-dynamic-symbol=__wrap_*)
+set(host_libraries -pthread -ldl -lm -lrt)
+lockstep_helper(lockstep-worker ${host_sources})
 target_compile_options(lockstep-worker PRIVATE -fPIE)
-target_link_options(lockstep-worker PRIVATE -pie LINKER:-z,now)
-target_link_options(lockstep-worker PRIVATE LINKER:--export-dynamic-symbol=lockstep_probe
-                    LINKER:--export-dynamic-symbol=__sanitizer_cov_*
-                    LINKER:--export-dynamic-symbol=__wrap_*)
+target_link_options(lockstep-worker PRIVATE ${host_flags})
+target_link_libraries(lockstep-worker PRIVATE ${host_libraries})
+lockstep_portable_helper(lockstep-worker SOURCES ${host_sources}
+                         FLAGS ${host_flags} ${host_libraries})
 
 # Code under test finds <lockstep/probe.h> here, wherever the installation is moved.
 set(probe_header ${PROJECT_SOURCE_DIR}/include/lockstep/probe.h)

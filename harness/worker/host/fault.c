@@ -15,15 +15,55 @@ enum {
 
 static uintptr_t stack_top, stack_size;
 
-static ls_host_access access_of(const ucontext_t *context) {
-#ifdef __x86_64__
+#if defined(__x86_64__)
+static ls_host_access access_of(const ucontext_t *context, const void *address) {
     enum { PAGE_FAULT_WRITE = 1 << 1, PAGE_FAULT_FETCH = 1 << 4 };
+    (void)address;
     const greg_t code = context->uc_mcontext.gregs[REG_ERR];
-    if (!(code & PAGE_FAULT_FETCH)) return code & PAGE_FAULT_WRITE ? LS_HOST_WROTE : LS_HOST_READ;
+    if (code & PAGE_FAULT_FETCH) return LS_HOST_TOUCHED;
+    return code & PAGE_FAULT_WRITE ? LS_HOST_WROTE : LS_HOST_READ;
+}
+#elif defined(__aarch64__) || defined(__riscv)
+/* qemu does not say which it was, so the instruction is read. The first form that fits decides. */
+static const struct {
+    uint32_t mask, bits;
+    ls_host_access access;
+} forms[] = {
+#ifdef __aarch64__
+    {0xFE000000, 0xE4000000, LS_HOST_WROTE}, /* SVE stores */
+    {0x9E000000, 0x84000000, LS_HOST_READ},  /* SVE loads */
+    {0xFFFFFFE0, 0xD50B7420, LS_HOST_WROTE}, /* dc zva */
+    {0x3F200C00, 0x38200000, LS_HOST_WROTE}, /* Atomic operations */
+    {0x3E800000, 0x38800000, LS_HOST_READ},  /* Loads that extend the sign */
+    {0x0A400000, 0x08400000, LS_HOST_READ},  /* Other loads */
+    {0x0A400000, 0x08000000, LS_HOST_WROTE}, /* Stores */
+#else
+    {0x007B, 0x0003, LS_HOST_READ},  /* Loads of integers, floats and vectors */
+    {0x007B, 0x0023, LS_HOST_WROTE}, /* Stores */
+    {0x8001, 0x0000, LS_HOST_READ},  /* Compressed loads */
+    {0x8001, 0x8000, LS_HOST_WROTE}, /* Compressed stores */
 #endif
-    (void)context;
+};
+
+static ls_host_access access_of(const ucontext_t *context, const void *address) {
+#ifdef __aarch64__
+    const uint32_t *instruction = (const void *)context->uc_mcontext.pc;
+#else
+    const uint16_t *instruction = (const void *)context->uc_mcontext.__gregs[REG_PC];
+#endif
+    unsigned char resident;
+    void *page = (void *)((uintptr_t)instruction & -ls_page_size);
+    if (instruction == address || mincore(page, 1, &resident) != 0) return LS_HOST_TOUCHED;
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
+        if ((*instruction & forms[i].mask) == forms[i].bits) return forms[i].access;
     return LS_HOST_TOUCHED;
 }
+#else
+static ls_host_access access_of(const ucontext_t *context, const void *address) {
+    (void)context, (void)address;
+    return LS_HOST_TOUCHED;
+}
+#endif
 
 static ls_host_cause classify(ls_host_failure *failure, const siginfo_t *info) {
     const bool was_sent = info->si_code <= 0;
@@ -38,7 +78,7 @@ static ls_host_cause classify(ls_host_failure *failure, const siginfo_t *info) {
 }
 
 static void note_and_die(int signal_number, siginfo_t *info, void *context) {
-    ls_host_failure failure = {.access = access_of(context)};
+    ls_host_failure failure = {.access = access_of(context, info->si_addr)};
     failure.cause = classify(&failure, info);
     if (ls_board->serial % 2) ls_board->failure = failure;
     signal(signal_number, SIG_DFL);

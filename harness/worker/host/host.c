@@ -23,6 +23,7 @@ int (*ls_raw_compare)(const void *left, const void *right, size_t size);
 static int control_socket, memory, output = STDERR_FILENO;
 static char *batch;
 static size_t batch_size;
+static nlink_t links_at_start; /* An emulator has threads of its own. */
 
 void ls_host_refuse(const char *format, ...) {
     ls_host_clear_output();
@@ -46,6 +47,12 @@ static void *map_shared_file(size_t size, off_t offset) {
     return start;
 }
 
+/* Linux gives this folder a link for each thread. */
+static nlink_t thread_links(void) {
+    struct stat threads;
+    return stat("/proc/self/task", &threads) == 0 ? threads.st_nlink : 0;
+}
+
 void ls_host_connect(void) {
     control_socket = private_copy(LS_HOST_SOCKET);
     memory = private_copy(LS_HOST_MEMORY);
@@ -56,6 +63,8 @@ void ls_host_connect(void) {
     setvbuf(stdout, NULL, _IONBF, 0);
     ls_page_size = (size_t)sysconf(_SC_PAGESIZE);
     ls_board = map_shared_file(LS_HOST_BOARD_SIZE, 0);
+    ls_board->is_connected = true;
+    links_at_start = thread_links();
     void *libc = dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD);
     *(void **)&ls_raw_copy = dlsym(libc, "memcpy");
     *(void **)&ls_raw_compare = dlsym(libc, "memcmp");
@@ -69,11 +78,7 @@ void *ls_host_map(size_t size, int protection, int sharing) {
     return start;
 }
 
-bool ls_host_has_threads(void) {
-    enum { LINKS_WITH_ONE_THREAD = 3 };
-    struct stat threads;
-    return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > LINKS_WITH_ONE_THREAD;
-}
+bool ls_host_has_threads(void) { return thread_links() > links_at_start; }
 
 double ls_host_seconds_on(clockid_t clock) {
     struct timespec now = {0};

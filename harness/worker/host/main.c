@@ -2,6 +2,7 @@
  * Jobs run in a forked child, the runner, which lives for as long as it can undo what they do. */
 #include "worker/host/abi/abi.h"
 #include "worker/host/fault.h"
+#include "worker/host/features.h"
 #include "worker/host/host.h"
 #include "worker/host/job.h"
 #include "worker/host/modes.h"
@@ -108,6 +109,10 @@ static void announce(const ls_module *module) {
 int main(int count, char **words) {
     static ls_regions regions;
     ls_module module;
+    if (count == 2 && strcmp(words[1], LS_HOST_ASK_FEATURES) == 0) {
+        ls_features_print();
+        return 0;
+    }
     if (count <= LS_MODULE_FIXED_WORDS)
         ls_host_refuse("lockstep-worker is started by the lockstep library\n");
     ls_host_connect();

@@ -17,6 +17,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define LS_HOST_PROGRAM "lockstep-worker"
+/* With this word alone, the worker prints a line for each feature of a CPU that it can tell: its
+ * name as Linux has it, after a minus sign if this CPU lacks it. */
+#define LS_HOST_ASK_FEATURES "--features"
+
 /* What a module exports for each function and variable: the prefix, then its name. */
 #define LS_HOST_CALL_PREFIX "lockstep_call_"
 #define LS_HOST_VARIABLE_PREFIX "lockstep_variable_"
@@ -313,6 +318,7 @@ typedef struct ls_host_board {
     _Atomic uint32_t finished;
     ls_host_failure failure;
     /* Set by the worker */
+    bool is_connected; /* It has started, under whatever runs it. */
     uint32_t pass;
     bool keeps_threads; /* Calls leave threads running, which no forked process would have. */
     _Atomic bool batch_is_open;

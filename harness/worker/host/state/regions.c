@@ -146,6 +146,10 @@ ls_region ls_regions_heap(const ls_regions *regions) {
     return (ls_region){regions->heap_start, (size_t)((char *)sbrk(0) - regions->heap_start)};
 }
 
+bool ls_regions_miss_heap(const ls_regions *regions) {
+    return regions->heap_is_hidden || mallinfo2().arena > ls_regions_heap(regions).size;
+}
+
 bool ls_region_holds(ls_region region, uintptr_t address) {
     return address - (uintptr_t)region.start < region.size;
 }

@@ -35,6 +35,9 @@ void ls_regions_begin(ls_regions *regions);
 void ls_regions_find(ls_regions *regions, const char *symbol);
 
 ls_region ls_regions_heap(const ls_regions *regions);
+/* Whether malloc() has memory outside that region: a sanitizer's, or what it has mapped because the
+ * heap could not grow, as under qemu. */
+bool ls_regions_miss_heap(const ls_regions *regions);
 bool ls_region_holds(ls_region region, uintptr_t address);
 bool ls_region_list_holds(const ls_region_list *list, uintptr_t address);
 

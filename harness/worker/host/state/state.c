@@ -25,6 +25,7 @@ typedef struct piece_list {
 
 static const ls_regions *regions;
 static bool has_commits;
+static bool misses_heap;              /* Calls may change memory that no piece covers. */
 static size_t own_count, piece_count; /* The module's own pieces come first. */
 static piece *pieces;
 static char *snapshot; /* A page for each piece. */
@@ -83,6 +84,13 @@ static bool is_zero(const piece *part) {
     return part->start[0] == 0 && ls_raw_compare(part->start, part->start + 1, part->size - 1) == 0;
 }
 
+/* A runner may have put the program lower than Linux does. */
+static bool may_be_address(uintptr_t word) {
+    const uintptr_t heap = (uintptr_t)regions->heap_start;
+    return word >= (heap < LOWEST_ADDRESS ? ls_page_size : LOWEST_ADDRESS) &&
+           word < HIGHEST_ADDRESS;
+}
+
 /* Whether any aligned word that differs from the snapshot passes the test. */
 static bool has_new_word(size_t position, bool (*test)(uintptr_t word)) {
     const piece *part = &pieces[position];
@@ -90,8 +98,7 @@ static bool has_new_word(size_t position, bool (*test)(uintptr_t word)) {
     const size_t step = sizeof(uintptr_t);
     for (size_t at = -(uintptr_t)part->start % step; at + step <= part->size; at += step) {
         const uintptr_t word = *(const uintptr_t *)(part->start + at);
-        if (word >= LOWEST_ADDRESS && word < HIGHEST_ADDRESS &&
-            word != *(const uintptr_t *)(copy + at) && test(word))
+        if (may_be_address(word) && word != *(const uintptr_t *)(copy + at) && test(word))
             return true;
     }
     return false;
@@ -116,6 +123,7 @@ void ls_state_snapshot(void) {
     snapshot = map_array(most, ls_page_size, MAP_PRIVATE);
     suspects.positions = map_array(most, sizeof(size_t), MAP_PRIVATE);
     changed.positions = map_array(own_count, sizeof(size_t), MAP_PRIVATE);
+    misses_heap = (has_commits || !regions->heap_is_hidden) && ls_regions_miss_heap(regions);
     bool owns_heap = false;
     for (size_t i = 0; i < own_count; i++) {
         if (is_zero(&pieces[i])) continue;
@@ -145,7 +153,7 @@ static void find_suspects(void) {
 ls_state_change ls_state_check(void) {
     find_suspects();
     changed.count = 0;
-    bool escaped = regions->heap_is_hidden && has_commits;
+    bool escaped = misses_heap;
     for (size_t i = 0; i < suspects.count; i++) {
         const size_t position = suspects.positions[i];
         const piece *part = &pieces[position];
