@@ -202,6 +202,13 @@ def test_builds_for_two_machines_are_narrowed_to_flags(lockstep):
     command = "aarch64-linux-gnu-gcc -static -g -DFAST"
     found = bisect(lockstep, "main.c", "--cand-cc", command, "--cand-run", "qemu-aarch64")
     assert (found["flags"], found["advice"]) == (["-static", "-DFAST"], "remove -DFAST")
+    assert found["files"] == ["main.c"]
+
+
+def test_files_are_not_sought_where_the_machine_itself_is_the_cause(lockstep):
+    lockstep.write("main.c", "int main(void) { return (char)-1 > 0; }\n")
+    command = "aarch64-linux-gnu-gcc -static"
+    found = bisect(lockstep, "main.c", "--cand-cc", command, "--cand-run", "qemu-aarch64")
     assert "do not mix" in str(found["notes"])
 
 

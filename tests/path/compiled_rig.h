@@ -7,12 +7,13 @@
 #include "support/support.h"
 #include "value/value.h"
 #include <lockstep/compiled.h>
+#include <stdio.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define NO_ARGS ls_call_of(0, NULL)
 #define assert_text(value, expected) cr_assert_str_eq(text_of(value), expected)
 
-enum { PATIENT_SECONDS = 30 };
+enum { PATIENT_SECONDS = 30, LONGEST_COMMAND = 128 };
 
 static struct {
     ls_build_options options;
@@ -22,7 +23,23 @@ static struct {
     ls_value *call, *gradients;
     ls_outcome *outcome;
     char *text;
+    const char *machine; /* To emulate, as "aarch64"; or NULL. */
+    char compiler[LONGEST_COMMAND], runner[LONGEST_COMMAND];
 } rig;
+
+static inline void compile_with(const char *flags) {
+    snprintf(rig.compiler, sizeof rig.compiler, "%s%sgcc %s", rig.machine ? rig.machine : "",
+             rig.machine ? "-linux-gnu-" : "", flags);
+    rig.options.compiler = rig.compiler;
+}
+
+/* The tests share a cache, so that the worker is built once. */
+static inline const char *emulate(void) {
+    compile_with("-O0");
+    snprintf(rig.runner, sizeof rig.runner, "qemu-%s", rig.machine);
+    rig.options.runner = rig.runner;
+    return getenv("LOCKSTEP_TEST_CACHE");
+}
 
 static inline void close_path(void) {
     ls_outcome_free(LS_TAKE(rig.outcome));
@@ -35,7 +52,8 @@ static inline void set_up_rig(void) {
     rig.options = ls_build_defaults();
     rig.options.compiler = "cc -O0";
     rig.request.timeout = PATIENT_SECONDS;
-    assert_ok(ls_cache_open(&rig.options.cache, "cache", &error));
+    rig.machine = getenv("LOCKSTEP_TEST_MACHINE");
+    assert_ok(ls_cache_open(&rig.options.cache, rig.machine ? emulate() : "cache", &error));
 }
 
 static inline void tear_down_rig(void) {

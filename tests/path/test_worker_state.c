@@ -56,12 +56,12 @@ Test(worker_state, in_rand_alone) {
 }
 
 Test(worker_state, on_a_sanitizers_heap) {
-    rig.options.compiler = "cc -fsanitize=address";
+    compile_with("-fsanitize=address");
     assert_counts("static int *n;", "if (!n) n = calloc(4, 1); return ++*n;");
 }
 
 Test(worker_state, on_the_heap_with_openmp) {
-    rig.options.compiler = "gcc -fopenmp";
+    compile_with("-fopenmp");
     assert_counts("static int *n;", "if (!n) n = calloc(4, 1);\n"
                                     "#pragma omp parallel num_threads(2)\n#pragma omp single\n"
                                     "++*n;\nreturn *n;");

@@ -42,7 +42,7 @@ typedef struct ls_callee {
     bool has_junk;           /* Some buffer has padding, or gaps between rows. */
     struct ls_callee *steps; /* Of a sequence, which borrow from this one; or NULL. */
     ls_host_buffer object;   /* Its size and alignment. */
-    double slowdown; /* By which each timeout is stretched. */
+    double slowdown;         /* By which each timeout is stretched. */
 } ls_callee;
 
 /* The parameter whose type and contract say how an argument lies in memory. */
