@@ -7,11 +7,22 @@ static bool is_plain_char(const ls_type *type) {
     return type->kind == LS_TYPE_NUMBER && ls_type_is_spelled(type, "char");
 }
 
-void ls_type_make_chars_signed(ls_type *type) {
-    if (is_plain_char(type)) type->dtype = LS_I8;
-    if (type->element) ls_type_make_chars_signed(type->element);
+static void replace_signs(ls_type *type, ls_dtype for_signed) {
+    if (!type) return;
+    if (is_plain_char(type)) type->dtype = type->dtype == LS_I8 ? for_signed : LS_I8;
+    replace_signs(type->element, for_signed);
     for (size_t i = 0; type->members && i < type->count; i++)
-        ls_type_make_chars_signed(type->members[i].type);
+        replace_signs(type->members[i].type, for_signed);
+}
+
+void ls_type_make_chars_signed(ls_type *type) { replace_signs(type, LS_I8); }
+
+void ls_signature_flip_char_sign(ls_signature *signature) {
+    for (size_t i = 0; signature->sequence && i < signature->sequence->count; i++)
+        ls_signature_flip_char_sign(ls_signature_part(signature, i));
+    replace_signs(signature->result, LS_U8);
+    for (size_t i = 0; i < signature->count; i++)
+        replace_signs(signature->parameters[i].type, LS_U8);
 }
 
 static void adopt(ls_type *type, const ls_type *model) {

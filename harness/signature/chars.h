@@ -6,6 +6,7 @@
 #include "signature/model.h"
 
 void ls_type_make_chars_signed(ls_type *type);
+void ls_signature_flip_char_sign(ls_signature *signature);
 /* Gives each plain char the sign of its counterpart in `model`. */
 void ls_signature_adopt_char_sign(ls_signature *signature, const ls_signature *model);
 

@@ -170,6 +170,11 @@ def test_the_deb_names_its_dependencies_and_gates_a_kernel(lockstep, tmp_path):
     run("dpkg-checkbuilddeps", "-I", "-d", depends, "/dev/null")
     run("dpkg-deb", "--extract", deb, tmp_path / "root")
     assert_gates_from_prefix(tmp_path / "project", tmp_path / "root/usr")
+    if shutil.which("aarch64-linux-gnu-gcc") and shutil.which("qemu-aarch64"):
+        (tmp_path / "halves.c").write_text(HALVES)
+        target = "--cand-cc", "aarch64-linux-gnu-gcc", "--cand-run", "qemu-aarch64"
+        sides = "halves.c", "--ref", "divide", "--cand", "shift", "--cases", "100"
+        run(tmp_path / "root/usr/bin/lockstep", "check", *sides, *target, cwd=tmp_path)
     assert_python_checks_c(tmp_path / "root/usr/lib/python3/dist-packages", tmp_path)
 
 

@@ -41,6 +41,7 @@ def test_fused_arithmetic_passes_and_a_fault_is_shrunk(lockstep, on, machine):
     assert "n = 9," in catches(lockstep, PORTABLE, "--fn", "dot", *on(machine))
 
 
+@pytest.mark.no_sanitize
 def test_the_reference_may_be_the_emulated_side(lockstep, on):
     assert "n = 9," in catches(lockstep, PORTABLE, "--fn", "dot", *on(side="ref"))
 
@@ -49,10 +50,12 @@ def test_both_sides_get_the_same_chars(lockstep, on):
     assert "tag" in catches(lockstep, PORTABLE, "--fn", "swap_tag", "--arg", "it[1]", *on())
 
 
+@pytest.mark.no_sanitize
 def test_the_sign_of_a_nan_is_no_difference(lockstep, on):
     assert "nan" in catches(lockstep, PORTABLE, "--fn", "ratio", "--exact", *on())
 
 
+@pytest.mark.no_sanitize
 def test_flush_to_zero_is_watched(lockstep, on):
     assert "flush-to-zero from off to on" in catches(lockstep, PORTABLE, "--fn", "flush", *on())
 
@@ -63,6 +66,7 @@ def test_a_crash_is_told_without_the_emulators_words(lockstep, on):
     assert "uncaught" not in report
 
 
+@pytest.mark.no_sanitize
 def test_the_runner_chooses_the_length_of_vectors(lockstep, on):
     words = *SUM, KERNELS / "sve.c:sum"
     short, long = (on(flags=SVE, cpu=f"-cpu max,sve-default-vector-length={n}") for n in (48, 256))
@@ -70,11 +74,13 @@ def test_the_runner_chooses_the_length_of_vectors(lockstep, on):
     assert "n = 65," in catches(lockstep, *words, *long)
 
 
+@pytest.mark.no_sanitize
 def test_guards_see_a_vector_load(lockstep, on):
     report = lockstep.text("check", *SUM, KERNELS / "sve.c:sum_past_end", *on(flags=SVE), status=1)
     assert "read x[1], past its 1 element" in report
 
 
+@pytest.mark.no_sanitize
 def test_assembly_must_keep_to_the_calling_convention(lockstep, on):
     assert "did not restore d9" in catches(lockstep, *SUM, KERNELS / "sum_aarch64.S:sum_asm", *on())
 
@@ -91,6 +97,7 @@ def test_a_cxx_driver_finds_the_worker_in_the_cache(lockstep, on, out):
     assert workers == {file: file.stat().st_ino for file in out.rglob("*.exe")}
 
 
+@pytest.mark.no_sanitize
 @pytest.mark.default_effort
 @pytest.mark.parametrize("machine", ["aarch64", "riscv64"])
 def test_guidance_follows_the_emulated_side(lockstep, on, machine):
@@ -102,6 +109,7 @@ def test_guidance_follows_the_emulated_side(lockstep, on, machine):
     assert f"x = {0xC0FFEE42}" in lockstep.text("check", *words, "-DFAULT", status=1)
 
 
+@pytest.mark.no_sanitize
 def test_every_input_can_be_tried(lockstep, on):
     words = PORTABLE, "--fn", "mix", "--exhaustive", *on()
     assert lockstep.check(*words, status=0)["exhaustive"]
@@ -136,7 +144,8 @@ def test_bisect_names_the_flag_and_the_function(lockstep, on):
 )
 def test_requires_asks_the_emulated_cpu(lockstep, on, machine, cpu, feature, is_present):
     words = PORTABLE, "--fn", "stop", "-DFAULT", "--requires", feature
-    report = lockstep.text("check", *words, *on(machine, cpu=f"-cpu {cpu}"), status=int(is_present))
+    target = on(machine, cpu=f"-cpu {cpu}")
+    report = lockstep.text("check", *words, *target, status=1 if is_present else 2)
     assert report.startswith("FAIL" if is_present else "SKIP")
 
 

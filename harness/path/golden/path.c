@@ -4,6 +4,7 @@
 
 #include "format/wire/wire.h"
 #include "path/golden/golden.h"
+#include "signature/chars.h"
 #include "signature/sequence/sequence.h"
 #include <lockstep/golden.h>
 #include <string.h>
@@ -191,6 +192,16 @@ static ls_status restore_steps(ls_signature *signature, const ls_value *then, ls
     return LS_OK;
 }
 
+static ls_status restore(ls_path *path, const ls_signature *signature, bool flips_chars,
+                         ls_error *error) {
+    const ls_value *then = recorded(path, "signature");
+    ls_signature_free(LS_TAKE(path->signature));
+    LS_TRY(ls_signature_copy(&path->signature, signature, error));
+    if (flips_chars) ls_signature_flip_char_sign(path->signature);
+    const bool has_steps = signature->sequence || ls_field(then, "sequence");
+    return (has_steps ? restore_steps : restore_signature)(path->signature, then, error);
+}
+
 static ls_status adopt_signature(ls_path *path, const ls_signature *signature, const char *file,
                                  ls_error *error) {
     const ls_value *then = recorded(path, "signature");
@@ -199,11 +210,12 @@ static ls_status adopt_signature(ls_path *path, const ls_signature *signature, c
         return ls_fail(error, LS_E_SIGNATURE,
                        "%s is the recording of a function, so the candidate needs a signature",
                        file);
-    LS_TRY(ls_signature_copy(&path->signature, signature, error));
-    const bool has_steps = signature->sequence || ls_field(then, "sequence");
-    const ls_status status =
-        (has_steps ? restore_steps : restore_signature)(path->signature, then, error);
+    const ls_status status = restore(path, signature, false, error);
     if (status == LS_OK || status == LS_E_MEMORY) return status;
+    /* It may come from a machine on which plain char has the other sign. */
+    const ls_status flipped = restore(path, signature, true, NULL);
+    if (flipped == LS_E_MEMORY) return ls_fail_memory(error);
+    if (flipped == LS_OK) return LS_OK;
     ls_error_prefix(error, "the signature has changed since %s was made; record it again", file);
     return status;
 }

@@ -1,8 +1,8 @@
 /* Hosts code under test. This process, the holder, loads the code and holds its committed state.
  * Jobs run in a forked child, the runner, which lives for as long as it can undo what they do. */
 #include "worker/host/abi/abi.h"
+#include "worker/host/abi/features.h"
 #include "worker/host/fault.h"
-#include "worker/host/features.h"
 #include "worker/host/host.h"
 #include "worker/host/job.h"
 #include "worker/host/modes.h"

@@ -150,6 +150,12 @@ bool ls_regions_miss_heap(const ls_regions *regions) {
     return regions->heap_is_hidden || mallinfo2().arena > ls_regions_heap(regions).size;
 }
 
+bool ls_is_loaders_record(uintptr_t address) {
+    const struct link_map *record = _r_debug.r_map;
+    while (record && (uintptr_t)record != address) record = record->l_next;
+    return record != NULL;
+}
+
 bool ls_region_holds(ls_region region, uintptr_t address) {
     return address - (uintptr_t)region.start < region.size;
 }

@@ -38,6 +38,8 @@ ls_region ls_regions_heap(const ls_regions *regions);
 /* Whether malloc() has memory outside that region: a sanitizer's, or what it has mapped because the
  * heap could not grow, as under qemu. */
 bool ls_regions_miss_heap(const ls_regions *regions);
+/* On RISC-V, the loader leaves the address of one among each library's variables. */
+bool ls_is_loaders_record(uintptr_t address);
 bool ls_region_holds(ls_region region, uintptr_t address);
 bool ls_region_list_holds(const ls_region_list *list, uintptr_t address);
 

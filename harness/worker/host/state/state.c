@@ -105,7 +105,7 @@ static bool has_new_word(size_t position, bool (*test)(uintptr_t word)) {
 }
 
 static bool points_into_heap(uintptr_t word) {
-    return ls_region_holds(ls_regions_heap(regions), word);
+    return ls_region_holds(ls_regions_heap(regions), word) && !ls_is_loaders_record(word);
 }
 
 static bool points_outside_module(uintptr_t word) {

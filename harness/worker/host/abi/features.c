@@ -1,5 +1,5 @@
 /* An emulator's /proc/cpuinfo is that of the real machine, so the CPU is asked in other ways. */
-#include "worker/host/features.h"
+#include "worker/host/abi/features.h"
 
 #include <setjmp.h>
 #include <signal.h>
