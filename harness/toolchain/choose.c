@@ -4,10 +4,11 @@
 #include "toolchain/project/project.h"
 #include "toolchain/target/target.h"
 
-static ls_status make_beside(ls_toolchain **out, const ls_toolchain *base, ls_toolchain_spec spec,
-                             ls_error *error) {
+ls_status ls_toolchain_beside(ls_toolchain **out, const ls_toolchain *base, ls_toolchain_spec spec,
+                              ls_error *error) {
     if (!spec.folder) spec.folder = base->folder;
     spec.cache = base->cache;
+    spec.assistant = base->assistant;
     spec.run = &base->run;
     spec.with = ls_words_list(&base->with);
     return ls_toolchain_make(out, &spec, error);
@@ -18,7 +19,8 @@ ls_status ls_toolchain_translate(ls_toolchain **out, const ls_toolchain *base,
     LS_AUTO_WORDS command = {0};
     ls_command_translate(&command, ls_words_list(&base->compile), language, base);
     if (language->dialect) ls_words_add_all(&command, ls_words_list(&base->link));
-    return make_beside(out, base, (ls_toolchain_spec){language, .command = &command}, error);
+    return ls_toolchain_beside(out, base, (ls_toolchain_spec){language, .command = &command},
+                               error);
 }
 
 ls_status ls_toolchain_of_entry(ls_toolchain **out, const ls_toolchain *side, const ls_entry *entry,
@@ -26,7 +28,7 @@ ls_status ls_toolchain_of_entry(ls_toolchain **out, const ls_toolchain *side, co
     LS_AUTO_WORDS command = {0};
     ls_project_add_command(&command, side->project, entry);
     const ls_toolchain_spec spec = {entry->language, &command, .folder = entry->folder};
-    return make_beside(out, side, spec, error);
+    return ls_toolchain_beside(out, side, spec, error);
 }
 
 ls_status ls_toolchain_derive(ls_toolchain **out, const ls_toolchain *base,
@@ -36,8 +38,8 @@ ls_status ls_toolchain_derive(ls_toolchain **out, const ls_toolchain *base,
     const ls_entry *entry = side && side->project ? ls_project_entry(side->project, file) : NULL;
     if (entry) return ls_toolchain_of_entry(out, side, entry, error);
     if (side && side->own_language == language)
-        return make_beside(out, side, (ls_toolchain_spec){language, .command = &side->own_command},
-                           error);
+        return ls_toolchain_beside(
+            out, side, (ls_toolchain_spec){language, .command = &side->own_command}, error);
     return language == base->language ? LS_OK : ls_toolchain_translate(out, base, language, error);
 }
 
@@ -120,7 +122,8 @@ ls_status ls_toolchain_open(ls_toolchain **out, const ls_build_options *given, c
                                     .shown = home || language == &ls_language_cxx ? NULL : shown,
                                     .with = home ? ls_words_list(&chosen.with) : options.with,
                                     .folder = home ? home->folder : chosen.folder,
-                                    .cache = options.cache};
+                                    .cache = options.cache,
+                                    .assistant = options.assistant};
     LS_AUTO(ls_toolchain) *side = NULL;
     LS_TRY(ls_toolchain_make(&side, &spec, error));
     side->project = LS_TAKE(chosen.project);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "signature/chars.h"
 #include "toolchain/dialect.h"
+#include "toolchain/plain.h"
 #include "toolchain/reads/reads.h"
 #include "toolchain/run.h"
 #include "worker/parse/protocol.h"
@@ -22,7 +23,8 @@ typedef struct request {
 static void add_command(ls_words *command, const request *job, const char *action,
                         const char *scratch) {
     ls_words_add_all(command, ls_words_list(&job->toolchain->compile));
-    ls_words_add_all(command, (const char *[]){"-fPIC", "-w", action, NULL});
+    if (job->toolchain->skills & LS_TAKES_PIC) ls_words_add(command, "-fPIC");
+    ls_words_add_all(command, (const char *[]){"-w", action, NULL});
     ls_toolchain_add_listing(command, job->toolchain, scratch);
     ls_words_add(command, job->toolchain->language->dialect);
     if (job->file)
@@ -142,8 +144,13 @@ static ls_status store_parse(ls_build_site *site, const void *user, ls_error *er
     return ls_file_write(site->output, output.data, output.length, error);
 }
 
-static ls_status parse(ls_unit **out, const request *job, ls_error *error) {
+static ls_status parse(ls_unit **out, const request *given, ls_error *error) {
     *out = NULL;
+    LS_AUTO(ls_toolchain) *assistant = NULL;
+    request own = *given, *job = &own;
+    if (!(job->toolchain->skills & LS_PREPROCESSES))
+        LS_TRY(ls_toolchain_assistant(&assistant, job->toolchain, error));
+    if (assistant) job->toolchain = assistant;
     LS_AUTO_WORDS key = {0};
     ls_words_add(&key, job->text ? job->text : "");
     ls_words_add(&key, job->wanted ? job->wanted : "");

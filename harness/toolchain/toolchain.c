@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "toolchain/plain.h"
 #include "toolchain/project/project.h"
 #include "toolchain/reads/reads.h"
 #include "toolchain/run.h"
@@ -138,6 +139,8 @@ ls_status ls_toolchain_make(ls_toolchain **out, const ls_toolchain_spec *spec, l
     if (!ls_is_folder(toolchain->folder))
         return ls_fail(error, LS_E_IO, "cannot build in %s: it is not a folder", toolchain->folder);
     toolchain->language = spec->language;
+    if (spec->assistant && !(toolchain->assistant = strdup(spec->assistant)))
+        return ls_fail_memory(error);
     if (!spec->cache) LS_TRY(ls_cache_open(&toolchain->own_cache, DEFAULT_CACHE, error));
     toolchain->cache = spec->cache ? spec->cache : toolchain->own_cache;
     toolchain->run = spec->run                          ? *spec->run
@@ -151,6 +154,7 @@ ls_status ls_toolchain_make(ls_toolchain **out, const ls_toolchain_spec *spec, l
     LS_TRY(digest_context(toolchain, error));
     LS_TRY(ask_version(toolchain, shown, error));
     LS_TRY(ask_settings(toolchain, error));
+    LS_TRY(ls_toolchain_learn_skills(toolchain, error));
     *out = LS_TAKE(toolchain);
     return LS_OK;
 }
@@ -161,9 +165,9 @@ void ls_toolchain_free(ls_toolchain *toolchain) {
                                &toolchain->with,     &toolchain->library_folders,
                                &toolchain->settings, &toolchain->own_command};
     for (size_t i = 0; i < LS_LENGTH_OF(lists); i++) ls_words_clear(lists[i]);
-    char *const strings[] = {toolchain->folder,       toolchain->driver, toolchain->description,
-                             toolchain->version,      toolchain->macros, toolchain->runner,
-                             toolchain->runner_folder};
+    char *const strings[] = {toolchain->folder,        toolchain->driver,   toolchain->description,
+                             toolchain->version,       toolchain->macros,   toolchain->runner,
+                             toolchain->runner_folder, toolchain->assistant};
     for (size_t i = 0; i < LS_LENGTH_OF(strings); i++) free(strings[i]);
     ls_project_free(toolchain->project);
     ls_cache_free(toolchain->own_cache);
@@ -190,7 +194,9 @@ bool ls_toolchain_is_clang(const ls_toolchain *toolchain) {
 }
 
 bool ls_toolchain_is_like_gcc(const ls_toolchain *toolchain) {
-    return ls_toolchain_macro(toolchain, "__GNUC__") || ls_toolchain_is_clang(toolchain);
+    /* Others define the macro too, for the sake of glibc's headers. */
+    return ls_toolchain_target(toolchain) &&
+           (ls_toolchain_macro(toolchain, "__GNUC__") || ls_toolchain_is_clang(toolchain));
 }
 
 char *ls_toolchain_fingerprint(const ls_toolchain *toolchain, const char *file, const char *entry) {

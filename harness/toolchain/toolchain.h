@@ -11,6 +11,14 @@
 
 typedef struct ls_project ls_project;
 
+typedef enum ls_skill {
+    LS_PREPROCESSES = 1 << 0,
+    LS_MAKES_OBJECTS = 1 << 1,
+    LS_TAKES_PIC = 1 << 2,
+    LS_LINKS_PROGRAMS = 1 << 3, /* With libm. */
+    LS_LINKS_MODULES = 1 << 4,
+} ls_skill;
+
 /* Threads may share one. */
 struct ls_toolchain {
     const ls_language *language;
@@ -26,6 +34,8 @@ struct ls_toolchain {
     ls_words settings;        /* The lines that -v prints: the target, and where it looks. */
     /* It is gcc or clang itself, under flags that we know, so we can tell all that it reads. */
     bool is_transparent;
+    unsigned skills;   /* A compiler that is like gcc has each ls_skill. */
+    char *assistant;   /* The command of the reference's compiler; or NULL. */
     ls_digest context; /* Of the folder, the environment and, if that matters, the CPU. */
     ls_digest run;     /* As in ls_recipe. */
     ls_cache *cache, *own_cache;
@@ -41,12 +51,16 @@ typedef struct ls_toolchain_spec {
     const ls_words *command;
     const char *shown; /* How reports give the command; NULL for the command itself. */
     const char *const *with;
-    const char *folder;   /* Absolute. */
-    ls_cache *cache;      /* Or NULL. */
+    const char *folder; /* Absolute. */
+    ls_cache *cache;    /* Or NULL. */
+    const char *assistant;
     const ls_digest *run; /* That of a toolchain which it works for; or NULL. */
 } ls_toolchain_spec;
 
 ls_status ls_toolchain_make(ls_toolchain **out, const ls_toolchain_spec *spec, ls_error *error);
+/* Likewise, for the run of `base`, with its further files, and by default in its folder. */
+ls_status ls_toolchain_beside(ls_toolchain **out, const ls_toolchain *base, ls_toolchain_spec spec,
+                              ls_error *error);
 /* Adds the words of a command, which must start with a compiler. */
 ls_status ls_command_read(ls_words *out, const char *command, ls_error *error);
 

@@ -24,6 +24,14 @@ void ls_words_add_parts(ls_words *out, const char *text, char separator) {
     }
 }
 
+void ls_words_add_flags(ls_words *out, const char *const *flags, const char *const *starts) {
+    for (; *flags; flags++) {
+        if (!ls_starts_with_any(*flags, starts)) continue;
+        ls_words_add(out, *flags);
+        if (ls_list_contains(starts, *flags) && flags[1]) ls_words_add(out, *++flags);
+    }
+}
+
 void ls_words_add_file(ls_words *command, const char *folder, const char *name) {
     LS_AUTO(char) *file = ls_file_join(folder, name);
     LS_AUTO(char) *plain =

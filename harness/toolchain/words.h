@@ -8,6 +8,8 @@ const char *ls_after(const char *text, const char *prefix); /* NULL if it does n
 bool ls_starts_with_any(const char *text, const char *const *prefixes);
 /* Adds the parts that are not empty. `text` may be NULL. */
 void ls_words_add_parts(ls_words *out, const char *text, char separator);
+/* Adds the flags that start with any of these, each with its value if that is the next word. */
+void ls_words_add_flags(ls_words *out, const char *const *flags, const char *const *starts);
 /* Adds a file by a name that a compiler will not take for an option. */
 void ls_words_add_file(ls_words *command, const char *folder, const char *name);
 

@@ -39,6 +39,8 @@ typedef struct ls_build_options {
     /* A command to put before the worker that calls a function, such as an emulator; or NULL. */
     const char *runner;
     const char *runner_folder; /* Where it starts. NULL: the current folder. */
+    /* The compiler that preprocesses and links, if `compiler` cannot. NULL: cc. */
+    const char *assistant;
 } ls_build_options;
 
 static inline ls_build_options ls_build_defaults(void) {

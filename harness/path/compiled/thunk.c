@@ -148,25 +148,31 @@ static unsigned declare(writer *out, const ls_type *type) {
 /* The pointer is volatile so that the function is compiled as if the thunk were not there. */
 static void add_pointer(writer *out, const char *name, const ls_type *returned, ls_linkage linkage,
                         unsigned result, const char *parameters) {
-    if (linkage == LS_LINK_BY_NAME) {
-        ls_text_printf(&out->text, "    __typeof__(&%s) volatile lockstep_function = &%s;\n", name,
+    /* Its own type keeps a calling convention, and the promotions of an old-style definition. */
+    if (linkage == LS_LINK_BY_NAME)
+        ls_text_printf(&out->text,
+                       "#ifdef __GNUC__\n    typedef __typeof__(&%s) lockstep_pointer;\n#else\n",
                        name);
-        return;
-    }
-    ls_text_printf(&out->text, "    typedef lockstep_type%u lockstep_prototype(%s);\n", result,
-                   *parameters ? parameters : "void");
+    ls_text_printf(&out->text,
+                   "    typedef lockstep_type%u lockstep_prototype(%s);\n"
+                   "    typedef lockstep_prototype *lockstep_pointer;\n%s",
+                   result, *parameters ? parameters : "void",
+                   linkage == LS_LINK_BY_NAME ? "#endif\n" : "");
     /* Under its own name, it could clash with a builtin, or with what a header declares. */
     if (linkage == LS_LINK_BY_SYMBOL)
         ls_text_printf(&out->text,
-                       "    extern lockstep_prototype lockstep_symbol_%s __asm__(\"%s\");\n", name,
-                       name);
-    ls_text_add(&out->text,
-                "    lockstep_prototype *volatile lockstep_function = (lockstep_prototype *)");
+                       "#ifdef __GNUC__\n"
+                       "    extern lockstep_prototype lockstep_symbol_%s __asm__(\"%s\");\n#else\n"
+                       "    extern lockstep_prototype %s;\n#define lockstep_symbol_%s %s\n#endif\n",
+                       name, name, name, name, name);
+    ls_text_add(&out->text, "    lockstep_pointer volatile lockstep_function = (lockstep_pointer)");
     const char *overload = strchr(name, '(');
     if (linkage == LS_LINK_BY_ADDRESS)
         ls_text_add(&out->text, "lockstep_target;\n");
     else if (linkage == LS_LINK_BY_SYMBOL)
         ls_text_printf(&out->text, "lockstep_symbol_%s;\n", name);
+    else if (linkage == LS_LINK_BY_NAME)
+        ls_text_printf(&out->text, "&%s;\n", name);
     else if (overload && name[strlen(name) - 1] == ')')
         ls_text_printf(&out->text, "static_cast<%s (*)%s>(&::%.*s);\n", returned->spelling,
                        overload, (int)(overload - name), name);
@@ -194,7 +200,7 @@ static void add_body(writer *out, const char *name, const ls_signature *signatur
     if (kind != LS_TYPE_VOID)
         ls_text_printf(&out->text, "    lockstep_type%u lockstep_value =%s\n", result,
                        is_pointer ? " (void *)" : "");
-    ls_text_printf(&out->text, "    ((__typeof__(lockstep_function))lockstep_target)(%s);\n",
+    ls_text_printf(&out->text, "    ((lockstep_pointer)lockstep_target)(%s);\n",
                    ls_text_string(&arguments));
     if (kind != LS_TYPE_VOID)
         ls_text_add(
@@ -224,7 +230,7 @@ void ls_thunk_add_function(ls_text *thunk, const char *name, const ls_signature 
 }
 
 void ls_thunk_add_definition(ls_text *thunk, const char *name) {
-    ls_text_printf(thunk, "extern __typeof__(%s) (%s);\n", name, name);
+    ls_text_printf(thunk, "#ifdef __GNUC__\nextern __typeof__(%s) (%s);\n#endif\n", name, name);
 }
 
 void ls_thunk_add_pointee(ls_text *thunk, const char *name) {
@@ -251,8 +257,7 @@ void ls_thunk_add_variable(ls_text *thunk, const char *name) {
     LS_AUTO(char) *label = ls_thunk_label(name);
     thunk->failed |= !label;
     ls_text_printf(thunk,
-                   EXPORTED " void *" LS_HOST_VARIABLE_PREFIX
-                            "%s(__typeof__(sizeof 0) *lockstep_size) {\n"
+                   EXPORTED " void *" LS_HOST_VARIABLE_PREFIX "%s(unsigned long *lockstep_size) {\n"
                             "    *lockstep_size = sizeof %s;\n    return (void *)&%s;\n}\n",
                    label ? label : "", name, name);
 }

@@ -39,7 +39,7 @@ ls_status ls_path_sanitized(ls_path **out, const ls_path *plain, ls_sanitizers s
                             ls_error *error) {
     *out = NULL;
     const ls_compiled_path *compiled = (const ls_compiled_path *)plain;
-    const bool is_function = plain->kind == &ls_compiled_kind && compiled->file;
+    const bool is_function = plain->kind == &ls_compiled_kind && !compiled->symbol;
     ls_translation unit = is_function ? ls_path_translation(plain) : (ls_translation){0};
     const ls_toolchain *own =
         is_function ? compiled->toolchain : ls_program_source(plain, &unit.file);

@@ -56,8 +56,9 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
         .help = "a folder of libraries, for both builds"},
     [LS_OPT_WITH] = {"--with", "FILE", LS_FORM_FILE, BUILDS | LS_ADDS,
         .help = "a further source file, object or library, for both builds"},
-    [LS_OPT_CAND_FROM] = {"--cand-from", "LIBRARY", LS_FORM_FILE, BUILDS,
-        .help = "a built library that holds each candidate which names no file"},
+    [LS_OPT_CAND_FROM] = {"--cand-from", "LIBRARY", LS_FORM_FILE, BUILDS | LS_ADDS,
+        .help = "a built library for the candidate alone; the first holds a function that names no "
+                "file"},
     [LS_OPT_REF_RUN] = {"--ref-run", "CMD", LS_FORM_TEXT, BUILDS,
         .help = "a prefix for running the reference, such as an emulator"},
     [LS_OPT_CAND_RUN] = {"--cand-run", "CMD", LS_FORM_TEXT, BUILDS,

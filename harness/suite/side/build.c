@@ -56,6 +56,7 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
         add_words(&out->flags, job, flags[i], ls_option_at(flags[i])->name);
     add_first_headers(&out->flags, job);
     add_further_sources(&out->with, job);
+    if (!side->is_reference) add_words(&out->with, job, LS_OPT_CAND_FROM, "");
     const ls_setting *project = ls_job_last(job, LS_OPT_PROJECT);
     if (project && !(out->project = ls_absolute_name(project->folder, project->value)))
         return ls_fail_memory(error);
@@ -73,6 +74,7 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
     const bool stays_here = side->is_reference && project && ls_job_has(job, LS_OPT_CAND_RUN) &&
                             !ls_job_has(job, LS_OPT_REF_RUN);
     options->compiler = compiler ? compiler->value : stays_here ? "cc" : NULL;
+    options->assistant = side->is_reference ? NULL : ls_job_text(job, LS_OPT_REF_CC);
     options->project = out->project;
     options->folder = compiler ? compiler->folder : NULL;
     options->flags = ls_words_list(&out->flags);

@@ -29,14 +29,15 @@ static bool names_functions(const char *text) {
     return *text && !isdigit((unsigned char)*text);
 }
 
-/* As `ns::f`, `f<8>` and `f(const float *, int)` are. */
+/* As `ns::f`, `f<8>`, `S<int>::f` and `f(const float *, int)` are. */
 static bool is_cxx_name(const char *text) {
     const size_t length =
         strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:");
     const char *colon = memchr(text, ':', length);
     const size_t last = strlen(text) - 1;
     if (!length || (colon && (colon == text || colon[1] != ':'))) return false;
-    return !text[length] ? colon != NULL : strchr("<(", text[length]) && strchr(">)", text[last]);
+    if (!text[length]) return colon != NULL;
+    return strchr("<(", text[length]) && (strchr(">)", text[last]) || !strpbrk(text, "./"));
 }
 
 /* The last that is not half of a `::`. */
@@ -134,6 +135,16 @@ static ls_status adopt_builder(ls_side_spec *side, const ls_job *job, ls_error *
     return LS_OK;
 }
 
+static ls_status adopt_library(ls_side_spec *candidate, const ls_job *job, ls_error *error) {
+    if (candidate->target || !ls_job_names_function(job)) return LS_OK;
+    LS_EACH_SETTING(library, job, LS_OPT_CAND_FROM) {
+        candidate->kind = LS_SIDE_LIBRARY;
+        candidate->folder = library->folder;
+        return (candidate->target = strdup(library->value)) ? LS_OK : ls_fail_memory(error);
+    }
+    return LS_OK;
+}
+
 static ls_status require_corpus_side(const ls_side_spec *side, const ls_side_spec *other,
                                      ls_error *error) {
     if (side->kind == LS_SIDE_EXPECT && !side->is_reference)
@@ -188,12 +199,7 @@ ls_status ls_sides_read(ls_sides *out, const ls_job *job, ls_error *error) {
     out->only_records = only_records(reference, job);
     const ls_setting *path = ls_job_last(job, out->only_records ? LS_OPT_REF : LS_OPT_CAND);
     if (path) LS_TRY(ls_side_read(candidate, path, error));
-    const ls_setting *library = ls_job_last(job, LS_OPT_CAND_FROM);
-    if (library && !candidate->target && !out->only_records) {
-        candidate->kind = LS_SIDE_LIBRARY;
-        candidate->folder = library->folder;
-        if (!(candidate->target = strdup(library->value))) return ls_fail_memory(error);
-    }
+    if (!out->only_records) LS_TRY(adopt_library(candidate, job, error));
     ls_side_spec *const both[] = {reference, candidate};
     for (size_t i = 0; i < LS_LENGTH_OF(both); i++) {
         LS_TRY(fill_in_file(both[i], job, error));

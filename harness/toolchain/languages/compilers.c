@@ -24,8 +24,8 @@ static bool has_flag(const ls_toolchain *toolchain, const char *start) {
     return false;
 }
 
-static ls_status run(ls_build_site *site, const ls_compilation *job, const char *const *words,
-                     const char *file, ls_error *error) {
+ls_status ls_compilation_run(ls_build_site *site, const ls_compilation *job,
+                             const char *const *words, const char *file, ls_error *error) {
     LS_AUTO_WORDS command = {0};
     ls_words_add_all(&command, ls_words_list(&job->toolchain->compile));
     ls_words_add_all(&command, words);
@@ -39,13 +39,8 @@ static ls_status run(ls_build_site *site, const ls_compilation *job, const char 
 /* nasm */
 
 void ls_flags_for_nasm(ls_words *out, const char *const *flags, const ls_toolchain *from) {
-    static const char *const shared[] = {"-I", "-D", "-U", NULL};
     (void)from;
-    for (; *flags; flags++) {
-        if (!ls_starts_with_any(*flags, shared)) continue;
-        ls_words_add(out, *flags);
-        if (ls_list_contains(shared, *flags) && flags[1]) ls_words_add(out, *++flags);
-    }
+    ls_words_add_flags(out, flags, LIST("-I", "-D", "-U"));
 }
 
 ls_status ls_compile_nasm(ls_build_site *site, const ls_compilation *job, ls_error *error) {
@@ -54,21 +49,8 @@ ls_status ls_compile_nasm(ls_build_site *site, const ls_compilation *job, ls_err
     LS_AUTO(char) *beside = folder ? ls_format("-I%s/", folder) : NULL;
     if (!beside) return ls_fail_memory(error);
     const char *format = has_flag(job->toolchain, "-f") ? NULL : "-felf64";
-    return run(site, job, LIST(beside, "-o", site->output, format), job->file, error);
-}
-
-/* Fortran */
-
-ls_status ls_compile_fortran(ls_build_site *site, const ls_compilation *job, ls_error *error) {
-    /* A file may use the modules of those before it, which checking them writes. */
-    for (const char *const *other = ls_words_list(job->neighbours);
-         *other && strcmp(*other, job->file) != 0; other++)
-        if (ls_language_of(*other) == &ls_language_fortran)
-            LS_TRY(run(site, job, LIST("-fsyntax-only", "-J", site->scratch), *other, error));
-    return run(site, job,
-               LIST("-fPIC", "-ffunction-sections", "-fdata-sections", "-J", site->scratch, "-c",
-                    "-o", site->output),
-               job->file, error);
+    return ls_compilation_run(site, job, LIST(beside, "-o", site->output, format), job->file,
+                              error);
 }
 
 /* Rust */
@@ -119,15 +101,15 @@ ls_status ls_compile_rust(ls_build_site *site, const ls_compilation *job, ls_err
     const char *edition = has_flag(job->toolchain, "--edition") ? NULL : "--edition=2021";
     const char *const *as_crate = LIST("--crate-type=rlib", "--crate-name=checked",
                                        "-Cembed-bitcode=no", "-o", crate, edition);
-    LS_TRY(run(site, job, as_crate, job->file, error));
+    LS_TRY(ls_compilation_run(site, job, as_crate, job->file, error));
     LS_TRY(ls_file_write(wrapper, rust_wrapper, strlen(rust_wrapper), error));
     const char *const *as_archive = LIST("--crate-type=staticlib", "--crate-name=lockstep_side",
                                          "-L", site->scratch, "-o", site->output, edition);
-    const ls_status status = run(site, job, as_archive, wrapper, error);
+    const ls_status status = ls_compilation_run(site, job, as_archive, wrapper, error);
     if (status != LS_E_BUILD) return status;
     /* A crate with a panic handler of its own goes without the standard library. */
-    return run(site, job,
-               LIST("--crate-type=staticlib", "--crate-name=checked", "-Cpanic=abort", "-o",
-                    site->output, edition),
-               job->file, error);
+    return ls_compilation_run(site, job,
+                              LIST("--crate-type=staticlib", "--crate-name=checked",
+                                   "-Cpanic=abort", "-o", site->output, edition),
+                              job->file, error);
 }

@@ -12,7 +12,7 @@ enum { LS_FAMILY_GCC, LS_FAMILY_CLANG, LS_FAMILY_SYSTEM, LS_FAMILIES };
 typedef struct ls_compilation {
     const ls_toolchain *toolchain; /* Of its language. */
     const char *file;
-    const ls_words *neighbours; /* The side's further files. */
+    const ls_words *neighbours; /* The side's further files, and its project's in this language. */
 } ls_compilation;
 
 /* Lists are NULL-terminated, or NULL. */
@@ -35,6 +35,8 @@ typedef struct ls_language {
     ls_status (*compile)(ls_build_site *site, const ls_compilation *job, ls_error *error);
 
     /* Linking */
+    /* Whether the text names what a symbol stands for. NULL: a symbol is written as it is. */
+    bool (*names_symbol)(const char *text, const char *symbol);
     bool is_divisible; /* Its objects can have a section for each function and variable. */
     const char *const *link_flags;
     const char *const *runtime_symbols; /* The starts of names that `link_flags` provide. */
@@ -60,8 +62,12 @@ void ls_command_translate(ls_words *out, const char *const *command, const ls_la
 /* The package that holds a compiler, as far as its name tells; or NULL. */
 char *ls_compiler_package(const char *program);
 
-/* compilers.c: the functions of the rows. */
+/* compilers.c and fortran.c: the functions of the rows. */
 
+/* Runs the job's compiler on a file, with further words. */
+ls_status ls_compilation_run(ls_build_site *site, const ls_compilation *job,
+                             const char *const *words, const char *file, ls_error *error);
+bool ls_fortran_names_symbol(const char *text, const char *symbol);
 void ls_flags_without_includes(ls_words *out, const char *const *flags, const ls_toolchain *from);
 void ls_flags_for_nasm(ls_words *out, const char *const *flags, const ls_toolchain *from);
 void ls_flags_for_rust(ls_words *out, const char *const *flags, const ls_toolchain *from);

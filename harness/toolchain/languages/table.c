@@ -86,6 +86,7 @@ const ls_language ls_language_fortran = {
     .standards = "-std=[fl]*",
     .translate = ls_flags_without_includes,
     .compile = ls_compile_fortran,
+    .names_symbol = ls_fortran_names_symbol,
     .is_divisible = true,
     .link_flags = LIST("-lgfortran"),
     .runtime_symbols = LIST("_gfortran_"),

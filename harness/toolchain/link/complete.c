@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "toolchain/link/symbols.h"
+#include "toolchain/plain.h"
 #include "toolchain/project/project.h"
 #include "toolchain/step.h"
 #include <string.h>
@@ -106,7 +107,9 @@ static ls_status build_stand_ins(completion *job, ls_error *error) {
                        i, job->absent.items[i]);
     if (source.failed) return ls_fail_memory(error);
     LS_AUTO(ls_toolchain) *own = NULL;
-    LS_TRY(ls_toolchain_translate(&own, job->toolchain, &ls_language_c, error));
+    LS_TRY(ls_toolchain_is_like_gcc(job->toolchain)
+               ? ls_toolchain_translate(&own, job->toolchain, &ls_language_c, error)
+               : ls_toolchain_assistant(&own, job->toolchain, error));
     free(LS_TAKE(job->stand_ins));
     const ls_step step = {own, LS_PRODUCT_MODULE, .unit = {.thunk = source.data}};
     return ls_step_run(&job->stand_ins, &step, error);
@@ -154,6 +157,7 @@ static ls_status provide(completion *job, const ls_words *missing, ls_error *err
 ls_status ls_link_completely(char **out, const ls_toolchain *toolchain, ls_translation unit,
                              ls_parts *parts, ls_error *error) {
     __attribute__((cleanup(clear_completion))) completion job = {toolchain, unit, .parts = parts};
+    parts->is_undivided |= !ls_toolchain_is_like_gcc(toolchain);
     for (;;) {
         LS_AUTO_WORDS missing = {0};
         LS_TRY(link_once(out, &missing, &job, error));

@@ -37,7 +37,10 @@ static ls_likeness likeness_of(const search *all, const ls_text *text,
                                const ls_language *language) {
     ls_likeness best = LS_NOT_NAMED;
     for (size_t i = 0; i < all->names.count && best != LS_SEEMS_DEFINED; i++) {
-        const ls_likeness own = ls_source_likeness(ls_text_string(text), all->names.items[i]);
+        const char *source = ls_text_string(text), *name = all->names.items[i];
+        const ls_likeness own = !language->names_symbol ? ls_source_likeness(source, name)
+                                : language->names_symbol(source, name) ? LS_NAMED
+                                                                       : LS_NOT_NAMED;
         if (own > best) best = own;
     }
     return best == LS_NAMED && !language->dialect ? LS_SEEMS_DEFINED : best;
@@ -80,7 +83,8 @@ static ls_status take_if_needed(search *all, const ls_toolchain *toolchain, cons
                                 ls_error *error) {
     LS_AUTO(char) *object = NULL;
     LS_AUTO_WORDS defined = {0};
-    const ls_step step = {toolchain, LS_PRODUCT_MODULE, {.file = file}, .is_divided = true};
+    const ls_step step = {
+        toolchain, LS_PRODUCT_MODULE, {file, .side = all->side}, .is_divided = true};
     LS_TRY(ls_step_run(&object, &step, error));
     LS_TRY(ls_symbols_defined(&defined, NULL, object, error));
     if (ls_list_contains(ls_words_list(&all->parts->objects), object)) return LS_OK;
