@@ -163,8 +163,13 @@ static ls_status add_named(ls_signature **out, const char *name, void *user, ls_
     return add_function(out, work->texts, work->path, name, error);
 }
 
+static void seek_setup(ls_text *thunk, ls_compiled_path *path) {
+    path->seeks_setup = ls_is_identifier(path->setup) && ls_toolchain_is_like_gcc(path->toolchain);
+    if (path->seeks_setup) ls_thunk_add_weak_setup(thunk, path->setup);
+}
+
 /* One that no source declares may still be in a library, where the worker seeks it. */
-static ls_status add_setup(thunks *texts, const ls_compiled_path *path, ls_error *error) {
+static ls_status add_setup(thunks *texts, ls_compiled_path *path, ls_error *error) {
     const ls_function *function = find_function(path->unit, path->setup);
     LS_AUTO(ls_signature) *elsewhere = NULL;
     ls_linkage linkage = LS_LINK_BY_NAME;
@@ -176,8 +181,12 @@ static ls_status add_setup(thunks *texts, const ls_compiled_path *path, ls_error
                        "function that calls it",
                        path->setup);
     /* A header that both sides include may declare what only one of them defines. */
-    if (!signature || (function && !function->is_defined && !path->toolchain->with.count))
-        return LS_OK;
+    const bool has_others = path->toolchain->with.count || path->toolchain->project;
+    const bool is_sure = function ? function->is_defined ||
+                                        (has_others && linkage_by_name(path) == LS_LINK_BY_CXX_NAME)
+                                  : signature != NULL;
+    if (!is_sure && has_others) seek_setup(&texts->own, path);
+    if (!is_sure && (path->seeks_setup || !signature || !has_others)) return LS_OK;
     ls_text *both[] = {&texts->own, &texts->unshared};
     for (size_t i = 0; i < LS_LENGTH_OF(both); i++) {
         if (function && function->is_inline && !function->is_static && !path->toolchain->with.count)
@@ -279,7 +288,7 @@ static ls_status describe_source(ls_compiled_path *path, const char *function,
     path->path.origin = strdup(path->toolchain->description);
     const bool failed = !path->thunk || !path->unshared_thunk || !path->path.origin;
     /* A thunk for all of its functions would reach much of a project, and C++ has too many. */
-    if (path->toolchain->project || linkage_by_name(path) != LS_LINK_BY_NAME)
+    if (path->toolchain->project || path->seeks_setup || linkage_by_name(path) != LS_LINK_BY_NAME)
         free(LS_TAKE(path->unshared_thunk));
     return failed || path->variables.failed ? ls_fail_memory(error) : LS_OK;
 }
@@ -330,8 +339,12 @@ ls_status ls_source_functions(ls_value **out, const char *file, const ls_build_o
 
 ls_translation ls_path_translation(const ls_path *source) {
     const ls_compiled_path *path = (const ls_compiled_path *)source;
-    return (ls_translation){path->file, path->thunk, path->file ? path->symbol : NULL,
-                            ls_words_list(&path->variables), path->toolchain};
+    return (ls_translation){path->file,
+                            path->thunk,
+                            path->file ? path->symbol : NULL,
+                            ls_words_list(&path->variables),
+                            path->toolchain,
+                            path->seeks_setup ? path->setup : NULL};
 }
 
 ls_status ls_compiled_build(char **out, const ls_compiled_path *path, const ls_toolchain *toolchain,
@@ -459,6 +472,7 @@ ls_status ls_path_library(ls_path **out, const char *library, const char *symbol
     LS_TRY((is_linked ? open_linked : open_shared)(path, library, options, error));
     LS_TRY(ls_target_check(path->toolchain, error));
     LS_TRY(note_runner(path, error));
+    if (is_linked && path->setup) seek_setup(&texts.own, path);
     add_variables(path, &texts, options.globals);
     if (!(path->thunk = ls_text_take(&texts.own)) || path->variables.failed)
         return ls_fail_memory(error);

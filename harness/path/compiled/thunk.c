@@ -233,24 +233,33 @@ void ls_thunk_add_definition(ls_text *thunk, const char *name) {
     ls_text_printf(thunk, "#ifdef __GNUC__\nextern __typeof__(%s) (%s);\n#endif\n", name, name);
 }
 
-void ls_thunk_add_pointee(ls_text *thunk, const char *name) {
+static void export_pointer(ls_text *thunk, const char *prefix, const char *name,
+                           const char *function) {
     LS_AUTO(char) *label = ls_thunk_label(name);
     thunk->failed |= !label;
+    if (!label) return;
     /* In C++ a constant is not exported unless it has been declared `extern`. */
     ls_text_printf(thunk,
                    "extern __attribute__((__visibility__(\"default\")))\n"
-                   "    void (*const " LS_HOST_FUNCTION_PREFIX "%s)(void);\n" EXPORTED
-                   " void (*const " LS_HOST_FUNCTION_PREFIX "%s)(void) = (void (*)(void))&%s;\n",
-                   label ? label : "", label ? label : "", name);
+                   "    void (*const %s%s)(void);\n" EXPORTED
+                   " void (*const %s%s)(void) = (void (*)(void))&%s;\n",
+                   prefix, label, prefix, label, function);
+}
+
+void ls_thunk_add_pointee(ls_text *thunk, const char *name) {
+    export_pointer(thunk, LS_HOST_FUNCTION_PREFIX, name, name);
 }
 
 void ls_thunk_add_setup(ls_text *thunk, const char *name, bool is_declared) {
     if (!is_declared) ls_text_printf(thunk, "extern void %s(void);\n", name);
-    LS_AUTO(char) *label = ls_thunk_label(name);
-    thunk->failed |= !label;
-    ls_text_printf(
-        thunk, EXPORTED " void (*const " LS_HOST_SETUP_PREFIX "%s)(void) = (void (*)(void))&%s;\n",
-        label ? label : "", name);
+    export_pointer(thunk, LS_HOST_SETUP_PREFIX, name, name);
+}
+
+void ls_thunk_add_weak_setup(ls_text *thunk, const char *name) {
+    ls_text_printf(thunk,
+                   "extern void lockstep_weak(void) __asm__(\"%s\") __attribute__((__weak__));\n",
+                   name);
+    export_pointer(thunk, LS_HOST_SETUP_PREFIX, name, "lockstep_weak");
 }
 
 void ls_thunk_add_variable(ls_text *thunk, const char *name) {

@@ -26,6 +26,8 @@ void ls_thunk_add_definition(ls_text *thunk, const char *name);
 void ls_thunk_add_pointee(ls_text *thunk, const char *name);
 /* Exports the function of --setup. `is_declared`: the thunk need not declare it. */
 void ls_thunk_add_setup(ls_text *thunk, const char *name, bool is_declared);
+/* Likewise, by a symbol that may stay undefined. */
+void ls_thunk_add_weak_setup(ls_text *thunk, const char *name);
 void ls_thunk_add_variable(ls_text *thunk, const char *name);
 /* Makes the build fail unless the compiler agrees with the parser. See ls_function. */
 void ls_thunk_add_assumptions(ls_text *thunk, const ls_words *assumptions);

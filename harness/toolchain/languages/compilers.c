@@ -99,7 +99,11 @@ ls_status ls_compile_rust(ls_build_site *site, const ls_compilation *job, ls_err
     LS_AUTO(char) *wrapper = ls_file_join(site->scratch, "wrapper.rs");
     if (!crate || !wrapper) return ls_fail_memory(error);
     const char *edition = has_flag(job->toolchain, "--edition") ? NULL : "--edition=2021";
-    const char *const *as_crate = LIST("--crate-type=rlib", "--crate-name=checked",
+    /* Functions of the same name in two files must not get the same symbol. */
+    const ls_digest name = ls_digest_bytes(job->file, strlen(job->file));
+    LS_AUTO(char) *metadata = ls_format("-Cmetadata=%s", name.hex);
+    if (!metadata) return ls_fail_memory(error);
+    const char *const *as_crate = LIST("--crate-type=rlib", "--crate-name=checked", metadata,
                                        "-Cembed-bitcode=no", "-o", crate, edition);
     LS_TRY(ls_compilation_run(site, job, as_crate, job->file, error));
     LS_TRY(ls_file_write(wrapper, rust_wrapper, strlen(rust_wrapper), error));

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "format/slice.h"
 #include "toolchain/toolchain.h"
 #include <ctype.h>
 #include <string.h>
