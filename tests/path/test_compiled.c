@@ -159,3 +159,30 @@ Test(compiled, runs_a_module_that_was_built_in_steps) {
     assert_ok(ls_path_run(&rig.outcome, path, call, PATIENT_SECONDS, &error));
     cr_assert_eq(ls_as_int(rig.outcome->result), 2);
 }
+
+static ls_verdict check_across_signs(const char *function, bool is_reference_signed) {
+    ls_path *paths[2];
+    for (int i = 0; i < 2; i++) {
+        rig.options.compiler = i == is_reference_signed ? "cc -funsigned-char" : "cc -fsigned-char";
+        assert_ok(ls_path_source(&paths[i], "kernel.c", function, &rig.options, &error));
+    }
+    ls_check_options options = ls_check_defaults();
+    options.cases = 100;
+    options.timeout = PATIENT_SECONDS;
+    ls_result *result;
+    assert_ok(ls_check_search(&result, paths[0], paths[1], &options, &error));
+    const ls_verdict verdict = ls_result_verdict(result);
+    ls_result_free(result);
+    ls_path_free(paths[0]);
+    ls_path_free(paths[1]);
+    return verdict;
+}
+
+Test(compiled, sides_whose_char_differs_in_sign_get_the_same_bytes) {
+    write_text("kernel.c", "char sound(char x[2], char c) { return x[0] ^= c | x[1]; }\n"
+                           "int signs(const char x[1]) { return x[0]; }");
+    for (int is_signed = 0; is_signed < 2; is_signed++) {
+        cr_assert_eq(check_across_signs("sound", is_signed), LS_PASS);
+        cr_assert_eq(check_across_signs("signs", is_signed), LS_MISMATCH);
+    }
+}
