@@ -82,7 +82,10 @@ def test_deep_and_timed_cases_are_prepared(lockstep):
 
 @pytest.mark.default_effort
 def test_few_inputs_are_not_tried_behind_its_back(lockstep):
-    lockstep.write("k.c", "int odd(char x) { return x & 1; }\nint f(char x) { return x; }\nint g(char x) { return x | 1; }\n")
+    lockstep.write(
+        "k.c",
+        "int odd(char x) { return x & 1; }\nint f(char x) { return x; }\nint g(char x) { return x | 1; }\n",
+    )
     options = ["k.c", "--ref", "f", "--cand", "g", "--prepare", "odd"]
     lockstep.check(*options, status=0)
     assert "leave out --exhaustive" in lockstep.check(*options, "--exhaustive", status=2)["summary"]
@@ -109,3 +112,16 @@ def test_what_prepare_discards_or_gets_wrong_is_told(lockstep, function, status,
     lockstep.write("k.c", PAIR + function)
     options = ["k.c", "--ref", "f", "--cand", "g", "--prepare", "p", "--arg", "n=0..200", *FEW]
     assert message in lockstep.text("check", *options, status=status)
+
+
+@pytest.mark.parametrize("name, status", [("start", 0), ("strat", 2)])
+def test_setup_is_drawn_from_an_archive_whose_members_a_pattern_lists(squares, name, status):
+    squares.write("use.c", "int table[8];\nint square_fast(int x) { return table[x]; }\n")
+    fill = (
+        "extern int table[8];\nvoid start(void) { for (int i = 0; i < 8; i++) table[i] = i * i; }\n"
+    )
+    squares.write("fill.c", fill)
+    subprocess.run(["cc", "-c", "-fPIC", "use.c", "fill.c"], cwd=squares.folder, check=True)
+    subprocess.run(["ar", "rcs", "libt.a", "use.o", "fill.o"], cwd=squares.folder, check=True)
+    found = squares.check(*SIDES, "libt.a:square_*", "--setup", name, status=status)
+    assert ("neither side has" if status else "square_fast") in found["summary"]

@@ -119,6 +119,22 @@ def test_the_deep_search_reaches_into_a_step(lockstep, reference, fault, stage):
     assert stage in lockstep.check("k.c", *sides, status=1)["summary"]
 
 
+@pytest.mark.parametrize("weight, status", [("2,1", 0), ("3,1", 1)])
+def test_steps_may_be_cxx_templates_that_a_setup_serves(lockstep, weight, status):
+    lockstep.write(
+        "sum.c", "int sum(const char *x, int n) { return n ? *x + sum(x + 1, n - 1) : 0; }\n"
+    )
+    lockstep.write(
+        "k.cpp",
+        "namespace ns { int one; void boot() { one = 1; } struct S { int sum; };\n"
+        "void init(S &s) { s.sum = 0; } int total(const S &s) { return s.sum; }\n"
+        "template <int A, int B> void add(S &s, const char *x, int n) {\n"
+        "  while (n--) s.sum += x[n] * one * (A - B); } }\n",
+    )
+    sides = ["--ref", "sum.c:sum", "--cand", f"k.cpp:ns::init,ns::add<{weight}>+,ns::total"]
+    lockstep.check(*sides, "--setup", "ns::boot", "--arg", "n=0..9", *FEW, status=status)
+
+
 def test_a_recording_of_a_sequence_stands_in_for_it(lockstep):
     file = KERNELS / "handle.c"
     lockstep.check(file, "--record", "gold", *FEW, status=0)
@@ -157,9 +173,10 @@ def test_python_is_a_sequence_or_the_single_function(lockstep, reference):
 
 
 @pytest.mark.parametrize("flags, status", [([], 0), (["-DFAULT"], 1)])
-def test_a_library_is_a_sequence(lockstep, flags, status):
-    library = lockstep.folder / "libsum.so"
-    subprocess.run(["cc", "-shared", "-fPIC", *flags, SEQUENCE, "-o", library], check=True)
+@pytest.mark.parametrize("name, product", [("libsum.so", "-shared"), ("sum.o", "-c")])
+def test_a_library_is_a_sequence(lockstep, name, product, flags, status):
+    library = lockstep.folder / name
+    subprocess.run(["cc", product, "-fPIC", *flags, SEQUENCE, "-o", library], check=True)
     sides = ["--ref", f"{SEQUENCE}:{A}", "--cand", f"{library}:{B}"]
     lockstep.check(*sides, "--arg", "seed=0..65535", *FEW, status=status)
 
@@ -169,6 +186,10 @@ def test_sequences_are_timed(lockstep, file):
     timings = lockstep.check(file, "--bench", *FEW, status=0)["bench"]["timings"]
     assert len(timings) == 3
     assert timings[-1]["sizes"]["calls"] == 10
+
+
+def test_the_single_function_is_screened_for_undefined_behaviour(lockstep):
+    lockstep.check(STREAM, "--skip-undefined", "-D", "FAULT", *FEW, status=1)
 
 
 def test_bisect_names_the_flag_that_breaks_a_step(lockstep):
@@ -204,7 +225,11 @@ def test_an_emitted_test_fails_until_the_fault_is_gone(lockstep, file):
         (SEQUENCE, ["--ref", A, "--cand", "b_init,,b_final"], "step 2 is not NAME or NAME+"),
         (SEQUENCE, ["--threads", 2], "leave out --threads"),
         (SEQUENCE, ["--backward", "b_final"], "has no backward pass"),
-        (SEQUENCE, ["--prepare", "a_final"], "in one step, without the object, const aside: (uint32_t seed) or ("),
+        (
+            SEQUENCE,
+            ["--prepare", "a_final"],
+            "in one step, without the object, const aside: (unsigned int seed) or (",
+        ),
         (SEQUENCE, ["--exhaustive"], "may be of any length"),
         (STREAM, ["--record", "gold"], "cannot be recorded against a sequence"),
         (STREAM, ["--ref", "hash_all", "--cand", "hash_init,hash_update+"], "which no step does"),

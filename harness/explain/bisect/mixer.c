@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "explain/bisect/tools.h"
 #include "path/compiled/path.h"
+#include "path/pieces/path.h"
 #include "path/program/path.h"
 #include "value/value.h"
 #include <string.h>
@@ -30,7 +31,8 @@ static bool are_same_units(const ls_mixer *mixer, const char *reference_file) {
 }
 
 static ls_status read_units(ls_mixer *mixer, ls_error *error) {
-    const ls_path *reference = mixer->reference_path, *candidate = mixer->candidate_path;
+    const ls_path *reference = ls_path_unjoined(mixer->reference_path);
+    const ls_path *candidate = ls_path_unjoined(mixer->candidate_path);
     ls_translation reference_unit = {0}, unit = {0};
     mixer->reference = source_of(reference, &reference_unit);
     mixer->candidate = source_of(candidate, &unit);

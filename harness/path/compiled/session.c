@@ -209,7 +209,7 @@ static ls_status describe_callee(ls_callee *callee, const ls_path *path,
     if (!callee->globals) return ls_fail_memory(error);
     for (size_t i = 0; ls_signature_part(callee->checked, i); i++)
         LS_TRY(note_contracts(callee, ls_signature_part(callee->checked, i), error));
-    if (callee->forward->sequence) return ls_callee_add_steps(callee, code->library, error);
+    if (callee->forward->sequence) return ls_callee_add_steps(callee, code->symbol, error);
     LS_TRY(ls_thunk_check(callee->name, callee->forward, error));
     if (!callee->backward) return LS_OK;
     LS_TRY(ls_thunk_check(callee->backward->function, callee->backward, error));

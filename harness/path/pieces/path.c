@@ -1,7 +1,8 @@
 /* The paths that let a sequence and a single function be checked against each other. Both take the
  * calls of the sequence, and both give the outputs of the single function. */
-#include "path/pieces/join.h"
+#include "path/pieces/path.h"
 
+#include "path/pieces/join.h"
 #include <lockstep/sequence.h>
 
 enum { CALLS_PER_TRIP = 64 };
@@ -15,6 +16,7 @@ typedef struct pieces_path {
 typedef struct pieces_session {
     ls_session base;
     ls_session *inner;
+    ls_signature *completed; /* The path's, if the session was given none. */
 } pieces_session;
 
 static const unsigned inherited_abilities = LS_FLUSHES_SUBNORMALS | LS_CAN_PLACE | LS_CAN_BATCH |
@@ -26,7 +28,8 @@ static bool is_whole(const ls_session *session) {
 }
 
 static const ls_sequence *sequence_of(const ls_session *session) {
-    return (session->signature ? session->signature : session->path->signature)->sequence;
+    return (session->signature ? session->signature : ((const pieces_session *)session)->completed)
+        ->sequence;
 }
 
 static ls_status answer_for_turns(ls_outcome *outcome, const ls_sequence *sequence,
@@ -92,13 +95,16 @@ static ls_status reset(ls_session *base, ls_error *error) {
 
 static void close_session(ls_session *base) {
     ls_session_close(((pieces_session *)base)->inner);
+    ls_signature_free(((pieces_session *)base)->completed);
     free(base);
 }
 
 static ls_status open_session(ls_session **out, const ls_path *base, const ls_signature *signature,
                               ls_error *error) {
     const pieces_path *path = (const pieces_path *)base;
-    if (!signature) signature = base->signature;
+    LS_AUTO(ls_signature) *completed = NULL;
+    if (!signature) LS_TRY(ls_signature_complete(&completed, base->signature, error));
+    if (!signature) signature = completed;
     if (!signature->sequence || !signature->sequence->whole)
         return ls_fail(error, LS_E_ARGUMENT,
                        "%s can be checked only against the path that it was "
@@ -112,13 +118,12 @@ static ls_status open_session(ls_session **out, const ls_path *base, const ls_si
     session->base.abilities = inner->abilities & inherited_abilities;
     session->base.setup = inner->setup;
     session->inner = LS_TAKE(inner);
+    session->completed = LS_TAKE(completed);
     *out = &session->base;
     return LS_OK;
 }
 
 static void release(ls_path *base) { ls_path_free(((pieces_path *)base)->inner); }
-
-static ls_status wrap(ls_path **path, const ls_signature *signature, ls_error *error);
 
 static ls_status instrumented(ls_path **out, const ls_path *base, ls_instrument instrument,
                               ls_error *error) {
@@ -126,7 +131,7 @@ static ls_status instrumented(ls_path **out, const ls_path *base, ls_instrument 
     LS_AUTO(ls_path) *built = NULL;
     if (inner->kind->instrumented)
         LS_TRY(inner->kind->instrumented(&built, inner, instrument, error));
-    if (built) LS_TRY(wrap(&built, base->signature, error));
+    LS_TRY(ls_path_join_like(&built, base, error));
     *out = LS_TAKE(built);
     return LS_OK;
 }
@@ -159,6 +164,14 @@ static ls_status wrap(ls_path **path, const ls_signature *signature, ls_error *e
     if (!ls_copy_string(&wrapper->base.origin, wrapper->inner->origin))
         return ls_fail_memory(error);
     return ls_signature_copy(&wrapper->base.signature, signature, error);
+}
+
+const ls_path *ls_path_unjoined(const ls_path *path) {
+    return path->kind == &pieces_kind ? ((const pieces_path *)path)->inner : path;
+}
+
+ls_status ls_path_join_like(ls_path **built, const ls_path *like, ls_error *error) {
+    return *built && like->kind == &pieces_kind ? wrap(built, like->signature, error) : LS_OK;
 }
 
 ls_status ls_paths_join(ls_path **reference, ls_path **candidate, ls_error *error) {

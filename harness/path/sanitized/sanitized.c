@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "path/compiled/path.h"
+#include "path/pieces/path.h"
 #include "path/program/path.h"
 #include <string.h>
 
@@ -35,9 +36,10 @@ static ls_status add_sanitizers(ls_toolchain **out, const ls_toolchain *plain, c
     return ls_toolchain_new(out, &options, error);
 }
 
-ls_status ls_path_sanitized(ls_path **out, const ls_path *plain, ls_sanitizers sanitizers,
+ls_status ls_path_sanitized(ls_path **out, const ls_path *given, ls_sanitizers sanitizers,
                             ls_error *error) {
     *out = NULL;
+    const ls_path *plain = ls_path_unjoined(given);
     const ls_compiled_path *compiled = (const ls_compiled_path *)plain;
     const bool is_function = plain->kind == &ls_compiled_kind && !compiled->symbol;
     ls_translation unit = is_function ? ls_path_translation(plain) : (ls_translation){0};
@@ -51,8 +53,13 @@ ls_status ls_path_sanitized(ls_path **out, const ls_path *plain, ls_sanitizers s
     LS_TRY(add_sanitizers(&toolchain, own, ls_sanitizers_flag(sanitizers), error));
     LS_TRY(ls_build(&built, toolchain, is_function ? LS_PRODUCT_MODULE : LS_PRODUCT_PROGRAM, unit,
                     error));
-    if (is_function) return ls_path_on_module(out, plain, built, toolchain, error);
-    return ls_path_on_executable(out, plain, built, toolchain, program_environment, error);
+    if (!is_function)
+        return ls_path_on_executable(out, plain, built, toolchain, program_environment, error);
+    LS_AUTO(ls_path) *path = NULL;
+    LS_TRY(ls_path_on_module(&path, plain, built, toolchain, error));
+    LS_TRY(ls_path_join_like(&path, given, error));
+    *out = LS_TAKE(path);
+    return LS_OK;
 }
 
 ls_status ls_sanitized_read(ls_undefined *found, const ls_outcome *outcome, ls_error *error) {

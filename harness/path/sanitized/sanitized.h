@@ -15,7 +15,7 @@ enum { LS_SANITIZED_SLOWDOWN = 10 }; /* How many of the check's timeouts a sanit
 
 const char *ls_sanitizers_flag(ls_sanitizers sanitizers);
 /* `plain` must outlive the path. LS_E_ARGUMENT if it has no source. */
-ls_status ls_path_sanitized(ls_path **out, const ls_path *plain, ls_sanitizers sanitizers,
+ls_status ls_path_sanitized(ls_path **out, const ls_path *given, ls_sanitizers sanitizers,
                             ls_error *error);
 /* Fails if a sanitizer complained of anything but the code. */
 ls_status ls_sanitized_read(ls_undefined *found, const ls_outcome *outcome, ls_error *error);

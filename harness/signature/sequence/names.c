@@ -3,7 +3,28 @@
 
 #include <string.h>
 
-bool ls_names_sequence(const char *text) { return text && strpbrk(text, ",+"); }
+const char *ls_closing_bracket(const char *open) {
+    size_t depth = 0;
+    for (const char *c = open; (c = strpbrk(c, "<>()")); c++) {
+        if (*c == '<' || *c == '(')
+            depth++;
+        else if (--depth == 0)
+            return c;
+    }
+    return NULL;
+}
+
+/* Like strcspn(), but it passes over what stands in the brackets of a C++ name. */
+static size_t length_before(const char *text, const char *ends) {
+    const char *c = text;
+    for (; *c && !strchr(ends, *c); c++) {
+        const char *close = *c == '<' || *c == '(' ? ls_closing_bracket(c) : NULL;
+        if (close) c = close;
+    }
+    return (size_t)(c - text);
+}
+
+bool ls_names_sequence(const char *text) { return text && text[length_before(text, ",+")]; }
 
 void ls_step_names_clear(ls_step_names *names) { ls_words_clear(&names->functions); }
 
@@ -11,7 +32,7 @@ static ls_status add_name(ls_step_names *out, char *name, ls_error *error) {
     if (out->functions.count == LS_MAX_STEPS)
         return ls_fail(error, LS_E_LIMIT, "a sequence may have %d steps", LS_MAX_STEPS);
     name += strspn(name, " ");
-    const size_t length = strcspn(name, "+ ");
+    const size_t length = length_before(name, "+ ");
     const char *rest = name + length + strspn(name + length, " ");
     const bool repeats = *rest == '+';
     rest += repeats;
@@ -26,7 +47,13 @@ static ls_status add_name(ls_step_names *out, char *name, ls_error *error) {
 }
 
 static ls_status read_names(ls_step_names *out, char *rest, ls_error *error) {
-    for (char *name; (name = strsep(&rest, ","));) LS_TRY(add_name(out, name, error));
+    for (bool is_last = false; !is_last;) {
+        const size_t length = length_before(rest, ",");
+        is_last = !rest[length];
+        rest[length] = '\0';
+        LS_TRY(add_name(out, rest, error));
+        rest += length + 1;
+    }
     if (!out->repeats[0]) return LS_OK;
     return ls_fail(
         error, LS_E_ARGUMENT,

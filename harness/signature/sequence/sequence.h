@@ -44,6 +44,8 @@ typedef struct ls_step_names {
     bool repeats[LS_MAX_STEPS];
 } ls_step_names;
 
+/* The `>` or `)` that closes the `<` or `(` at `open`, in a C++ name; or NULL. */
+const char *ls_closing_bracket(const char *open);
 bool ls_names_sequence(const char *text); /* Rather than one function. */
 /* `out` starts zeroed. */
 ls_status ls_step_names_read(ls_step_names *out, const char *text, ls_error *error);

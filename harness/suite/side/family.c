@@ -5,10 +5,15 @@
 #include "path/compiled/path.h"
 #include "signature/sequence/sequence.h"
 #include "suite/side/build.h"
+#include "toolchain/link/symbols.h"
+#include "toolchain/step.h"
 #include <fnmatch.h>
 #include <string.h>
 
-bool ls_is_pattern(const char *function) { return function && strpbrk(function, "*?["); }
+/* A C++ overload, as in `f(const float *)`, is none. */
+bool ls_is_pattern(const char *function) {
+    return function && strcspn(function, "*?[") < strcspn(function, "(<");
+}
 
 typedef struct family {
     const ls_sides *sides;
@@ -61,11 +66,29 @@ static ls_status add_defined(family *all, const ls_toolchain *toolchain, const c
 
 static ls_status add_from_sources(family *all, const ls_side_build *build, ls_error *error) {
     LS_AUTO(ls_toolchain) *toolchain = NULL;
-    LS_TRY(ls_toolchain_new(&toolchain, &build->options, error));
+    LS_TRY(ls_toolchain_open(&toolchain, &build->options, build->file, error));
     LS_TRY(add_defined(all, toolchain, build->file, false, error));
     for (size_t i = 0; i < build->with.count; i++)
         if (ls_file_has_extension(build->with.items[i], ".c"))
             LS_TRY(add_defined(all, toolchain, build->with.items[i], true, error));
+    return LS_OK;
+}
+
+/* An object, an archive, or a source that is not parsed. */
+static ls_status add_from_object(const family *all, const ls_side_build *build, ls_error *error) {
+    LS_AUTO(ls_toolchain) *toolchain = NULL;
+    LS_AUTO(ls_toolchain) *own = NULL;
+    LS_TRY(ls_toolchain_open(&toolchain, &build->options, build->file, error));
+    LS_AUTO(char) *object = NULL;
+    if (!ls_is_linker_input(build->file)) {
+        LS_TRY(ls_toolchain_derive(&own, toolchain, toolchain, build->file, error));
+        LS_TRY(ls_step_run(
+            &object, &(ls_step){own, LS_PRODUCT_MODULE, {.file = build->file}, .is_divided = true},
+            error));
+    }
+    LS_AUTO_WORDS functions = {0};
+    LS_TRY(ls_symbols_defined(NULL, &functions, object ? object : build->file, error));
+    for (size_t i = 0; i < functions.count; i++) offer(all, functions.items[i]);
     return LS_OK;
 }
 
@@ -102,8 +125,9 @@ ls_status ls_sides_family(ls_words *out, const ls_sides *sides, const ls_job *jo
     LS_AUTO_SIDE_BUILD build = {0};
     LS_TRY(ls_side_build_read(&build, candidate, job, cache, error));
     family all = {.sides = sides, .job = job, .members = out};
-    LS_TRY(candidate->kind == LS_SIDE_SOURCE ? add_from_sources(&all, &build, error)
-                                             : add_from_library(&all, build.file, error));
+    LS_TRY(candidate->kind == LS_SIDE_SOURCE  ? add_from_sources(&all, &build, error)
+           : ls_is_shared_library(build.file) ? add_from_library(&all, build.file, error)
+                                              : add_from_object(&all, &build, error));
     if (out->failed) return ls_fail_memory(error);
     if (out->count) return LS_OK;
     return ls_fail(error, LS_E_EMPTY,

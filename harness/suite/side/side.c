@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "path/program/builder.h"
+#include "signature/sequence/sequence.h"
 #include "suite/options/directive.h"
 #include "toolchain/toolchain.h"
 #include <ctype.h>
@@ -19,25 +20,21 @@ static const struct {
     {"golden:", LS_SIDE_GOLDEN, false},
 };
 
-/* One name, a pattern of names, or a sequence of them. */
+/* One name, a pattern of names, or a sequence of them. In C++, names are also like `ns::f`, `f<8>`
+ * and `f(const float *, int)`. */
 static bool names_functions(const char *text) {
     enum { FIRST_BEYOND_ASCII = 0x80 };
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        if (!isalnum(*c) && !strchr("_$*?[]!,+ ", *c) && !(*c == '-' && strchr(text, '[')) &&
-            *c < FIRST_BEYOND_ASCII)
+    for (const char *c = text; *c; c++) {
+        if (c > text && (*c == '<' || *c == '(')) {
+            if (!(c = ls_closing_bracket(c))) return false;
+        } else if (c > text && c[0] == ':' && c[1] == ':') {
+            c++;
+        } else if (!isalnum((unsigned char)*c) && !strchr("_$*?[]!,+ ", *c) &&
+                   !(*c == '-' && strchr(text, '[')) && (unsigned char)*c < FIRST_BEYOND_ASCII) {
             return false;
+        }
+    }
     return *text && !isdigit((unsigned char)*text);
-}
-
-/* As `ns::f`, `f<8>`, `S<int>::f` and `f(const float *, int)` are. */
-static bool is_cxx_name(const char *text) {
-    const size_t length =
-        strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:");
-    const char *colon = memchr(text, ':', length);
-    const size_t last = strlen(text) - 1;
-    if (!length || (colon && (colon == text || colon[1] != ':'))) return false;
-    if (!text[length]) return colon != NULL;
-    return strchr("<(", text[length]) && (strchr(">)", text[last]) || !strpbrk(text, "./"));
 }
 
 /* The last that is not half of a `::`. */
@@ -51,8 +48,7 @@ static const char *find_colon(const char *text) {
 /* Reads "FILE" or "FILE:NAME". */
 static ls_status read_file_and_name(ls_side_spec *side, const char *text, ls_error *error) {
     const char *colon = find_colon(text);
-    const bool has_name = colon && (side->kind == LS_SIDE_PYTHON || names_functions(colon + 1) ||
-                                    is_cxx_name(colon + 1));
+    const bool has_name = colon && (side->kind == LS_SIDE_PYTHON || names_functions(colon + 1));
     side->target = has_name ? strndup(text, (size_t)(colon - text)) : strdup(text);
     side->function = has_name ? strdup(colon + 1) : NULL;
     return !side->target || (has_name && !side->function) ? ls_fail_memory(error) : LS_OK;
@@ -61,7 +57,7 @@ static ls_status read_file_and_name(ls_side_spec *side, const char *text, ls_err
 ls_status ls_side_read(ls_side_spec *side, const ls_setting *setting, ls_error *error) {
     const char *text = setting->value;
     side->folder = setting->folder;
-    if (names_functions(text) || is_cxx_name(text)) {
+    if (names_functions(text)) {
         side->function = strdup(text);
         return side->function ? LS_OK : ls_fail_memory(error);
     }

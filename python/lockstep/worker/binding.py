@@ -133,7 +133,7 @@ class Binding:
         # Names that the user did not choose mean nothing, but C's order may not be Python's.
         if is_strict or function.is_nameless and len(left) == 1:
             bind_in_order(function, bound, left, fixed)
-        elif function.is_nameless and not bound:
+        elif function.is_nameless and unbound and not bound:
             raise Unusable(f"{function.name} does not name its parameters: wrap it in a def")
         complete(function, bound, list(by_name))
         self.unused = [name for name in fixed if name not in bound.values()]
