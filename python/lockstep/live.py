@@ -5,19 +5,24 @@ import faulthandler
 import os
 import signal
 import sys
+import tempfile
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
+import numpy as np
+
 from lockstep import library
+from lockstep.values.tensors import from_torch
 from lockstep.verdict import Report
 from lockstep.worker.call import Caller, Message
 from lockstep.worker.example import Example
 from lockstep.worker.forms import FORMS, evident_form, usual_form
 from lockstep.worker.function import Function
 from lockstep.worker.load import set_up
+from lockstep.worker.loans import widen
 from lockstep.worker.reach import Reach
 from lockstep.worker.serve import Conversation, Greeted, serve
 from lockstep.worker.surroundings import Surroundings
@@ -120,6 +125,19 @@ def forms_of(
     return {reach: form_of(reach) for reach in reaches}
 
 
+@contextmanager
+def with_fix_saved(options: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """`fix` may hold the values themselves, as a state_dict() does."""
+    if not isinstance(options.get("fix"), Mapping):
+        yield options
+        return
+    arrays = {name: widen(np.asarray(from_torch(each))) for name, each in options["fix"].items()}
+    with tempfile.NamedTemporaryFile(suffix=".npz") as file:
+        np.savez(file, **arrays)
+        file.flush()
+        yield {**options, "fix": file.name}
+
+
 def run_check(
     sides: tuple[Side, Side], options: dict[str, Any], isolate: bool, example: Example | None
 ) -> tuple[str, Report]:
@@ -158,6 +176,6 @@ def run_check(
     has_jax = "jax" in (*forms.values(), *map(evident_form, present))
     keywords = {"any_key_order": has_jax, **options, **paths}
     servers = [serve_side(reach) if reach else None for reach in reaches]
-    with surroundings.entered(), escape.held():
-        outcome = library.check(keywords, servers, example.calls if example else None)
+    with surroundings.entered(), escape.held(), with_fix_saved(keywords) as words:
+        outcome = library.check(words, servers, example.calls if example else None)
     return outcome

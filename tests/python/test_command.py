@@ -104,3 +104,10 @@ def test_a_module_is_traced_against_the_probes_of_c(lockstep):
     words += ["--arg", "out y[b][m]", "--arg", "x[b][k]=-2..2", "--arg", "fc_weight[m][k]"]
     lockstep.check(*words, "-DFLOOR=0", status=0)
     assert lockstep.check(*words, "-DFLOOR=-1", status=1)["trace"]["culprit"] == "act#1"
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are not yet deferred")
+def test_annotations_may_name_what_was_never_imported(lockstep):
+    lockstep.write("m.py", "def f(x: Missing) -> a.b: return -x\ndef g(x: NDArray): return 0 - x")
+    sides = "--ref", "py:m.py:f", "--cand", "py:m.py:g", *PYTHON
+    lockstep.check(*sides, "--arg", "i32 x[n]", status=0)

@@ -103,6 +103,20 @@ def test_aliases_are_kept_and_the_callers_objects_are_not_changed():
     assert (x == X).all()
 
 
+def test_keys_of_arguments_may_be_objects():
+    table, seen = {Span(1, 2): X, frozenset([3]): X + 1}, {Span(1, 2)}
+    sides = lambda t, s: s.add(Span(t[Span(1, 2)][1], 0)), lambda t, s: s.add(Span(1.0, 0))
+    ls.assert_match(*sides, args=(table, seen))
+    mismatch(ls.assert_match, *sides, args=({Span(1, 2): X * 2}, seen))
+    ls.assert_close({np.int32(1): 2}, {1: 2})
+
+
+def test_values_can_be_fixed_without_a_file():
+    sides = lambda x, w: x * w, lambda x, w: x * 2
+    ls.check(*sides, "i64 x[2]=0..9", fix={"w": [2, 2]}, cases=20)
+    mismatch(ls.check, *sides, "i64 x[2]=0..9", fix={"w": [2, 3]}, cases=20)
+
+
 SEEN = []
 
 

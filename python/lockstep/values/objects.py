@@ -3,8 +3,7 @@
 import dataclasses
 import enum
 import inspect
-from collections import deque
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, MutableSequence, Set
 from types import SimpleNamespace
 from typing import Any
 
@@ -14,6 +13,10 @@ from lockstep.values.tensors import is_module
 
 CLASS = "__class__"
 PICKLE_PROTOCOL = 4
+
+
+def is_typed_container(value: Any) -> bool:
+    return type(value).__module__.startswith("numba.typed.")
 
 
 def pickled_state(value: Any) -> dict[str, Any] | None:
@@ -63,7 +66,12 @@ def parts_of(value: Any) -> Any:
                 return plain(value)
         if isinstance(value, tuple) and not hasattr(value, "_fields"):
             return tuple(value)
-        for kinds, plain in ((Mapping, dict), (Set, set), (deque, list), (bytearray, bytes)):
+        for kinds, plain in (
+            (Mapping, dict),
+            (Set, set),
+            (bytearray, bytes),
+            (MutableSequence, list),
+        ):
             if isinstance(value, kinds):
                 return plain(value)
     fields = fields_of(value)

@@ -1,5 +1,6 @@
 """Values to the bytes of docs/internals/wire.md."""
 
+import enum
 import struct
 import sys
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lockstep.values.model import CODES, DTYPES, Array, Custom, Unusable, check_depth
-from lockstep.values.objects import CLASS, parts_of
+from lockstep.values.objects import CLASS, is_typed_container, parts_of
 from lockstep.values.tensors import as_array, torch_dtypes
 
 tagged = struct.Struct("<cQ").pack
@@ -17,7 +18,7 @@ signed = struct.Struct("<cq").pack
 real = struct.Struct("<cd").pack
 real_as_tensor = struct.Struct("<cQBd").pack
 F64 = CODES[DTYPES["f64"]]
-TAGS = {list: b"L", tuple: b"T", set: b"S"}
+TAGS = {list: b"L", tuple: b"T"}
 
 
 @cache
@@ -48,6 +49,7 @@ class Writer:
             str: cls.text,
             bytes: cls.data,
             dict: cls.mapping,
+            set: cls.members,
             np.ndarray: cls.array,
             Custom: cls.custom,
             Encoded: cls.encoded,
@@ -94,13 +96,23 @@ class Writer:
         self.out += tagged(b"C", len(name)) + name
         self.write(value.parts, depth + 1)
 
+    def key(self, key: Any, depth: int) -> None:
+        """Or a member of a set. NumPy's scalars are the same keys as Python's."""
+        plain = key.item() if isinstance(key, np.generic) else key
+        (Writer.number if type(plain) is float else type(self).write)(self, plain, depth)
+
     def mapping(self, mapping: dict[Any, Any], depth: int) -> None:
         check_depth(depth)
         self.out += tagged(b"D", len(mapping))
         find, other = self.methods.get, type(self).other
         for key, item in mapping.items():
-            (Writer.number if type(key) is float else find(type(key), other))(self, key, depth + 1)
+            (Writer.text if type(key) is str else type(self).key)(self, key, depth + 1)
             find(type(item), other)(self, item, depth + 1)
+
+    def members(self, members: set[Any], depth: int) -> None:
+        self.out += tagged(b"S", len(members))
+        for member in members:
+            self.key(member, depth + 1)
 
     def collection(self, items: Any, depth: int) -> None:
         check_depth(depth)
@@ -151,18 +163,37 @@ class ResultWriter(StrictWriter):
         self.out += real_as_tensor(b"A", 0, F64, number)
 
 
-class ArgumentWriter(StrictWriter):
-    """A function can be given what cannot be compared, such as another function."""
+def is_plain_key(key: Any) -> bool:
+    if type(key) is tuple:
+        return all(map(is_plain_key, key))
+    return key is None or isinstance(key, (str, bytes, int, float, np.number, np.bool_, enum.Enum))
 
+
+class OfArguments(StrictWriter):
+    """Arguments come back to Python, and may hold what cannot be compared, such as a function."""
+
+    def mapping(self, mapping: dict[Any, Any], depth: int) -> None:
+        """An object, such as a tensor, would come back as what Python cannot take for a key."""
+        if all(map(is_plain_key, mapping)):
+            super().mapping(mapping, depth)
+        else:
+            self.collection(list(mapping.items()), depth)
+
+    def members(self, members: set[Any], depth: int) -> None:
+        plain = {m if is_plain_key(m) else bytes(ArgumentWriter().encode(m)) for m in members}
+        super().members(plain, depth)
+
+    def opaque(self, value: Any, depth: int) -> None:
+        self.write({CLASS: type(value).__name__}, depth)
+
+
+class ArgumentWriter(OfArguments):
     def __init__(self, copies: dict[int, Array] | None = None) -> None:
         super().__init__()
         self.copies = copies or {}  # By id(), arrays to write in place of what stands for them.
 
     def other(self, value: Any, depth: int) -> None:
         super().other(self.copies.get(id(value), value), depth)
-
-    def opaque(self, value: Any, depth: int) -> None:
-        self.write({CLASS: type(value).__name__}, depth)
 
 
 class Lender(StrictWriter):
@@ -205,5 +236,12 @@ class ResultLender(Lender):
     number = ResultWriter.number
 
 
-class ArgumentLender(Lender):
-    opaque = ArgumentWriter.opaque
+class ArgumentLender(Lender, OfArguments):
+    def __init__(self) -> None:
+        super().__init__()
+        self.typed: list[Any] = []  # Numba's lists and dicts.
+
+    def other(self, value: Any, depth: int) -> None:
+        if is_typed_container(value):
+            self.typed.append(value)
+        super().other(value, depth)

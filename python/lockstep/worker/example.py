@@ -6,11 +6,13 @@ a deep copy of the user's own objects, with those numbers in its tensors.
 
 import copy
 import sys
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from lockstep.values.model import Array, Unusable, is_float
+from lockstep.values.objects import is_typed_container
 from lockstep.values.tensors import is_jax, is_jax_key, is_torch, share_with_torch, torch_dtypes
 from lockstep.values.write import ArgumentLender
 from lockstep.worker.loans import Loans, map_leaves
@@ -37,6 +39,16 @@ def torch_view(array: Array, dtype: Any, storages: dict[int, Any]) -> Any:
         return share_with_torch(array)
     strides = [stride // array.itemsize for stride in array.strides]
     return memory.view(dtype).as_strided(array.shape, strides, offset)
+
+
+def copy_of(value: Any) -> Any:
+    """Numba's containers cannot be pickled, which a deep copy relies on."""
+    if not is_typed_container(value):
+        return copy.deepcopy(value)
+    copied = value.copy()
+    for key in list(value) if isinstance(value, Mapping) else range(len(value)):
+        copied[key] = copy_of(value[key])
+    return copied
 
 
 class Example:
@@ -93,6 +105,7 @@ class Example:
             return memo.get(id(original))
 
         lent = map_leaves(call, stand_in)
+        memo.update({id(each): copy_of(each) for each in self.lender.typed})
         try:
             return copy.deepcopy((self.args, self.kwargs), memo), lent
         except Exception as problem:

@@ -53,10 +53,11 @@ def warn_if_eager(reach: Reach) -> None:
     """After a call. Dynamo may be turned off, or have given up on the function before the check."""
     frames = sys.modules.get("torch._dynamo.eval_frame")
     entries_of = getattr(frames, "_debug_get_cache_entry_list", None)
-    is_compiled = hasattr(reach.callable, "_torchdynamo_orig_callable")
-    if is_compiled and entries_of and reach.functions:
-        if not any(entries_of(function.__code__) for function in reach.functions):
-            warnings.warn("torch.compile ran it eagerly, without compiling", stacklevel=1)
+    original = getattr(reach.callable, "_torchdynamo_orig_callable", None)
+    if not entries_of or not any(function is original for function in reach.functions):
+        return
+    if not any(entries_of(function.__code__) for function in reach.functions):
+        warnings.warn("torch.compile ran it eagerly, without compiling", stacklevel=1)
 
 
 class Jits:
