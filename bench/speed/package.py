@@ -40,16 +40,16 @@ def tree(setting: Setting) -> Iterator[Line]:
     yield speedup(work, our_time, "PyTorch `assert_close`", their_time, 10)
 
 
-def squared_difference(x: Array, y: Array) -> Array:
+def squared_difference(x: Array, y: Array) -> Any:
     return np.square(x - y)
 
 
-def squared_swapped(x: Array, y: Array) -> Array:
+def squared_swapped(x: Array, y: Array) -> Any:
     difference = y - x
     return difference * difference
 
 
-def squared_without_tail(x: Array, y: Array) -> Array:
+def squared_without_tail(x: Array, y: Array) -> Any:
     return squared_swapped(x, y) * (np.arange(len(x)) < len(x) // 8 * 8)
 
 

@@ -174,7 +174,7 @@ def run_check(
     }
     # jax.jit sorts the keys of the dicts that it takes and returns.
     has_jax = "jax" in (*forms.values(), *map(evident_form, present))
-    keywords = {"any_key_order": has_jax, **options, **paths}
+    keywords: dict[str, Any] = {"any_key_order": has_jax, **options, **paths}
     servers = [serve_side(reach) if reach else None for reach in reaches]
     with surroundings.entered(), escape.held(), with_fix_saved(keywords) as words:
         outcome = library.check(words, servers, example.calls if example else None)

@@ -136,7 +136,7 @@ def refuse(text):
 def test_only_the_users_own_messages_are_compared():
     ls.check(lambda a: int(8 // a), lambda a: int(8.0 // a), "i32 a=0..8", cases=50)
     assert first(mismatch(ls.assert_match, lambda: refuse("a"), lambda: refuse("b")))[0] == "error"
-    mismatch(ls.assert_match, lambda: [][0], lambda: {}[0])
+    mismatch(ls.assert_match, lambda x: x[9], lambda x: {}[0], args=(X,))
 
 
 def test_code_that_only_raises_is_no_quiet_pass():
@@ -154,7 +154,7 @@ def test_code_that_only_raises_is_no_quiet_pass():
 def test_generators_start_alike_and_are_restored():
     random.seed(5)
     state = random.getstate()
-    draw = lambda: (random.random(), np.random.rand(3))  # noqa: E731
+    draw = lambda: (random.random(), np.random.rand(3))
     ls.assert_match(draw, lambda: draw())
     mismatch(ls.assert_match, draw, lambda: draw() and draw())
     assert random.getstate() == state
@@ -168,7 +168,7 @@ def test_a_sides_warning_reaches_the_report():
 
 def test_isolation_makes_a_crash_a_finding():
     ls.check(lambda x: -x, lambda x: 0 - x, "i8 x[n]", isolate=True, cases=20)
-    crash = lambda x: ctypes.string_at(0) if len(x) > 3 else -x  # noqa: E731
+    crash = lambda x: ctypes.string_at(0) if len(x) > 3 else -x
     report = mismatch(ls.check, lambda x: -x, crash, "i8 x[n]", isolate=True, cases=50)
     assert first(report)[0] == "crash"
 

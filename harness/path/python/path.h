@@ -6,10 +6,10 @@
 
 /* For a check of two Python functions without a C prototype: what they give is compared as it is,
  * and so are these globals of their modules. */
-ls_status ls_python_path_pair(ls_path *path, const char *const *globals, ls_error *error);
+ls_status ls_python_path_pair(ls_path *base, const char *const *globals, ls_error *error);
 /* Puts a server, which must outlive the path, in the place of its interpreter and file. Calls in
  * this process have no timeout unless the user gave one. */
-ls_status ls_python_path_serve(ls_path *path, const ls_python_server *server, bool has_timeout,
+ls_status ls_python_path_serve(ls_path *base, const ls_python_server *server, bool has_timeout,
                                ls_error *error);
 
 #endif

@@ -3,7 +3,8 @@
 import dataclasses
 import enum
 import inspect
-from collections.abc import Mapping, MutableSequence, Set
+from collections.abc import Mapping, MutableSequence
+from collections.abc import Set as AbstractSet
 from types import SimpleNamespace
 from typing import Any
 
@@ -46,7 +47,8 @@ def fields_of(value: Any) -> dict[str, Any] | None:
     if isinstance(value, SimpleNamespace):
         return vars(value)
     if isinstance(value, np.ma.MaskedArray):
-        return {"data": np.ma.filled(value, 0), "mask": np.ma.getmaskarray(value)}
+        masked: Any = value
+        return {"data": masked.filled(0), "mask": np.broadcast_to(masked.mask, masked.shape)}
     if isinstance(value, (np.ndarray, np.generic)):
         return {"dtype": str(value.dtype), "shape": value.shape, "items": value.tolist()}
     if isinstance(value, int):
@@ -68,7 +70,7 @@ def parts_of(value: Any) -> Any:
             return tuple(value)
         for kinds, plain in (
             (Mapping, dict),
-            (Set, set),
+            (AbstractSet, set),
             (bytearray, bytes),
             (MutableSequence, list),
         ):

@@ -18,7 +18,7 @@ signed = struct.Struct("<cq").pack
 real = struct.Struct("<cd").pack
 real_as_tensor = struct.Struct("<cQBd").pack
 F64 = CODES[DTYPES["f64"]]
-TAGS = {list: b"L", tuple: b"T"}
+TAGS: dict[type, bytes] = {list: b"L", tuple: b"T"}
 
 
 @cache

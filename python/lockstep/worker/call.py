@@ -136,7 +136,8 @@ class Caller:
 
     def outcome(self, request: Message) -> Message:
         weights = request["output_gradients"] if self.has_backward else None
-        run, unit, reply = Run(request, Loans()), self.surroundings.unit, Message()
+        run, unit = Run(request, Loans()), self.surroundings.unit
+        reply: Message = {}
         try:
             unit.enter(request["rounding"])
             if weights is None:

@@ -45,8 +45,8 @@ class JaxCompiles:
 def has_given_up(dynamo: Any, limit: int) -> bool:
     """Whether some function has used up its recompiles, after which it stays eager."""
     entries_of = getattr(dynamo.eval_frame, "_debug_get_cache_entry_list", None)
-    codes = filter(None, (reference() for reference in dynamo.convert_frame.input_codes.seen))
-    return any(entries_of is None or len(entries_of(code)) >= limit for code in codes)
+    codes = [reference() for reference in dynamo.convert_frame.input_codes.seen]
+    return any(entries_of is None or len(entries_of(code)) >= limit for code in codes if code)
 
 
 def warn_if_eager(reach: Reach) -> None:
