@@ -78,6 +78,17 @@ def test_a_field_of_a_c_struct_is_fixed(lockstep):
     assert "[10, 20, 30]" in lockstep.text("check", *words, "--cand", "faulty", status=1)
 
 
+@pytest.mark.parametrize(("factor", "status"), [(3, 0), (2, 1)])
+def test_fixed_values_are_no_part_of_an_exhaustive_search(lockstep, factor, status):
+    lockstep.write("w.json", '{"w": [1, 3]}')
+    lockstep.write("a.c", "int f(short x, const int *w) { return x * w[1]; }")
+    lockstep.write(
+        "b.c", f"int f(short x, const int *w) {{ return x * (x == 12345 ? {factor} : 3); }}"
+    )
+    words = "--ref", "a.c:f", "--cand", "b.c:f", "--arg", "w[2]", "--fix", "w.json", "--exhaustive"
+    assert lockstep.check(*words, status=status).get("exhaustive", False) == (status == 0)
+
+
 @pytest.mark.parametrize(
     ("content", "more", "message"),
     [

@@ -54,6 +54,11 @@ static ls_status add_argument(ls_dial *dial, const ls_space *space, const ls_val
     const ls_parameter *parameter = &space->signature->parameters[position];
     if (parameter->is_null || cuts_slices(space->signature, position))
         return ls_add_item(dial->args, NULL, ls_value_ref(ls_item(flat, position)), error);
+    if (parameter->fixed) {
+        dial->bytes += dial->sizes[position] =
+            ls_marshalled_size(parameter->type, parameter->fixed);
+        return ls_add_item(dial->args, NULL, ls_value_ref(parameter->fixed), error);
+    }
     ls_shape shape;
     if (!ls_parameter_shape(&shape, parameter, flat))
         dial->count = 0;
@@ -155,7 +160,9 @@ static ls_status add_slices(ls_space *space, ls_value *flat, size_t turn, uint64
 
 static void find_obstacle(ls_space *space, size_t position) {
     const ls_parameter *parameter = &space->signature->parameters[position];
-    if (!parameter->is_null && !ls_has_plain_cells(parameter->type))
+    const bool is_fixed_field =
+        parameter->is_field && parameter->fixed && !ls_type_is_integer(parameter->type);
+    if (is_fixed_field || (!parameter->is_null && !ls_has_plain_cells(parameter->type)))
         meet(space, LS_SPACE_NOT_NUMBERS, parameter);
     if (cuts_slices(space->signature, position) &&
         (parameter->is_field || parameter->type->kind != LS_TYPE_NUMBER))
