@@ -48,7 +48,8 @@ static ls_status find_part(ls_signature **out, const ls_signature *signature,
 static void drop_bounds_of_buffers(ls_signature *part) {
     for (size_t i = 0; i < ls_signature_total(part); i++) {
         ls_parameter *parameter = &part->parameters[i];
-        if (parameter->is_size || !(parameter->is_field || ls_type_is_buffer(parameter->type)))
+        if (parameter->is_size || parameter->functions.count ||
+            !(parameter->is_field || ls_type_is_buffer(parameter->type)))
             continue;
         ls_parameter_clear_ranges(parameter);
         ls_expr_free(LS_TAKE(parameter->clauses[LS_CLAUSE_STEP]));

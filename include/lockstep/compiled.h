@@ -41,6 +41,8 @@ typedef struct ls_build_options {
     const char *runner_folder; /* Where it starts. NULL: the current folder. */
     /* The compiler that preprocesses and links, if `compiler` cannot. NULL: cc. */
     const char *assistant;
+    /* Functions that an --arg will name as `&NAME`, wherever in the build they are; or NULL. */
+    const char *const *pointees;
 } ls_build_options;
 
 static inline ls_build_options ls_build_defaults(void) {

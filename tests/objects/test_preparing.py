@@ -125,3 +125,21 @@ def test_setup_is_drawn_from_an_archive_whose_members_a_pattern_lists(squares, n
     subprocess.run(["ar", "rcs", "libt.a", "use.o", "fill.o"], cwd=squares.folder, check=True)
     found = squares.check(*SIDES, "libt.a:square_*", "--setup", name, status=status)
     assert ("neither side has" if status else "square_fast") in found["summary"]
+
+
+@pytest.mark.parametrize(
+    "name, status", [("own", 0), ("linked", 0), ("off_by_one", 1), ("absent", 2)]
+)
+def test_a_pointer_deep_in_a_struct_leads_to_any_function_of_the_build(lockstep, name, status):
+    lockstep.write(
+        "k.c",
+        "struct ops { int (*twice)(int); }; struct context { const struct ops *ops; };\n"
+        "static int own(int x) { return 2 * x; }\n"
+        "int f(const struct context *c, int x) { return x + x; }\n"
+        "int g(const struct context *c, int x) { return c->ops->twice(x); }\n"
+        "int odd(struct context *c, int x) { return c->ops->twice(x) % 4 > 1; }\n",
+    )
+    more = "#pragma GCC visibility push(hidden)\nint linked(int x) { return 2 * x; }\n"
+    lockstep.write("more.c", more + "int off_by_one(int x) { return 2 * x + 1; }\n")
+    options = ["k.c", "--ref", "f", "--cand", "g", "--with", "more.c", "--arg", "x=0..9", *FEW]
+    lockstep.check(*options, "--arg", f"c.ops.twice=&{name}", "--prepare", "odd", status=status)

@@ -240,12 +240,24 @@ static bool can_point_to(const ls_type *type, const ls_function *function) {
     return type->hides == LS_HIDES_FUNCTION && type->count == function->signature->count;
 }
 
-/* An --arg comes after the thunk is made, and may name any function that fits. */
-static void add_pointees(const ls_compiled_path *path, thunks *texts) {
+/* The linker would drop or hide those that further files define. */
+static void add_linked_pointees(const ls_compiled_path *path, thunks *texts,
+                                const char *const *named) {
+    for (; named && *named && ls_toolchain_is_like_gcc(path->toolchain); named++) {
+        const ls_function *own = path->symbol ? NULL : find_function(path->unit, *named);
+        if ((own && own->is_defined) || !ls_is_identifier(*named)) continue;
+        ls_thunk_add_weak_pointee(&texts->own, *named);
+        ls_thunk_add_weak_pointee(&texts->unshared, *named);
+    }
+}
+
+/* In the library, an --arg comes after the thunk is made, and may name any function that fits. */
+static void add_pointees(const ls_compiled_path *path, thunks *texts, const char *const *named) {
+    if (path->toolchain->with.count) add_linked_pointees(path, texts, named);
     const ls_signature *signature = NULL;
     for (size_t i = 0; i < path->unit->function_count; i++) {
         const ls_function *function = &path->unit->functions[i];
-        bool fits = false;
+        bool fits = ls_list_contains(named, function->name);
         for (size_t part = 0; (signature = ls_signature_part(path->path.signature, part)); part++)
             for (size_t j = 0; j < signature->count; j++)
                 fits |= can_point_to(signature->parameters[j].type, function);
@@ -281,7 +293,7 @@ static ls_status describe_source(ls_compiled_path *path, const char *function,
     if (!options->backward &&
         !(path->path.fingerprint = ls_toolchain_fingerprint(path->toolchain, path->file, function)))
         return ls_fail_memory(error);
-    add_pointees(path, &texts);
+    add_pointees(path, &texts, options->pointees);
     add_variables(path, &texts, options->globals);
     path->thunk = ls_text_take(&texts.own);
     path->unshared_thunk = ls_text_take(&texts.unshared);
@@ -472,6 +484,7 @@ ls_status ls_path_library(ls_path **out, const char *library, const char *symbol
     LS_TRY((is_linked ? open_linked : open_shared)(path, library, options, error));
     LS_TRY(ls_target_check(path->toolchain, error));
     LS_TRY(note_runner(path, error));
+    if (is_linked) add_linked_pointees(path, &texts, options.pointees);
     if (is_linked && path->setup) seek_setup(&texts.own, path);
     add_variables(path, &texts, options.globals);
     if (!(path->thunk = ls_text_take(&texts.own)) || path->variables.failed)

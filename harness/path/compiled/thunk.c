@@ -255,6 +255,15 @@ void ls_thunk_add_setup(ls_text *thunk, const char *name, bool is_declared) {
     export_pointer(thunk, LS_HOST_SETUP_PREFIX, name, name);
 }
 
+void ls_thunk_add_weak_pointee(ls_text *thunk, const char *name) {
+    LS_AUTO(char) *weak = ls_format("lockstep_weak_%s", name);
+    thunk->failed |= !weak;
+    if (!weak) return;
+    ls_text_printf(thunk, "extern void %s(void) __asm__(\"%s\") __attribute__((__weak__));\n", weak,
+                   name);
+    export_pointer(thunk, LS_HOST_FUNCTION_PREFIX, name, weak);
+}
+
 void ls_thunk_add_weak_setup(ls_text *thunk, const char *name) {
     ls_text_printf(thunk,
                    "extern void lockstep_weak(void) __asm__(\"%s\") __attribute__((__weak__));\n",

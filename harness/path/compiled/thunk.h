@@ -24,6 +24,8 @@ void ls_thunk_add_function(ls_text *thunk, const char *name, const ls_signature 
 void ls_thunk_add_definition(ls_text *thunk, const char *name);
 /* Lets the worker find a function that a pointer may point to, even a static or hidden one. */
 void ls_thunk_add_pointee(ls_text *thunk, const char *name);
+/* Likewise, by a symbol that may stay undefined. */
+void ls_thunk_add_weak_pointee(ls_text *thunk, const char *name);
 /* Exports the function of --setup. `is_declared`: the thunk need not declare it. */
 void ls_thunk_add_setup(ls_text *thunk, const char *name, bool is_declared);
 /* Likewise, by a symbol that may stay undefined. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "toolchain/toolchain.h"
+#include <string.h>
 #include <unistd.h>
 
 /* Files get absolute names, because each compiler runs in the folder where its command was
@@ -41,6 +42,16 @@ static void add_first_headers(ls_words *out, const ls_job *job) {
     }
 }
 
+static void add_pointees(ls_words *out, const ls_job *job) {
+    LS_EACH_SETTING(setting, job, LS_OPT_ARG) {
+        for (const char *at = setting->value; (at = strchr(at, '&'));) {
+            at++;
+            LS_AUTO(char) *name = strndup(at, strcspn(at, "| "));
+            if (!name || !ls_list_contains(ls_words_list(out), name)) ls_words_add(out, name);
+        }
+    }
+}
+
 static bool is_built_as_reference(const ls_side_spec *side, const ls_job *job) {
     /* Shards are judged against the very same build, so that --exact tests batch invariance. */
     const bool is_one_build = ls_job_has(job, LS_OPT_SPLIT) && !ls_job_has(job, LS_OPT_CAND) &&
@@ -61,8 +72,10 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
     if (project && !(out->project = ls_absolute_name(project->folder, project->value)))
         return ls_fail_memory(error);
     ls_job_collect(&out->globals, job, LS_OPT_GLOBAL);
+    add_pointees(&out->pointees, job);
     out->file = ls_absolute_name(side->folder, side->target);
-    if (!out->file || out->flags.failed || out->with.failed || out->globals.failed)
+    if (!out->file || out->flags.failed || out->with.failed || out->globals.failed ||
+        out->pointees.failed)
         return ls_fail_memory(error);
 
     const ls_setting *compiler =
@@ -80,6 +93,7 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
     options->flags = ls_words_list(&out->flags);
     options->with = ls_words_list(&out->with);
     options->globals = ls_words_list(&out->globals);
+    options->pointees = ls_words_list(&out->pointees);
     options->cache = cache;
     options->setup = ls_job_text(job, LS_OPT_SETUP);
     const ls_setting *runner =
@@ -95,6 +109,7 @@ void ls_side_build_clear(ls_side_build *build) {
     ls_words_clear(&build->flags);
     ls_words_clear(&build->with);
     ls_words_clear(&build->globals);
+    ls_words_clear(&build->pointees);
     free(build->project);
     free(build->file);
     *build = (ls_side_build){0};

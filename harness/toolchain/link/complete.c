@@ -156,14 +156,17 @@ static ls_status provide(completion *job, const ls_words *missing, ls_error *err
 
 /* A weak reference takes no member out of an archive, and is never called undefined. */
 static ls_status add_optional(completion *job, ls_error *error) {
-    LS_AUTO(char) *flag = ls_format("-Wl,-u,%s", job->unit.optional);
-    ls_words_add(&job->parts->flags, flag);
-    if (!job->unit.side || !job->unit.side->project) return LS_OK;
     LS_AUTO_WORDS defined = {0}, wanted = {0};
     for (const char *const *object = ls_words_list(&job->parts->objects); *object; object++)
         if (!ls_is_shared_library(*object))
             LS_TRY(ls_symbols_defined(&defined, NULL, *object, error));
-    if (ls_list_contains(ls_words_list(&defined), job->unit.optional)) return LS_OK;
+    if (ls_list_contains(ls_words_list(&defined), job->unit.optional)) {
+        /* Only now, as this makes the reference a strong one. */
+        LS_AUTO(char) *flag = ls_format("-Wl,-u,%s", job->unit.optional);
+        ls_words_add(&job->parts->flags, flag);
+        return LS_OK;
+    }
+    if (!job->unit.side || !job->unit.side->project) return LS_OK;
     ls_words_add(&wanted, job->unit.optional);
     if (wanted.failed) return ls_fail_memory(error);
     return ls_project_provide(job->parts, &job->obstacle, job->unit.side, &wanted, error);
