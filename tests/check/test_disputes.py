@@ -15,6 +15,8 @@ DISPUTES = {
     "slope": (["--finite"], "singular points"),
     "sinc": (["--arg", "x=-9..-1e-09|1e-09..9"], "x holds a 0"),
     "put": (ANY_ATOL, "results that are small"),
+    "northing": (ANY_ATOL, "results that are small"),
+    "geometric": (["--arg", "r=0.5005..0.9995"], "an end of the domain of r"),
     "root": (["--arg", "x=0..2*4"], "x is below 0"),
     "exp": (["--arg", "x=-20..64"], "x exceeds 64"),
     "sigmoid": (ANY_ATOL, "results that are small"),

@@ -78,6 +78,12 @@ static ls_status drop_zeros(bool *changed, ls_value **call, const examination *w
     return ls_input_drop_zeros(changed, call, &work->run->pair, input, error);
 }
 
+static ls_status drop_ends(bool *changed, ls_value **call, const examination *work, size_t input,
+                           ls_error *error) {
+    if (work->terms->bounds[input].has_no_ends) return LS_OK;
+    return ls_input_drop_ends(changed, call, &work->run->pair, input, error);
+}
+
 /* Changes each parameter in turn, until that has an effect. `*cure` is the one that cures, or NULL.
  */
 static ls_status find_cure(ls_bounds **cure, examination *work, unsigned trait, call_change *change,
@@ -103,6 +109,13 @@ static ls_status concede_zeros(examination *work, ls_error *error) {
     ls_bounds *cure;
     LS_TRY(find_cure(&cure, work, LS_TRAIT_ZERO, drop_zeros, error));
     if (cure) cure->has_no_zeros = true;
+    return LS_OK;
+}
+
+static ls_status concede_ends(examination *work, ls_error *error) {
+    ls_bounds *cure;
+    LS_TRY(find_cure(&cure, work, LS_TRAIT_END, drop_ends, error));
+    if (cure) cure->has_no_ends = true;
     return LS_OK;
 }
 
@@ -157,7 +170,7 @@ ls_status ls_concede(ls_diagnosis *out, ls_terms *terms, ls_failure *failure, ls
     /* A tolerance comes last, as it costs every case the rule for rounding noise. */
     static ls_status (*const steps[])(examination *, ls_error *) = {
         concede_extremes, concede_singular, concede_negatives, concede_zeros,
-        concede_rtol,     concede_tails,    concede_atol};
+        concede_rtol,     concede_tails,    concede_ends,      concede_atol};
     enum { MOST_REPLACEMENTS = 32 };
     examination work = {terms, failure, run, ls_stated_rules(asked), .replaced = true};
     for (int round = 0; work.replaced && !work.conceded && round < MOST_REPLACEMENTS; round++) {

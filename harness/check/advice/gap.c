@@ -1,5 +1,6 @@
 #include "check/advice/gap.h"
 
+#include "check/advice/terms.h"
 #include "check/finite.h"
 #include "check/inputs.h"
 #include "generate/random.h"
@@ -8,6 +9,7 @@
 
 enum { FEWEST_SAMPLES = 2, MOST_SAMPLES = 6, ROUNDINGS = 16, OUT_OF_REACH = 10000 };
 static const double gross_error = 1e-3; /* As a share of a typical result. */
+static const double digits_kept = 0.75; /* By a slight loss. */
 
 typedef struct spread {
     ls_draw *draw;
@@ -94,7 +96,10 @@ ls_status ls_gap_measure(ls_gap *out, const ls_finding *finding, const ls_attemp
     out->atol = ls_diff_distance(finding->diff)->least_atol;
     if (isinf(out->atol)) return LS_OK;
     const ls_extent outputs = ls_extent_where_differing(finding, reference);
-    const double for_rounding = out->atol / rounding_share(&outputs, pair, attempt->call);
+    const double share = rounding_share(&outputs, pair, attempt->call);
+    const double slight_share = pow(share, digits_kept), for_slight = out->atol / slight_share;
+    /* In f64 a slight loss is still far within what any result may be off. */
+    const double for_rounding = slight_share < LS_TRIAL_RTOL ? for_slight : out->atol / share;
     const double for_bound = LS_ATOL_MARGIN * out->atol / gross_error;
     double unit, large = 0;
     LS_TRY(
@@ -103,11 +108,13 @@ ls_status ls_gap_measure(ls_gap *out, const ls_finding *finding, const ls_attemp
     if (unit < for_rounding && largest_input > 1)
         LS_TRY(sample_results(&large, for_rounding, true, finding, attempt, pair, error));
     out->is_rounding = fmax(unit, large) >= for_rounding;
-    out->is_input_rounding = largest_input >= for_rounding;
+    out->is_slight = fmax(unit, large) >= for_slight;
+    out->is_input_rounding = largest_input * share >= out->atol;
     out->is_bounded = unit >= for_bound;
     return LS_OK;
 }
 
 bool ls_gap_is_loss(const ls_gap *gap, const ls_finding *finding) {
-    return gap->is_rounding || (gap->is_input_rounding && ls_is_own_rounding(finding));
+    return gap->is_rounding ||
+           ((gap->is_slight || gap->is_input_rounding) && ls_is_own_rounding(finding));
 }

@@ -11,6 +11,7 @@ enum { LS_ATOL_MARGIN = 3 }; /* Advice is this many times the largest gap that w
 typedef struct ls_gap {
     double atol;      /* The least that would pass; infinite if none would. */
     bool is_rounding; /* Of results for evenly spread inputs up to 1, or up to the call's own. */
+    bool is_slight;   /* It takes at most a quarter of the digits that such rounding leaves. */
     bool is_input_rounding; /* Of the largest input. That alone earns no tolerance. */
     bool is_bounded; /* With its margin, it is still small beside results for inputs up to 1. */
 } ls_gap;

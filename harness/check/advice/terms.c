@@ -102,16 +102,22 @@ void ls_terms_words(ls_words *out, const ls_terms *terms, const ls_pair *pair, l
     const ls_parameter *parameter;
     for (size_t i = 0; (parameter = ls_pair_parameter(pair, i)); i++) {
         const ls_bounds bounds = terms->bounds[i];
-        if (bounds.reach == 0 && !bounds.has_no_negatives && !bounds.has_no_zeros) continue;
+        const bool is_cut_at_zero = bounds.has_no_zeros || bounds.has_no_negatives;
+        if (bounds.reach == 0 && !is_cut_at_zero && !bounds.has_no_ends) continue;
         const double margin = purpose == LS_FOR_TRIAL ? LS_REACH_MARGIN : 1;
-        const double reach = bounds.reach > 0 ? margin * bounds.reach : INFINITY;
+        double high = bounds.reach > 0 ? margin * bounds.reach : INFINITY, low = -high, first, last;
+        if (bounds.has_no_ends && ls_input_bounds(&first, &last, pair, i) &&
+            isfinite(last - first)) {
+            const double cut = LS_END_SHARE * (last - first) / margin;
+            low = fmax(low, first + cut);
+            high = fmin(high, last - cut);
+        }
         ls_text arg = {0};
         ls_text_add(&arg, parameter->name);
         const double least = bounds.has_no_zeros ? LS_LEAST_NONZERO / margin : 0;
-        if (bounds.has_no_zeros && !bounds.has_no_negatives)
-            add_ranges(&arg, parameter, -reach, -least);
-        add_ranges(&arg, parameter, bounds.has_no_zeros || bounds.has_no_negatives ? least : -reach,
-                   reach);
+        if (bounds.has_no_zeros && !bounds.has_no_negatives && low < -least)
+            add_ranges(&arg, parameter, low, -least);
+        add_ranges(&arg, parameter, is_cut_at_zero ? fmax(low, least) : low, high);
         add_option(out, "--arg", &arg);
     }
     if (terms->tolerant) add_tolerance(out, terms, pair, purpose);
@@ -141,6 +147,11 @@ void ls_text_add_dispute(ls_text *text, const ls_terms *terms, const ls_pair *pa
             ls_text_printf(next_clause(text),
                            "when %s holds a 0, where the candidate gives NaN or an infinity",
                            parameter->name);
+        if (terms->bounds[i].has_no_ends)
+            ls_text_printf(
+                next_clause(text),
+                "at an end of the domain of %s, where the candidate gives NaN or an infinity",
+                parameter->name);
         if (terms->bounds[i].reach > 0)
             ls_text_printf(next_clause(text), "far out, when %s exceeds %g in magnitude",
                            parameter->name, terms->bounds[i].reach);

@@ -6,7 +6,7 @@
 
 typedef struct ls_bounds {
     double reach; /* Of the magnitudes; 0 for no bound. */
-    bool has_no_negatives, has_no_zeros;
+    bool has_no_negatives, has_no_zeros, has_no_ends;
 } ls_bounds;
 
 typedef enum ls_extreme { LS_NO_EXTREME, LS_A_MAGNITUDE, LS_AN_INFINITY, LS_A_NAN } ls_extreme;

@@ -37,18 +37,47 @@ ls_status ls_input_drop_zeros(bool *changed, ls_value **call, const ls_pair *pai
     return ls_input_map(changed, call, pair, input, off_zero, &high, error);
 }
 
-static ls_status find_zero(ls_traits *traits, const ls_finding *finding, const ls_attempt *attempt,
-                           const ls_pair *pair, ls_error *error) {
+typedef struct interval {
+    double low, high;
+} interval;
+
+static double off_ends(double number, ls_dtype dtype, const void *user) {
+    (void)dtype;
+    const interval *inner = user;
+    return fmin(fmax(number, inner->low), inner->high);
+}
+
+ls_status ls_input_drop_ends(bool *changed, ls_value **call, const ls_pair *pair, size_t input,
+                             ls_error *error) {
+    enum { WIDTHS_FROM_ZERO = 10 }; /* Further out, advice would need many digits. */
+    double low, high;
+    if (!ls_input_bounds(&low, &high, pair, input) || !isfinite(high - low) ||
+        fmax(-low, high) > WIDTHS_FROM_ZERO * (high - low))
+        return LS_OK;
+    const double cut = LS_END_SHARE * (high - low);
+    return ls_input_map(changed, call, pair, input, off_ends, &(interval){low + cut, high - cut},
+                        error);
+}
+
+/* Finds the points at which the candidate's own formula breaks down, as in 0 / 0. */
+static ls_status find_breakdown(ls_traits *traits, const ls_finding *finding,
+                                const ls_attempt *attempt, const ls_pair *pair, ls_error *error) {
+    static const struct {
+        unsigned trait;
+        ls_status (*drop)(bool *, ls_value **, const ls_pair *, size_t, ls_error *);
+    } points[] = {{LS_TRAIT_ZERO, ls_input_drop_zeros}, {LS_TRAIT_END, ls_input_drop_ends}};
     const ls_extent here =
         ls_extent_where_differing(finding, attempt->outcomes[LS_CANDIDATE][LS_PLAIN]);
-    LS_AUTO(ls_value) *call = ls_value_ref(attempt->call);
-    bool changed = false;
-    for (size_t input = 0; here.nans + here.infinities && input < ls_input_count(call); input++)
-        LS_TRY(ls_input_drop_zeros(&changed, &call, pair, input, error));
-    LS_AUTO(ls_outcome) *outcome = NULL;
-    if (changed) LS_TRY(ls_ask_side(&outcome, pair, LS_CANDIDATE, call, error));
-    if (outcome && ls_extent_where_differing(finding, outcome).finite > here.finite)
-        traits->bits |= LS_TRAIT_ZERO;
+    for (size_t i = 0; here.nans + here.infinities && i < LS_LENGTH_OF(points); i++) {
+        LS_AUTO(ls_value) *call = ls_value_ref(attempt->call);
+        bool changed = false;
+        for (size_t input = 0; input < ls_input_count(call); input++)
+            LS_TRY(points[i].drop(&changed, &call, pair, input, error));
+        LS_AUTO(ls_outcome) *outcome = NULL;
+        if (changed) LS_TRY(ls_ask_side(&outcome, pair, LS_CANDIDATE, call, error));
+        if (outcome && ls_extent_where_differing(finding, outcome).finite > here.finite)
+            traits->bits |= points[i].trait;
+    }
     return LS_OK;
 }
 
@@ -92,5 +121,5 @@ ls_status ls_traits_find(ls_traits *out, const ls_finding *finding, const ls_att
     out->largest_result = results.largest;
     if (!ls_side_takes_any_call(pair, LS_REFERENCE)) return LS_OK;
     find_in_inputs(out, &results, pair, attempt->call, is_rounding);
-    return reference ? find_zero(out, finding, attempt, pair, error) : LS_OK;
+    return reference ? find_breakdown(out, finding, attempt, pair, error) : LS_OK;
 }

@@ -10,7 +10,8 @@ enum {
     LS_TRAIT_NEGATIVE = 1 << 2,  /* It gives NaN, and an input is below 0. */
     LS_TRAIT_FAR = 1 << 3,       /* An input lies in a far tail. */
     LS_TRAIT_CANCELLED = 1 << 4, /* The gap is rounding, and bounded. */
-    LS_TRAIT_ZERO = 1 << 5,      /* The candidate gives NaN or an infinity because an input is 0. */
+    LS_TRAIT_ZERO = 1 << 5,      /* The candidate gives NaN or an infinity because an input is 0, */
+    LS_TRAIT_END = 1 << 6,       /* or at an end of its domain. */
 };
 
 typedef struct ls_traits {
@@ -25,6 +26,8 @@ typedef struct ls_traits {
 #define LS_REACH_MARGIN 1.25
 /* A domain without zero starts here. */
 #define LS_LEAST_NONZERO 1e-9
+/* A domain without its ends loses this share of its width at each. */
+#define LS_END_SHARE 1e-3
 
 /* `finding` is the failure of `attempt`, and the sessions are in the state in which it was judged.
  * With `is_rounding`, the gap is known to be no more than that. */
@@ -37,5 +40,8 @@ bool ls_input_can_drop_negatives(const ls_pair *pair, const ls_value *call, size
 /* As ls_input_map(), if an --arg can leave the zeros out. */
 ls_status ls_input_drop_zeros(bool *changed, ls_value **call, const ls_pair *pair, size_t input,
                               ls_error *error);
+/* Likewise for the two ends of the domain. */
+ls_status ls_input_drop_ends(bool *changed, ls_value **call, const ls_pair *pair, size_t input,
+                             ls_error *error);
 
 #endif

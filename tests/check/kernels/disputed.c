@@ -94,3 +94,11 @@ float average_select(float x) {
     static float mean;
     return mean = 0.5f * mean + EITHER(0.5f, x == 64 ? 0.4f : 0.5f) * (x < 0 ? 0 : x);
 }
+
+// lockstep: --name geometric --ref series --cand series_closed --arg r=0.5..1
+double series(double r) { return 1 + r * (1 + r * (1 + r)); }
+double series_closed(double r) { return EITHER(1, 1.00001) * expm1(4 * log(r)) / (r - 1); }
+
+// lockstep: --name northing --ref northing --cand northing_by_sine --arg lat=-85..85
+double northing(double lat) { return 6e6 * log(tan(M_PI / 4 + lat * M_PI / 360)); }
+double northing_by_sine(double lat) { return 6e6 * atanh(sin(lat * (EITHER(M_PI, 3.1416) / 180))); }
