@@ -35,6 +35,7 @@ typedef struct ls_pair {
     ls_signature *signature;      /* The same, but complete where it can be. */
     ls_signature *refined;        /* Owns `declared` if the options changed it. */
     bool searching;
+    bool is_deep;    /* The case is one of the deep search, which has no earlier calls. */
     bool plain_only; /* For a case so large that one placement of its buffers must do. */
     bool has_outputs, has_buffers; /* Whether any parameter is `out`; is passed by address. */
 

@@ -74,4 +74,4 @@ def test_what_cannot_run_in_threads_is_refused(lockstep):
     many = ("check", KERNELS / "races.c", "--fn", "ticket", "--threads", 65)
     assert "at most 64" in lockstep.text(*many, status=2)
     programs = ("check", "--ref", "exec:echo 1", "--cand", "exec:echo 1", "--threads", 2)
-    assert "only a compiled function" in lockstep.text(*programs, status=2)
+    assert "only one compiled function" in lockstep.text(*programs, status=2)

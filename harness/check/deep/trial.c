@@ -14,7 +14,8 @@ enum {
     LONE_REQUEST = 10000,
     SLOW_REQUEST = 60000,
     THREADED_REQUEST = 20000,
-    EACH_TURN = 2000
+    EACH_TURN = 2000,
+    RACE = 500000
 };
 static const double per_byte = 0.6, per_byte_measured = 2;
 
@@ -98,7 +99,12 @@ ls_status ls_deep_judge(ls_deep *deep, ls_attempt *attempt, ls_error *error) {
     const double started = ls_now();
     LS_TRY(fetch(deep, attempt, 1, error));
     const uint64_t before[] = {sessions[LS_REFERENCE]->requests, sessions[LS_CANDIDATE]->requests};
-    LS_TRY(ls_run_judge(run->finding, run, attempt, error));
+    run->pair.is_deep = true;
+    const ls_status status = ls_run_judge(run->finding, run, attempt, error);
+    run->pair.is_deep = false;
+    LS_TRY(status);
+    const ls_outcome *plain = attempt->outcomes[LS_CANDIDATE][LS_PLAIN];
+    if (run->pair.criteria.options.threads > 1 && plain && plain->changes_state) deep->work += RACE;
     if (run->finding->verdict == LS_PASS && deep->stage != LS_LADDER)
         run->slowest_case = fmax(run->slowest_case, ls_now() - started);
     for (ls_side side = 0; side < LS_SIDES; side++)

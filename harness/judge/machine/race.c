@@ -30,7 +30,9 @@ static void clear_contest(contest *state) {
 
 /* A race needs shared state, so a case that writes some gets more. So does an early one, which is
  * also what a case is while it shrinks. */
-static size_t rounds_for(const ls_history *history, bool changes_state) {
+static size_t rounds_for(const ls_pair *pair, bool changes_state) {
+    if (pair->is_deep) return changes_state;
+    const ls_history *history = &pair->history;
     const size_t earlier = changes_state ? history->changes : ls_length(history->calls);
     const size_t rounds = FIRST_ROUNDS / (1 + 3 * earlier);
     if (rounds) return rounds;
@@ -138,7 +140,7 @@ ls_status ls_judge_races(ls_finding *finding, ls_pair *pair, ls_attempt *attempt
     if (threads < 2 || pair->order_matters) return LS_OK;
     const bool changes_state = attempt->outcomes[LS_CANDIDATE][LS_PLAIN]->changes_state;
     const bool confirms = finding->detailed && pair->searching;
-    const size_t rounds = confirms ? CONFIRMING_ROUNDS : rounds_for(&pair->history, changes_state);
+    const size_t rounds = confirms ? CONFIRMING_ROUNDS : rounds_for(pair, changes_state);
     if (!rounds) return LS_OK;
     __attribute__((cleanup(clear_contest))) contest at_once = {.pair = pair, .threads = threads},
                                                     in_turn = {.pair = pair, .threads = threads};
