@@ -148,7 +148,9 @@ static ls_status read_leaf(cursor *at, const ls_value *value) {
     const ls_dtype dtype = number_dtype(value);
     const size_t size = ls_dtype_size(dtype);
     const char *data = ls_tensor_data(dense);
-    for (size_t i = 0; i < leaf->count; i++) numbers[i] = ls_element_load(dtype, data + i * size);
+    if (dtype == LS_F64) memcpy(numbers, data, leaf->count * size);
+    for (size_t i = 0; dtype != LS_F64 && i < leaf->count; i++)
+        numbers[i] = ls_element_load(dtype, data + i * size);
     return LS_OK;
 }
 
@@ -181,7 +183,8 @@ static ls_value *written_leaf(cursor *at) {
         ls_tensor_unfilled(ls_tensor_dtype(like), ls_tensor_rank(like), ls_tensor_shape(like));
     const size_t size = ls_dtype_size(leaf->dtype);
     char *data = ls_tensor_data(tensor);
-    for (size_t i = 0; tensor && i < leaf->count; i++) {
+    if (tensor && leaf->dtype == LS_F64) memcpy(data, numbers, leaf->count * size);
+    for (size_t i = 0; tensor && leaf->dtype != LS_F64 && i < leaf->count; i++) {
         ls_element_store(leaf->dtype, data + i * size, numbers[i]);
         numbers[i] = ls_element_load(leaf->dtype, data + i * size);
     }

@@ -33,8 +33,21 @@ static bool offer_fresh(ls_shrinking *work, ls_sizer *sizer, ls_draw *draw, int6
            ls_shrinking_offer(work, ls_call_like(work->call, ls_args_copy(call), work->signature));
 }
 
+static bool can_be_smaller(const ls_shrinking *work) {
+    LS_AUTO(ls_value) *flat = ls_flat_args(work->signature, ls_call_args(work->call));
+    for (size_t i = 0; flat && i < ls_signature_total(work->signature); i++) {
+        const ls_parameter *parameter = &work->signature->parameters[i];
+        if (!parameter->is_size) continue;
+        LS_AUTO(ls_domain) *domain = ls_domain_of_size(parameter, flat);
+        if (domain && domain->count && ls_domain_hull(domain).low < ls_domain_hull(domain).high)
+            return true;
+    }
+    return false;
+}
+
 bool ls_shrink_afresh(ls_shrinking *work) {
     static const int64_t ceilings[] = {2, 3, 4, 8, 16};
+    if (!can_be_smaller(work)) return false;
     LS_AUTO(ls_draw) *draw = ls_draw_new();
     LS_AUTO(ls_sizer) *sizer = NULL;
     /* Recorded cases can be shrunk even where none can be generated. */

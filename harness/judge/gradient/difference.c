@@ -1,5 +1,6 @@
 #include "judge/gradient/difference.h"
 
+#include "compare/kernel/kernel.h"
 #include "value/tensor.h"
 #include <float.h>
 #include <gsl/gsl_deriv.h>
@@ -89,8 +90,10 @@ static ls_status sample(bool *found, stencil_runs *runs, ls_point *point, const 
         for (size_t j = 0; j < point->inputs.count; j++)
             point->moved[j] = point->x[j] + stencil[s] * runs->steps[j];
         LS_TRY(ls_point_moved_call(&runs->calls[s], point));
+        double residual = 0;
         for (size_t j = 0; j < point->inputs.count; j++)
-            runs->residuals[s] -= finite_or_zero(gradients[j]) * (point->moved[j] - point->x[j]);
+            residual -= finite_or_zero(gradients[j]) * (point->moved[j] - point->x[j]);
+        runs->residuals[s] = residual;
         requests[s] = point->request;
         requests[s].call = runs->calls[s];
     }
@@ -98,9 +101,11 @@ static ls_status sample(bool *found, stencil_runs *runs, ls_point *point, const 
         ls_pair_run(point->pair, point->side, requests, LS_STENCIL, runs->outcomes, point->error));
     for (size_t s = 0; s < LS_STENCIL; s++) {
         LS_TRY(ls_point_read_outputs(point->samples[s], found, point, runs->outcomes[s]));
+        double residual = runs->residuals[s];
         for (size_t k = 0; *found && k < point->outputs.count; k++)
             if (point->weights[k] != 0)
-                runs->residuals[s] += point->weights[k] * (point->samples[s][k] - point->y[k]);
+                residual += point->weights[k] * (point->samples[s][k] - point->y[k]);
+        runs->residuals[s] = residual;
         *found = *found && isfinite(runs->residuals[s]);
         if (!*found) break;
     }
@@ -136,7 +141,7 @@ static void add_output(errors *sum, const ls_point *point, size_t k, double epsi
         const double up = samples[s][k] - point->y[k], down = samples[s + 1][k] - point->y[k];
         odd[s] = (up - down) / (2 * stencil[s]);
         even[s] = (up + down) / stencil[s];
-        movement = fmax(movement, fmax(fabs(up), fabs(down)));
+        movement = ls_larger(fabs(up), ls_larger(fabs(down), movement));
     }
     const double size = fabs(point->y[k]) + movement;
     const double rounding = epsilon * size / 2 + point->rounding[k] / 2;
@@ -144,7 +149,7 @@ static void add_output(errors *sum, const ls_point *point, size_t k, double epsi
      * to a step of 0, vanish unless its slope jumps. */
     const double truncation = (odd[WHOLE] - 5 * odd[HALF] + 4 * odd[QUARTER]) / 3;
     const double jump = (even[WHOLE] - 10 * even[HALF] + 16 * even[QUARTER]) / 7;
-    const double kink = copysign(fmax(0, fabs(jump) - kink_gain * rounding), jump);
+    const double kink = copysign(ls_larger(fabs(jump) - kink_gain * rounding, 0), jump);
     const double weight = point->weights[k], squared = weight * weight;
     sum->roughness += squared * (truncation * truncation + kink * kink);
     sum->coherent_kink += weight * kink;

@@ -155,24 +155,33 @@ static double suspicion(const ls_difference *difference, const ls_point *point, 
     return fabs(difference->residual) / allowed_residual(difference, point, position);
 }
 
-/* Halves a range that is known to be off, and follows the worse half first. */
-static ls_status narrow_down(hunt *state, size_t from, size_t to) {
+static ls_status measure(ls_difference *out, const hunt *state, ls_move move) {
+    return ls_difference_take(out, state->point, state->point->gradients[LS_CANDIDATE], move);
+}
+
+/* Halves a range that is off by `residual`, and follows the worse half first. Residuals add up, so
+ * the second half need not be measured where the first has nearly all of it, or nearly none. */
+static ls_status narrow_down(hunt *state, size_t from, size_t to, double residual) {
     if (to - from == 1) return examine(state, from);
-    ls_point *point = state->point;
+    const ls_point *point = state->point;
     const size_t middle = from + (to - from) / 2;
     const ls_move halves[] = {{state->rung, from, middle}, {state->rung, middle, to}};
-    double suspicions[2];
-    for (size_t i = 0; i < 2; i++) {
-        ls_difference difference;
-        LS_TRY(ls_difference_take(&difference, point, point->gradients[LS_CANDIDATE], halves[i]));
-        suspicions[i] = suspicion(&difference, point, halves[i].from);
-    }
-    const size_t worse = suspicions[1] > suspicions[0];
-    LS_TRY(narrow_down(state, halves[worse].from, halves[worse].to));
-    const bool goes_on =
-        state->result->outcome != LS_GRADIENT_WRONG && state->dead_ends < DEAD_ENDS;
-    return goes_on && suspicions[!worse] > 1
-               ? narrow_down(state, halves[!worse].from, halves[!worse].to)
+    ls_difference parts[2];
+    LS_TRY(measure(&parts[0], state, halves[0]));
+    parts[1] = (ls_difference){.residual = residual - parts[0].residual};
+    const double first = fabs(parts[0].residual), rest = fabs(parts[1].residual);
+    const bool is_plain =
+        fmax(first, rest) > dwarfing * (fmin(first, rest) + allowed_residual(parts, point, from));
+    if (!is_plain) LS_TRY(measure(&parts[1], state, halves[1]));
+    const size_t worse = is_plain
+                             ? rest > first
+                             : suspicion(&parts[1], point, middle) > suspicion(parts, point, from);
+    LS_TRY(narrow_down(state, halves[worse].from, halves[worse].to, parts[worse].residual));
+    if (state->result->outcome == LS_GRADIENT_WRONG || state->dead_ends >= DEAD_ENDS) return LS_OK;
+    if (is_plain && worse == 0) LS_TRY(measure(&parts[1], state, halves[1]));
+    const ls_move other = halves[!worse];
+    return suspicion(&parts[!worse], point, other.from) > 1
+               ? narrow_down(state, other.from, other.to, parts[!worse].residual)
                : LS_OK;
 }
 
@@ -195,10 +204,10 @@ static ls_status screen(hunt *state) {
          state->rung++) {
         ls_difference difference;
         const ls_move move = {state->rung, 0, point->inputs.count};
-        LS_TRY(ls_difference_take(&difference, point, point->gradients[LS_CANDIDATE], move));
+        LS_TRY(measure(&difference, state, move));
         if (suspicion(&difference, point, 0) > 1 && state->dead_ends < DEAD_ENDS) {
             if (!state->dead_ends) LS_TRY(ls_point_measure_rounding(point));
-            LS_TRY(narrow_down(state, move.from, move.to));
+            LS_TRY(narrow_down(state, move.from, move.to, difference.residual));
             if (result->outcome == LS_GRADIENT_WRONG) return LS_OK;
             /* An error that was seen and let pass bounds what this step can claim to see. */
             difference.tolerance += fabs(difference.residual);
