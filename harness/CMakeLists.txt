@@ -31,7 +31,7 @@ add_library(lockstep::lockstep ALIAS lockstep)
 target_link_libraries(lockstep PRIVATE lockstep_objects)
 target_include_directories(lockstep INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_options(lockstep PRIVATE LINKER:--as-needed)
+target_link_options(lockstep PRIVATE LINKER:--as-needed LINKER:-Bsymbolic-functions)
 lockstep_sanitizers(lockstep)
 add_dependencies(lockstep lockstep_helpers)
 set_target_properties(lockstep PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0

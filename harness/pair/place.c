@@ -225,6 +225,13 @@ static ls_status require_named_globals(const collector *into) {
     return LS_OK;
 }
 
+static bool may_have_written(const collector *into) {
+    for (size_t i = 0; ls_pair_parameter(into->pair, i); i++)
+        if (ls_pair_parameter(into->pair, i)->direction != LS_IN) return true;
+    return into->outcomes[LS_REFERENCE]->after != into->request->call ||
+           into->outcomes[LS_CANDIDATE]->after != into->request->call;
+}
+
 ls_status ls_places_collect(ls_places *places, const ls_pair *pair, const ls_request *request,
                             const ls_outcome *reference, const ls_outcome *candidate,
                             ls_error *error) {
@@ -241,7 +248,8 @@ ls_status ls_places_collect(ls_places *places, const ls_pair *pair, const ls_req
                !(type && type->kind == LS_TYPE_VOID)) {
         LS_TRY(add_result(&into, ls_side_has(pair, LS_REFERENCE, LS_IS_PROGRAM)));
     }
-    if (pair->criteria.options.aspects & LS_CHECK_ARGUMENTS && !sequence) {
+    if (pair->criteria.options.aspects & LS_CHECK_ARGUMENTS && !sequence &&
+        may_have_written(&into)) {
         LS_TRY(add_section(&into, LS_IN_ARGS, add_argument));
         LS_TRY(add_section(&into, LS_IN_KWARGS, add_argument));
     }

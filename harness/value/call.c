@@ -22,18 +22,22 @@ ls_value *ls_call_of(size_t count, ls_value *const *args) {
                               ls_container_for(LS_DICT, 0));
 }
 
-/* A call that was built here has its own keys in their usual places, which saves hashing. */
-static ls_value *part_of(const ls_value *dict, size_t usual, const ls_value *key, ls_kind kind) {
-    const ls_entry *entry = &dict->container.entries[usual];
-    ls_value *part = entry->key == key ? entry->item : ls_lookup(dict, key);
+static ls_value *part_of(const ls_value *dict, const ls_value *key, ls_kind kind) {
+    ls_value *part = ls_lookup(dict, key);
     return part && part->kind == kind ? part : NULL;
 }
 
+/* A call that was built here has its own keys in their usual places, which saves hashing. */
 static ls_value *call_part(const ls_value *call, size_t wanted) {
     if (ls_value_kind(call) != LS_DICT || call->container.count != PART_COUNT) return NULL;
-    ls_value *const parts[] = {part_of(call, ARGS, &args_key, LS_TUPLE),
-                               part_of(call, KWARGS, &kwargs_key, LS_DICT),
-                               part_of(call, GLOBALS, &globals_key, LS_DICT)};
+    const ls_entry *usual = call->container.entries;
+    if (usual[ARGS].key == &args_key && usual[KWARGS].key == &kwargs_key &&
+        usual[GLOBALS].key == &globals_key && usual[ARGS].item->kind == LS_TUPLE &&
+        usual[KWARGS].item->kind == LS_DICT && usual[GLOBALS].item->kind == LS_DICT)
+        return usual[wanted].item;
+    ls_value *const parts[] = {part_of(call, &args_key, LS_TUPLE),
+                               part_of(call, &kwargs_key, LS_DICT),
+                               part_of(call, &globals_key, LS_DICT)};
     return parts[ARGS] && parts[KWARGS] && parts[GLOBALS] ? parts[wanted] : NULL;
 }
 

@@ -122,8 +122,9 @@ const ls_host_job *ls_host_next_job(void) {
 }
 
 void ls_host_clear_output(void) {
-    if (output != STDERR_FILENO && lseek(output, 0, SEEK_CUR) > 0 && ftruncate(output, 0) == 0)
-        lseek(output, 0, SEEK_SET);
+    if (output == STDERR_FILENO || lseek(output, 0, SEEK_CUR) <= 0) return;
+    if (ls_board) ls_board->has_printed = true;
+    if (ftruncate(output, 0) == 0) lseek(output, 0, SEEK_SET);
 }
 
 void ls_host_trim_output(void) {

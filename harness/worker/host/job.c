@@ -16,7 +16,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { SCRIBBLED_STACK = 1 << 14 };
+enum { SCRIBBLED_STACK = 1 << 14, SHORT_BATCH = 16 };
 #define FNV_BASIS UINT64_C(0xCBF29CE484222325)
 #define FNV_PRIME UINT64_C(0x100000001B3)
 
@@ -37,7 +37,9 @@ typedef struct call {
 } call;
 
 void ls_job_begin(const ls_host_job *job) {
-    ls_host_clear_output();
+    /* It takes a system call, which code that has never printed is spared in a long batch. */
+    if (ls_board->has_printed || ls_board->finished == 0 || ls_board->job_count <= SHORT_BATCH)
+        ls_host_clear_output();
     ls_board->pass = LS_HOST_FORWARD;
     ls_board->timeout = job->timeout;
     ls_board->serial++;

@@ -51,8 +51,21 @@ void ls_modes_enter(ls_host_reply *reply, ls_host_rounding rounding) {
     reply->modes_before = current_modes();
 }
 
+static void restore_baseline(void) {
+#if defined(__x86_64__)
+    /* The x87 unit is slow to set, and most code leaves it alone. */
+    uint16_t control, status;
+    __asm__ volatile("fnstcw %0; fnstsw %1" : "=m"(control), "=m"(status));
+    if (control == baseline.__control_word && (status & FE_ALL_EXCEPT) == 0) {
+        _mm_setcsr(baseline.__mxcsr);
+        return;
+    }
+#endif
+    fesetenv(&baseline);
+}
+
 void ls_modes_leave(ls_host_reply *reply) {
     reply->modes_after = current_modes();
     reply->overflowed = fetestexcept(FE_OVERFLOW) != 0;
-    fesetenv(&baseline);
+    restore_baseline();
 }

@@ -321,6 +321,7 @@ typedef struct ls_host_board {
     bool is_connected; /* It has started, under whatever runs it. */
     uint32_t pass;
     bool keeps_threads; /* Calls leave threads running, which no forked process would have. */
+    bool has_printed;
     _Atomic bool batch_is_open;
     _Atomic uint64_t serial; /* Rises at each start and end of a job, so it is odd during one. */
     _Atomic double timeout;  /* Of the job in progress. */
