@@ -150,6 +150,7 @@ def test_a_side_that_cannot_sweep_takes_the_inputs_as_cases(lockstep):
         ((FILE, "--fn", "hash"), "the size n has no domain"),
         ((FILE, "--fn", "hash", "--arg", "n=0..4"), "more than 2^32 inputs"),
         ((FILE, "--fn", "length"), "text is or holds a string"),
+        ((FILE, "--fn", "triple", "--prepare", "triple_by_adding"), "--prepare leaves"),
         (("--ref", "exec:echo 1", "--cand", "exec:echo 1"), "a program has no inputs"),
     ],
 )
