@@ -30,6 +30,9 @@ add_test(NAME examples/corpus
                  --ref "exec:'$<TARGET_FILE:example_language>' run {src}"
                  --cand-build "'$<TARGET_FILE:example_language>' build {src} {out}")
 
+add_test(NAME examples/codec
+         COMMAND lockstep_command check ${CMAKE_CURRENT_SOURCE_DIR}/codec --strict --cases 300)
+
 # Python cannot load a library that was built with the sanitizers.
 if(NOT LOCKSTEP_SANITIZE)
   add_test(NAME examples/pytest COMMAND ${LOCKSTEP_PYTHON} -m pytest -q -p no:cacheprovider
