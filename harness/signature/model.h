@@ -69,12 +69,12 @@ struct ls_type {
     char *obstacle; /* What an unsupported type is, such as "a union". */
     ls_hidden hides;
     char *target;         /* The key in a table of types for what it hides; or NULL. */
-    bool points_to_const; /* Of a hidden pointer. */
     size_t promise;       /* The alignment that an attribute gives to what it points to; or 0. */
     size_t indirections;  /* Arrays of pointers between a pointer and its elements: 1 for `T **`. */
-    bool holds_table;  /* The first of those is the value itself, as in a field `T *planes[3]`. */
-    ls_type *declared; /* The type as C has it, if a contract has changed it; or NULL. */
-    bool is_retyped;   /* An --arg has said what its bytes are. */
+    ls_type *declared;    /* The type as C has it, if a contract has changed it; or NULL. */
+    bool points_to_const; /* Of a hidden pointer. */
+    bool holds_table; /* The first array of pointers is the value itself, as in `T *planes[3]`. */
+    bool is_retyped;  /* An --arg has said what its bytes are. */
 };
 
 /* Wide enough for the bounds of both int64_t and uint64_t. */

@@ -16,7 +16,7 @@ ls_value *ls_pieces_spread(const ls_sequence *sequence, const ls_value *call,
 /* These give an outcome that has returned the one form in which both sides are compared: its result
  * is a dict of the whole's result and outputs, by name. An output holds its valid elements alone.
  */
-ls_status ls_pieces_gather(ls_outcome *of_turns, const ls_sequence *sequence, ls_error *error);
-ls_status ls_whole_gather(ls_outcome *of_whole, const ls_sequence *sequence, ls_error *error);
+ls_status ls_pieces_gather(ls_outcome *outcome, const ls_sequence *sequence, ls_error *error);
+ls_status ls_whole_gather(ls_outcome *outcome, const ls_sequence *sequence, ls_error *error);
 
 #endif

@@ -185,8 +185,9 @@ ls_status ls_signature_of_named(ls_signature **out, const char *text, ls_prototy
     signature->from_c = true;
     LS_TRY(return_nothing(signature, error));
     ls_sequence *sequence = signature->sequence;
-    while (sequence->count < names.functions.count)
+    do {
         LS_TRY(add_step(sequence, &names, read, user, error));
+    } while (sequence->count < names.functions.count);
     LS_TRY(place_object(sequence, error));
     for (size_t i = 0; i < sequence->count; i++)
         LS_TRY(leave_object_out(&sequence->steps[i], error));

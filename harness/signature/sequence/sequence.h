@@ -72,8 +72,8 @@ bool ls_step_is_first_use(const ls_sequence *sequence,
 
 ls_status ls_sequence_copy(ls_sequence **out, const ls_sequence *sequence, ls_error *error);
 void ls_sequence_free(ls_sequence *sequence);
-ls_status ls_sequence_arg(ls_sequence *sequence, const char *spec, ls_error *error);
-ls_status ls_sequence_alias(ls_sequence *sequence, const char *spec, ls_error *error);
+ls_status ls_sequence_arg(ls_sequence *sequence, const char *text, ls_error *error);
+ls_status ls_sequence_alias(ls_sequence *sequence, const char *text, ls_error *error);
 ls_status ls_sequence_learn_types(ls_sequence *sequence, const ls_signature *other,
                                   ls_error *error);
 ls_status ls_sequence_complete(ls_signature *signature, ls_error *error);

@@ -42,7 +42,8 @@ static bool take_turn(sequence *run, uint32_t position, double *seconds) {
     const ls_host_turn *turn = turn_at(run, position);
     const ls_host_job job = job_of(run, turn);
     max_align_t ignored[IGNORED_RESULT_WORDS];
-    ls_turn_call call = {.step = &run->module->steps[turn->step], .seconds = seconds};
+    ls_turn_call call = {.step = &run->module->steps[turn->step]};
+    call.seconds = seconds;
     if (turn->use == LS_HOST_OBJECT_BY_ADDRESS) call.object = &run->object;
     if (turn->use == LS_HOST_OBJECT_BY_VALUE) call.object = run->object;
     if (!pass_of(turn)->result_room) call.result = ignored;
