@@ -87,6 +87,38 @@ static void add_cxx_standard(ls_words *dialect, const ls_toolchain *toolchain) {
     ls_words_add_all(dialect, (const char *[]){LS_PARSE_CXX, standards[row].flag, NULL});
 }
 
+/* gcc's arm_neon.h rests on built-in types, such as __Float32x4_t, that clang does not have. */
+static void add_neon_types(ls_words *dialect) {
+    static const struct {
+        const char *name, *type;
+        int size;
+    } elements[] = {{"Int8", "signed char", 1},
+                    {"Uint8", "unsigned char", 1},
+                    {"Int16", "short", 2},
+                    {"Uint16", "unsigned short", 2},
+                    {"Int32", "int", 4},
+                    {"Uint32", "unsigned", 4},
+                    {"Int64", "long", 8},
+                    {"Uint64", "unsigned long", 8},
+                    {"Poly8", "unsigned char", 1},
+                    {"Poly16", "unsigned short", 2},
+                    {"Poly64", "unsigned long", 8},
+                    {"Float16", "__fp16", 2},
+                    {"Float32", "float", 4},
+                    {"Float64", "double", 8}};
+    enum { HALF_REGISTER = 8, REGISTER = 16 };
+    for (size_t i = 0; i < LS_LENGTH_OF(elements); i++) {
+        const char *name = elements[i].name, *type = elements[i].type;
+        LS_AUTO(char) *scalar = ls_format("-D__%s_t=%s", name, type);
+        if (ls_starts_with(name, "Poly")) ls_words_add(dialect, scalar);
+        for (int size = HALF_REGISTER; size <= REGISTER; size *= 2) {
+            LS_AUTO(char) *vector = ls_format("-D__%sx%d_t=%s __attribute__((vector_size(%d)))",
+                                              name, size / elements[i].size, type, size);
+            ls_words_add(dialect, vector);
+        }
+    }
+}
+
 ls_status ls_dialect_read(ls_words *dialect, const ls_toolchain *toolchain, ls_error *error) {
     /* Types that are built into gcc, each with the macro that announces it. */
     static const char *const types[][2] = {
@@ -101,6 +133,8 @@ ls_status ls_dialect_read(ls_words *dialect, const ls_toolchain *toolchain, ls_e
                                                                              : "-fsigned-char");
     for (size_t i = 0; i < LS_LENGTH_OF(types); i++)
         if (ls_toolchain_macro(toolchain, types[i][0])) ls_words_add(dialect, types[i][1]);
+    if (ls_toolchain_macro(toolchain, "__aarch64__") && !ls_toolchain_is_clang(toolchain))
+        add_neon_types(dialect);
     const char *target = ls_toolchain_target(toolchain);
     LS_AUTO(char) *flag = target ? ls_format("--target=%s", target) : NULL;
     if (target) ls_words_add(dialect, flag);

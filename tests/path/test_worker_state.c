@@ -67,6 +67,15 @@ Test(worker_state, on_the_heap_with_openmp) {
                                     "++*n;\nreturn *n;");
 }
 
+Test(worker_state, another_team_of_threads_is_no_state) {
+    compile_with("-fopenmp");
+    load("#include <omp.h>\n#include <stdlib.h>\n"
+         "int f(int draw) { return draw ? rand() : omp_get_max_threads(); }");
+    rig.request.team = LS_TEAM_ODD;
+    cr_assert_eq(int_of(ls_call(ls_int(0))), 3);
+    cr_assert_not(rig.outcome->changes_state);
+}
+
 Test(worker_state, in_a_global_with_a_thread_pool) {
     assert_counts(
         "#include <pthread.h>\n#include <semaphore.h>\n"

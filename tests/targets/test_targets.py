@@ -1,6 +1,7 @@
 """Functions that are built for another machine, and run in an emulator."""
 
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -164,3 +165,19 @@ def test_requires_asks_the_emulated_cpu(lockstep, on, machine, cpu, feature, is_
 def test_what_cannot_run_is_refused(lockstep, on, compiler, runner, complaint):
     words = "--cand-cc", compiler, *(["--cand-run", runner] if runner else []), *on()[-2:]
     assert complaint in lockstep.text("check", PORTABLE, "--fn", "stop", *words, status=2)
+
+
+def test_a_library_needs_the_compiler_and_runner_of_its_machine(lockstep, on):
+    target = on()
+    library = lockstep.folder / "libsum.so"
+    build = "aarch64-linux-gnu-gcc", "-shared", KERNELS / "sum_aarch64.S", "-o", library
+    subprocess.run(build, check=True)
+    sides = *SUM, f"{library}:sum_asm"
+    assert "is built for aarch64" in lockstep.text("check", *sides, status=2)
+    lockstep.run("check", *sides, *target, status=0)
+
+
+@pytest.mark.no_sanitize
+def test_neon_types_are_read_as_vectors(lockstep, on):
+    sides = KERNELS / "neon_types.c", "--ref", "add", "--cand", "add_neon"
+    catches(lockstep, *sides, *on())

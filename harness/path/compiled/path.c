@@ -482,6 +482,7 @@ ls_status ls_path_library(ls_path **out, const char *library, const char *symbol
     LS_TRY(add_symbols(&texts.own, path, symbol, is_linked, error));
     LS_TRY(adopt_options(path, &options, error));
     LS_TRY((is_linked ? open_linked : open_shared)(path, library, options, error));
+    LS_TRY(ls_target_check_file(path->toolchain, path->file ? path->file : path->library, error));
     LS_TRY(ls_target_check(path->toolchain, error));
     LS_TRY(note_runner(path, error));
     if (is_linked) add_linked_pointees(path, &texts, options.pointees);

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "toolchain/store/inputs.h"
+#include <elf.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -126,4 +128,31 @@ ls_status ls_target_check(const ls_toolchain *toolchain, ls_error *error) {
     return ls_fail(error, LS_E_ARGUMENT,
                    "%s builds for %s, which this machine cannot run without a runner.\n%s",
                    toolchain->compile.items[0], triple_of(toolchain), advice);
+}
+
+ls_status ls_target_check_file(const ls_toolchain *toolchain, const char *file, ls_error *error) {
+    static const struct {
+        Elf64_Half number;
+        const char *macro, *name;
+    } machines[] = {{EM_X86_64, "__x86_64__", "x86_64"},
+                    {EM_AARCH64, "__aarch64__", "aarch64"},
+                    {EM_RISCV, "__riscv", "riscv64"}};
+    LS_AUTO(char) *absolute = ls_file_join(toolchain->folder, file);
+    if (!absolute) return ls_fail_memory(error);
+    Elf64_Ehdr header = {0};
+    const int descriptor = open(absolute, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return LS_OK; /* That is for the loader to report. */
+    const bool is_elf = read(descriptor, &header, sizeof header) == sizeof header &&
+                        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
+    close(descriptor);
+    if (!is_elf || !ls_toolchain_is_like_gcc(toolchain)) return LS_OK;
+    for (size_t i = 0; i < LS_LENGTH_OF(machines); i++)
+        if (header.e_machine == machines[i].number &&
+            !ls_toolchain_macro(toolchain, machines[i].macro))
+            return ls_fail(error, LS_E_ARGUMENT,
+                           "%s is built for %s, but this side's compiler for %s: give --cand-cc or "
+                           "--ref-cc one such as %s-linux-gnu-gcc, and a runner if that is not "
+                           "this machine",
+                           file, machines[i].name, triple_of(toolchain), machines[i].name);
+    return LS_OK;
 }

@@ -10,6 +10,8 @@ bool ls_target_is_foreign(const ls_toolchain *toolchain);
 bool ls_targets_differ(const ls_toolchain *one, const ls_toolchain *other);
 /* Fails, saying what to do, unless a function that it builds can be called with our values. */
 ls_status ls_target_check(const ls_toolchain *toolchain, ls_error *error);
+/* Likewise if the file is an object or a library for another machine than its own. */
+ls_status ls_target_check_file(const ls_toolchain *toolchain, const char *file, ls_error *error);
 /* The name of a program of binutils, such as "objdump", that reads its code; or NULL. */
 char *ls_target_tool(const ls_toolchain *toolchain, const char *tool);
 

@@ -81,7 +81,9 @@ static cJSON *unsupported(CXType type, const char *obstacle) {
 }
 
 cJSON *ls_describe_unread(CXType written) {
-    return unsupported(written, "a type that libclang cannot read");
+    cJSON *json = unsupported(written, "a type that libclang cannot read");
+    cJSON_SetNumberHelper(cJSON_GetObjectItem(json, "size"), 0); /* libclang makes one up. */
+    return json;
 }
 
 /* The letters before the width in the name of its dtype, or NULL. */

@@ -17,9 +17,13 @@ static bool find_setting(setting *out, void *handle, const char *getter, const c
 }
 
 bool ls_openmp_find(void *handle) {
-    return find_setting(&threads, handle, "omp_get_max_threads", "omp_set_num_threads") &&
-           find_setting(&active_levels, handle, "omp_get_max_active_levels",
-                        "omp_set_max_active_levels");
+    const bool is_found =
+        find_setting(&threads, handle, "omp_get_max_threads", "omp_set_num_threads") &&
+        find_setting(&active_levels, handle, "omp_get_max_active_levels",
+                     "omp_set_max_active_levels");
+    /* libgomp allocates at the first change, which in a job would pass for the call's own state. */
+    if (is_found) threads.set(threads.get());
+    return is_found;
 }
 
 static void change(setting *which, int value) {
