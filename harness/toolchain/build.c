@@ -97,7 +97,7 @@ ls_status ls_build(char **out, const ls_toolchain *toolchain, ls_product product
     *out = NULL;
     const ls_step step = {toolchain, product, .unit = unit};
     if (product == LS_PRODUCT_PROGRAM) return build_whole(out, step, NULL, error);
-    if (!is_parsed(unit) || unit.optional || (unit.side && unit.side->project))
+    if (!is_parsed(unit) || unit.sought || (unit.side && unit.side->project))
         return build_in_parts(out, step, error);
     /* One run of the compiler serves most files. A preloaded library may define anything. */
     LS_AUTO_WORDS missing = {0};
@@ -120,7 +120,7 @@ ls_status ls_build_link(char **out, const ls_toolchain *toolchain, ls_product pr
     const ls_step step = {toolchain, product, .objects = objects,
                           .missing = product == LS_PRODUCT_MODULE ? &missing : NULL};
     LS_TRY(ls_step_run(out, &step, error));
-    if (!missing.count && !unit.optional) return LS_OK;
+    if (!missing.count && !unit.sought) return LS_OK;
     free(LS_TAKE(*out));
     LS_AUTO_PARTS parts = {0};
     for (; *objects; objects++) ls_parts_add(&parts, *objects, &ls_language_built);

@@ -17,7 +17,8 @@ typedef struct ls_translation {
     const char *const *exports; /* What the worker seeks by symbol, NULL-terminated; or NULL. */
     /* From ls_toolchain_open(), for its project and the command of its own language; or NULL. */
     const ls_toolchain *side;
-    const char *optional; /* A symbol to link too, if anything defines it; or NULL. */
+    /* Symbols to link too, if its archives or its project define them; NULL-terminated, or NULL. */
+    const char *const *sought;
 } ls_translation;
 
 /* All in one: the unit and the toolchain's further sources, compiled and linked. In the module

@@ -16,6 +16,6 @@ typedef struct ls_step {
     ls_words *missing;
 } ls_step;
 
-ls_status ls_step_run(char **out, const ls_step *step, ls_error *error);
+ls_status ls_step_run(char **out, const ls_step *job, ls_error *error);
 
 #endif

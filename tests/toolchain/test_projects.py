@@ -63,6 +63,21 @@ def test_a_warm_run_builds_nothing_and_sees_a_changed_file(project):
     project.check(*CHECK, status=1)
 
 
+@pytest.mark.parametrize(("candidate", "target"), [("calls", "lib"), ("ffs", "other")])
+def test_the_project_wins_over_the_c_library(lockstep, candidate, target):
+    lockstep.write("ref.c", "int first(int x) { return __builtin_ffs(x); }")
+    lockstep.write("k.c", "int ffs(int);\nint calls(int x) { return ffs(x); }")
+    entries = [
+        {"directory": ".", "file": name, "command": f"cc -fno-builtin -o {owner}.dir/x.o -c {name}"}
+        for name, owner in (("k.c", "lib"), ("own.c", target))
+    ]
+    lockstep.write("compile_commands.json", json.dumps(entries))
+    words = ["-p", ".", "--ref", "ref.c:first", "--cand", f"k.c:{candidate}", "--cases", 30]
+    for fault in (0, 1):
+        lockstep.write("own.c", f"int ffs(int x) {{ return x ? __builtin_ctz(x) + 1 : {fault}; }}")
+        lockstep.check(*words, status=fault)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [(None, "configure the project first"), ("[]", "lists no commands"), ("[{}]", "entry 1")],

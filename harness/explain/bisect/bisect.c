@@ -90,8 +90,10 @@ static ls_status find_steps(ls_words *sets, bisection *b, ls_error *error) {
     LS_TRY(try_steps(&trial, mixer, all, error));
     if (trial != LS_MIXTURE_FAILS)
         return ls_fail(error, LS_E_EMPTY, "%s",
-                       trial == LS_MIXTURE_BROKEN
-                           ? mixer->obstacle.message
+                       trial == LS_MIXTURE_BROKEN ? mixer->obstacle.message
+                       : mixer->candidate->project
+                           ? "the failing input passes once the project's other files are built as "
+                             "for the reference, so the cause may lie in one of those"
                            : "the failing input passes when it is run again on the same sources");
     if (b->findings.failure_count == 1) LS_TRY(choose_linker(b, error));
     if (b->findings.no_files) {

@@ -44,6 +44,7 @@ static ls_status read_units(ls_mixer *mixer, ls_error *error) {
     if (!(mixer->units = calloc(mixer->unit_count, sizeof *mixer->units)))
         return ls_fail_memory(error);
     mixer->units[0] = unit;
+    mixer->units[0].side = reference_unit.side; /* For the files that a project adds. */
     for (size_t i = 0; i < further->count; i++) mixer->units[i + 1].file = further->items[i];
     if (!are_same_units(mixer, reference_unit.file))
         return ls_fail(error, LS_E_ARGUMENT, "the sides are built from different files");

@@ -26,6 +26,7 @@ void ls_compiled_path_release(ls_path *base) {
     ls_unit_free(path->header);
     ls_signature_free(path->backward);
     ls_words_clear(&path->variables);
+    ls_words_clear(&path->sought);
 }
 
 static ls_path *new_path(const char *name) {
@@ -155,17 +156,26 @@ static ls_status add_function(ls_signature **out, thunks *texts, const ls_compil
 
 typedef struct describing {
     thunks *texts;
-    const ls_compiled_path *path;
+    ls_compiled_path *path;
 } describing;
 
 static ls_status add_named(ls_signature **out, const char *name, void *user, ls_error *error) {
     const describing *work = user;
+    const ls_function *function = find_function(work->path->unit, name);
+    /* The project's definition must run, even if the C library has one too. */
+    if (work->path->toolchain->project && linkage_by_name(work->path) == LS_LINK_BY_NAME &&
+        !(function && function->is_defined))
+        ls_words_add(&work->path->sought, name);
+    if (work->path->sought.failed) return ls_fail_memory(error);
     return add_function(out, work->texts, work->path, name, error);
 }
 
-static void seek_setup(ls_text *thunk, ls_compiled_path *path) {
-    path->seeks_setup = ls_is_identifier(path->setup) && ls_toolchain_is_like_gcc(path->toolchain);
-    if (path->seeks_setup) ls_thunk_add_weak_setup(thunk, path->setup);
+static bool seek_setup(ls_text *thunk, ls_compiled_path *path) {
+    if (!ls_is_identifier(path->setup) || !ls_toolchain_is_like_gcc(path->toolchain)) return false;
+    ls_words_add(&path->sought, path->setup);
+    thunk->failed |= path->sought.failed;
+    ls_thunk_add_weak_setup(thunk, path->setup);
+    return true;
 }
 
 /* One that no source declares may still be in a library, where the worker seeks it. */
@@ -185,8 +195,7 @@ static ls_status add_setup(thunks *texts, ls_compiled_path *path, ls_error *erro
     const bool is_sure = function ? function->is_defined ||
                                         (has_others && linkage_by_name(path) == LS_LINK_BY_CXX_NAME)
                                   : signature != NULL;
-    if (!is_sure && has_others) seek_setup(&texts->own, path);
-    if (!is_sure && (path->seeks_setup || !signature || !has_others)) return LS_OK;
+    if (!is_sure && (!has_others || seek_setup(&texts->own, path) || !signature)) return LS_OK;
     ls_text *both[] = {&texts->own, &texts->unshared};
     for (size_t i = 0; i < LS_LENGTH_OF(both); i++) {
         if (function && function->is_inline && !function->is_static && !path->toolchain->with.count)
@@ -300,7 +309,7 @@ static ls_status describe_source(ls_compiled_path *path, const char *function,
     path->path.origin = strdup(path->toolchain->description);
     const bool failed = !path->thunk || !path->unshared_thunk || !path->path.origin;
     /* A thunk for all of its functions would reach much of a project, and C++ has too many. */
-    if (path->toolchain->project || path->seeks_setup || linkage_by_name(path) != LS_LINK_BY_NAME)
+    if (path->toolchain->project || path->sought.count || linkage_by_name(path) != LS_LINK_BY_NAME)
         free(LS_TAKE(path->unshared_thunk));
     return failed || path->variables.failed ? ls_fail_memory(error) : LS_OK;
 }
@@ -356,7 +365,7 @@ ls_translation ls_path_translation(const ls_path *source) {
                             path->file ? path->symbol : NULL,
                             ls_words_list(&path->variables),
                             path->toolchain,
-                            path->seeks_setup ? path->setup : NULL};
+                            path->sought.count ? ls_words_list(&path->sought) : NULL};
 }
 
 ls_status ls_compiled_build(char **out, const ls_compiled_path *path, const ls_toolchain *toolchain,

@@ -21,7 +21,7 @@ struct ls_compiled_path {
     ls_unit *header;
     ls_signature *backward; /* Or NULL. */
     char *setup;            /* Or NULL. */
-    bool seeks_setup;       /* Only the link will tell whether it has that function. */
+    ls_words sought;        /* As in ls_translation. */
     ls_words variables;     /* The names to look for. */
     char *thunk;            /* For this path alone. */
     char *unshared_thunk;   /* What it needs beyond the file's shared thunk; or NULL. */

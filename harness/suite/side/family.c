@@ -83,7 +83,9 @@ static ls_status add_from_object(const family *all, const ls_side_build *build, 
     if (!ls_is_linker_input(build->file)) {
         LS_TRY(ls_toolchain_derive(&own, toolchain, toolchain, build->file, error));
         LS_TRY(ls_step_run(
-            &object, &(ls_step){own, LS_PRODUCT_MODULE, {.file = build->file}, .is_divided = true},
+            &object,
+            &(ls_step){
+                own, LS_PRODUCT_MODULE, {build->file, .side = toolchain}, .is_divided = true},
             error));
     }
     LS_AUTO_WORDS functions = {0};

@@ -154,33 +154,53 @@ static ls_status provide(completion *job, const ls_words *missing, ls_error *err
     return parts->is_undivided && !is_stuck ? build_stand_ins(job, error) : fail_absent(job, error);
 }
 
-/* A weak reference takes no member out of an archive, and is never called undefined. */
-static ls_status add_optional(completion *job, ls_error *error) {
-    LS_AUTO_WORDS defined = {0}, wanted = {0};
+/* A weak reference takes no member out of an archive, and is never called undefined. Nor is a
+ * function that the C library has too. */
+static ls_status add_sought(completion *job, ls_error *error) {
+    const bool has_project = job->unit.side && job->unit.side->project;
+    LS_AUTO_WORDS defined = {0}, lacking = {0};
     for (const char *const *object = ls_words_list(&job->parts->objects); *object; object++)
         if (!ls_is_shared_library(*object))
             LS_TRY(ls_symbols_defined(&defined, NULL, *object, error));
-    if (ls_list_contains(ls_words_list(&defined), job->unit.optional)) {
-        /* Only now, as this makes the reference a strong one. */
-        LS_AUTO(char) *flag = ls_format("-Wl,-u,%s", job->unit.optional);
-        ls_words_add(&job->parts->flags, flag);
-        return LS_OK;
+    for (const char *const *symbol = job->unit.sought; *symbol; symbol++) {
+        LS_AUTO(char) *flag = ls_format("-Wl,-u,%s", *symbol);
+        /* Only if it is there, as the flag makes the reference a strong one. */
+        if (ls_list_contains(ls_words_list(&defined), *symbol))
+            ls_words_add(&job->parts->flags, flag);
+        else
+            ls_words_add(&lacking, *symbol);
     }
+    if (lacking.failed) return ls_fail_memory(error);
+    if (!has_project || !lacking.count) return LS_OK;
+    return ls_project_provide(job->parts, &job->obstacle, job->unit.side, &lacking, error);
+}
+
+/* A project's own `expf` wins over the C library's, as it does in the project's build. */
+static ls_status add_overrides(bool *has_grown, completion *job, const char *module,
+                               ls_error *error) {
+    *has_grown = false;
     if (!job->unit.side || !job->unit.side->project) return LS_OK;
-    ls_words_add(&wanted, job->unit.optional);
-    if (wanted.failed) return ls_fail_memory(error);
-    return ls_project_provide(job->parts, &job->obstacle, job->unit.side, &wanted, error);
+    const size_t count = job->parts->objects.count;
+    LS_AUTO_WORDS imported = {0};
+    LS_TRY(ls_symbols_imported(&imported, module, error));
+    if (imported.count) LS_TRY(ls_project_override(job->parts, job->unit.side, &imported, error));
+    *has_grown = job->parts->objects.count > count;
+    return LS_OK;
 }
 
 ls_status ls_link_completely(char **out, const ls_toolchain *toolchain, ls_translation unit,
                              ls_parts *parts, ls_error *error) {
     __attribute__((cleanup(clear_completion))) completion job = {toolchain, unit, .parts = parts};
     parts->is_undivided |= !ls_toolchain_is_like_gcc(toolchain);
-    if (unit.optional) LS_TRY(add_optional(&job, error));
-    for (;;) {
+    if (unit.sought) LS_TRY(add_sought(&job, error));
+    LS_AUTO(char) *module = NULL;
+    for (bool has_grown = true; has_grown;) {
         LS_AUTO_WORDS missing = {0};
-        LS_TRY(link_once(out, &missing, &job, error));
-        if (!missing.count) return LS_OK;
-        LS_TRY(provide(&job, &missing, error));
+        free(LS_TAKE(module));
+        LS_TRY(link_once(&module, &missing, &job, error));
+        LS_TRY(missing.count ? provide(&job, &missing, error)
+                             : add_overrides(&has_grown, &job, module, error));
     }
+    *out = LS_TAKE(module);
+    return LS_OK;
 }

@@ -41,6 +41,18 @@ ls_status ls_symbols_defined(ls_words *all, ls_words *functions, const char *obj
     return failed ? ls_fail_memory(error) : LS_OK;
 }
 
+ls_status ls_symbols_imported(ls_words *out, const char *module, ls_error *error) {
+    LS_AUTO_WORDS argv = {0}, lines = {0};
+    ls_words_add_all(&argv, (const char *[]){"nm", "-PDu", module, NULL});
+    LS_TRY(read_lines(&lines, &argv, error));
+    for (size_t i = 0; i < lines.count; i++) {
+        char *name = lines.items[i];
+        name[strcspn(name, "@ ")] = '\0';
+        if (*name != '_') ls_words_add(out, name);
+    }
+    return out->failed ? ls_fail_memory(error) : LS_OK;
+}
+
 static ls_status demangle(ls_words *out, const ls_words *symbols, const char *flag,
                           ls_error *error) {
     bool is_mangled = false;

@@ -8,6 +8,8 @@
  * `functions` too. Either may be NULL. */
 ls_status ls_symbols_defined(ls_words *all, ls_words *functions, const char *object,
                              ls_error *error);
+/* Adds those that a module takes from shared libraries, but for names that C reserves. */
+ls_status ls_symbols_imported(ls_words *out, const char *module, ls_error *error);
 /* Adds each symbol as its source has it: `ns::f(int)` for a mangled one. */
 ls_status ls_symbols_demangle(ls_words *out, const ls_words *symbols, ls_error *error);
 /* Likewise, but only its last identifier: `f`. */

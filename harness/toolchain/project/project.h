@@ -33,6 +33,10 @@ ls_status ls_toolchain_of_entry(ls_toolchain **out, const ls_toolchain *side, co
  * A file that cannot be built is passed over, and the first such failure is told in `obstacle`. */
 ls_status ls_project_provide(ls_parts *parts, ls_text *obstacle, const ls_toolchain *side,
                              const ls_words *symbols, ls_error *error);
+/* Likewise, for symbols that a library already provides. So only files of the side's own target
+ * count, and only if their text shows the definition. */
+ls_status ls_project_override(ls_parts *parts, const ls_toolchain *side, const ls_words *symbols,
+                              ls_error *error);
 
 /* definition.c. How well source text, preprocessed or not, seems to define a name. */
 typedef enum ls_likeness { LS_NOT_NAMED, LS_NAMED, LS_SEEMS_DEFINED } ls_likeness;

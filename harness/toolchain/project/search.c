@@ -26,6 +26,8 @@ typedef struct search {
     ls_text *obstacle;
     lead *leads;
     size_t lead_count;
+    size_t least_kinship;
+    ls_likeness least_likeness;
 } search;
 
 static void clear_search(search *all) {
@@ -70,10 +72,14 @@ static ls_status find_leads(search *all, ls_error *error) {
         lead next = {entry, .kinship = project->home
                                            ? ls_common_length(entry->output, project->home->output)
                                            : 0};
+        /* In other languages a call looks like a definition, and all would be compiled. */
+        if (next.kinship < all->least_kinship || (all->least_likeness && !entry->language->dialect))
+            continue;
         /* A file that the build would generate is not there yet. */
         const ls_status status = read_likeness(&next.likeness, all, entry, error);
         if (status == LS_E_MEMORY) return status;
-        if (status == LS_OK) all->leads[all->lead_count++] = next;
+        if (status == LS_OK && next.likeness >= all->least_likeness)
+            all->leads[all->lead_count++] = next;
     }
     qsort(all->leads, all->lead_count, sizeof *all->leads, most_likely_first);
     return LS_OK;
@@ -134,11 +140,36 @@ static ls_status follow_leads(search *all, ls_error *error) {
     return LS_OK;
 }
 
+static ls_status run_search(search *all, ls_error *error) {
+    LS_TRY(ls_symbols_identifiers(&all->names, all->symbols, error));
+    LS_TRY(find_leads(all, error));
+    return follow_leads(all, error);
+}
+
 ls_status ls_project_provide(ls_parts *parts, ls_text *obstacle, const ls_toolchain *side,
                              const ls_words *symbols, ls_error *error) {
     __attribute__((cleanup(clear_search)))
     search all = {side, symbols, .left = symbols->count, .parts = parts, .obstacle = obstacle};
-    LS_TRY(ls_symbols_identifiers(&all.names, symbols, error));
-    LS_TRY(find_leads(&all, error));
-    return follow_leads(&all, error);
+    return run_search(&all, error);
+}
+
+/* CMake and Meson give each target a folder for its objects. */
+static size_t target_length(const ls_entry *entry) {
+    const char *end = entry ? strstr(entry->output, ".dir/") : NULL;
+    if (entry && !end) end = strstr(entry->output, ".p/");
+    return end ? (size_t)(strchr(end, '/') - entry->output) + 1 : 0;
+}
+
+ls_status ls_project_override(ls_parts *parts, const ls_toolchain *side, const ls_words *symbols,
+                              ls_error *error) {
+    LS_AUTO_TEXT ignored = {0};
+    __attribute__((cleanup(clear_search)))
+    search all = {side,
+                  symbols,
+                  .left = symbols->count,
+                  .parts = parts,
+                  .obstacle = &ignored,
+                  .least_kinship = target_length(side->project->home),
+                  .least_likeness = LS_SEEMS_DEFINED};
+    return run_search(&all, error);
 }
