@@ -98,3 +98,10 @@ def test_defaults_name_the_source_of_a_list(lockstep):
 def test_a_mistake_cannot_tell(lockstep, head, message):
     lockstep.write("k.c", head + FAMILY)
     assert message in lockstep.check("k.c", status=2)["summary"]
+
+
+def test_a_pitch_of_either_sign_shrinks_to_an_end(lockstep):
+    example = lockstep.root / "examples/codec/kernels/pixels.c"
+    found = lockstep.check(example, "--arg", "src pad 4", "--filter", "sse2", status=1)
+    assert found["input"]["pitch"] == 8
+    assert "ran out of time" not in found["summary"]

@@ -71,6 +71,8 @@ static ls_status move_size(job *work, size_t position, ls_error *error) {
     work->is_impossible =
         !ls_size_nearest(&size, parameter, after, wanted) || (is_named && size != wanted);
     if (work->is_impossible) return LS_OK;
+    /* Of two that are as near, the other would undo what shrinking has done to the sign. */
+    if (wanted == 0 && size < 0 && old > 0 && ls_domain_contains(after, -size)) size = -size;
     work->has_changed |= size != old;
     return ls_replace(work->new_args, position, ls_size_value(parameter, size)) == LS_OK
                ? LS_OK
