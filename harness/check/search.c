@@ -15,6 +15,7 @@
 #include <string.h>
 
 enum { DEFAULT_CASES = 1000, DISCARDS_PER_CASE = 10 };
+enum { CASES_PER_SHAPE = 11 }; /* A prime, so that each kind of case gets to choose sizes. */
 /* A batch grows while it is this quick, which also bounds the memory that it holds. */
 static const double batch_seconds = 0.02;
 
@@ -63,6 +64,8 @@ static ls_status fill_queue(search *state, ls_error *error) {
     while (state->queued < state->batch && wants_another(state)) {
         ls_attempt *attempt = &state->queue[state->queued++];
         *attempt = (ls_attempt){0};
+        if (ls_pair_recompiles(pair) && state->drawn % CASES_PER_SHAPE)
+            ls_stream_hold_sizes(state->stream);
         LS_TRY(ls_stream_next(&attempt->call, state->stream, error));
         const ls_case_origin origin = ls_stream_origin(state->stream);
         state->origins[state->drawn % LS_LARGEST_BATCH] = origin;
@@ -324,6 +327,9 @@ ls_status ls_search(ls_failure *failure, ls_run *run, ls_error *error) {
     if (!state.fixed) LS_TRY(run_saved_failures(failure, run, error));
     if (!ls_run_has_failed(run)) LS_TRY(search_deeply(failure, &state, error));
     LS_TRY(warn_of_omissions(run->result, state.stream, error));
+    if (ls_pair_recompiles(&run->pair) && !ls_run_has_failed(run))
+        LS_TRY(ls_result_add_note(run->result, error, "shapes",
+                                  "a JIT kept compiling, so fewer shapes were tried than usual"));
     if (state.made_finite)
         LS_TRY(ls_result_add_note(run->result, error, "finite",
                                   "numbers were moved into range in %" PRIu64 " recorded case%s",

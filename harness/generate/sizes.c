@@ -23,6 +23,7 @@ typedef struct size {
 struct ls_sizer {
     const ls_signature *signature;
     double usual_elements; /* Of one buffer. */
+    bool holds;
     size_t count;
     size sizes[]; /* Each after those that it depends on. */
 };
@@ -280,7 +281,11 @@ const ls_parameter *ls_unfit_buffer(const ls_signature *signature, const ls_valu
 ls_status ls_sizer_draw(const ls_parameter **misfit, ls_value *args, ls_sizer *sizer, ls_draw *draw,
                         ls_aim aim, uint64_t step, ls_error *error) {
     attempt try = {.sizer = sizer, .args = args, .draw = draw, .aim = aim, .step = step};
-    if (sizer->count > 0) {
+    const bool holds = sizer->holds;
+    sizer->holds = false;
+    if (holds) {
+        LS_TRY(settle(&try, error));
+    } else if (sizer->count > 0) {
         const uint64_t turn = aim == LS_AIM_SWEEP ? step / SWEEP_LENGTH
                               : aim == LS_AIM_TOP ? step
                                                   : ls_draw_bits(draw);
@@ -348,5 +353,7 @@ ls_status ls_sizer_new(ls_sizer **out, const ls_signature *signature, ls_error *
     *out = LS_TAKE(sizer);
     return LS_OK;
 }
+
+void ls_sizer_hold(ls_sizer *sizer) { sizer->holds = true; }
 
 void ls_sizer_free(ls_sizer *sizer) { free(sizer); }

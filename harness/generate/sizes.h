@@ -24,6 +24,8 @@ ls_status ls_sizer_new(ls_sizer **out, const ls_signature *signature, ls_error *
  * without a domain or a length, `*misfit` is that one; otherwise it is NULL. */
 ls_status ls_sizer_draw(const ls_parameter **misfit, ls_value *args, ls_sizer *sizer, ls_draw *draw,
                         ls_aim aim, uint64_t step, ls_error *error);
+/* The next draw repeats the sizes of the last. */
+void ls_sizer_hold(ls_sizer *sizer);
 void ls_sizer_free(ls_sizer *sizer);
 
 LS_DEFINE_AUTO(ls_sizer, ls_sizer_free)

@@ -63,6 +63,13 @@ static inline bool ls_side_has(const ls_pair *pair, ls_side side, unsigned abili
     return (pair->sessions[side]->abilities & abilities) != 0;
 }
 
+/* Whether a JIT seems to compile anew for each shape, which costs as much as a thousand cases. */
+static inline bool ls_pair_recompiles(const ls_pair *pair) {
+    enum { USUAL_COMPILES = 64 };
+    return pair->sessions[LS_REFERENCE]->compiles > USUAL_COMPILES ||
+           pair->sessions[LS_CANDIDATE]->compiles > USUAL_COMPILES;
+}
+
 static inline bool ls_side_takes_any_call(const ls_pair *pair, ls_side side) {
     return !ls_path_fixed_cases(pair->sessions[side]->path);
 }

@@ -221,7 +221,8 @@ struct ls_session {
     /* Sets of phrases, or NULL: what the code has warned of, and how its outputs had to be
      * converted to fit a prototype. */
     ls_value *warnings, *conversions;
-    double compiling; /* Seconds so far in calls for which a JIT compiled. */
+    uint64_t compiles; /* Calls so far for which a JIT compiled, */
+    double compiling;  /* and their seconds. */
 };
 
 /* A zeroed path of `size` bytes with its kind and name set, or NULL. */

@@ -56,8 +56,8 @@ def test_a_function_that_dynamo_has_given_up_on_is_no_quiet_pass():
     compiled = torch.compile(successor, backend=lambda *_: 1 / 0)
     with torch._dynamo.config.patch(suppress_errors=True):
         compiled(torch.ones(1))
-        with pytest.warns(ls.CheckWarning, match="eagerly"):
-            ls.check(successor, compiled, "f32 x[n]", cases=20)
+        with pytest.raises(ls.Inconclusive, match="ran it eagerly"):
+            ls.check(successor, compiled, "f32 x[n]", cases=20, strict=True)
 
 
 def test_jax_passes_when_jitted_and_a_wrong_vjp_is_caught():

@@ -11,6 +11,7 @@ from collections import namedtuple
 import lockstep as ls
 import numpy as np
 import pytest
+from lockstep.worker.jits import Jits
 
 pytestmark = [pytest.mark.no_sanitize, pytest.mark.filterwarnings("error::lockstep.CheckWarning")]
 X = np.arange(6.0)
@@ -188,6 +189,18 @@ def test_a_slow_call_is_a_timeout_only_if_it_is_slow_again(isolate):
     ls.assert_match(lambda x, _: x, jit, args=(X, True), **options)
     report = mismatch(ls.assert_match, lambda x, _: x, jit, args=(X, False), **options)
     assert first(report)[0] == "timeout"
+
+
+def test_a_jit_that_compiles_for_each_shape_is_given_fewer(monkeypatch):
+    shapes = set()
+    sides = lambda x: x + x, lambda x: shapes.add(x.shape) or 2 * x
+    ls.check(*sides, "i8 x[m][k]", cases=400)
+    usual = len(shapes)
+    shapes.clear()
+    monkeypatch.setattr(Jits, "compiles", lambda _: len(shapes))
+    ls.check(*sides, "i8 x[m][k]", cases=400)
+    assert 64 < len(shapes) < usual / 2
+    assert max(m * k for m, k in shapes) > 1000
 
 
 def test_an_interrupt_leaves_the_check():

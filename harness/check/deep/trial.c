@@ -15,7 +15,8 @@ enum {
     SLOW_REQUEST = 60000,
     THREADED_REQUEST = 20000,
     EACH_TURN = 2000,
-    RACE = 500000
+    RACE = 500000,
+    RECOMPILE = 3000000
 };
 static const double per_byte = 0.6, per_byte_measured = 2;
 
@@ -93,18 +94,25 @@ static double work_of(const ls_deep *deep, const ls_attempt *attempt, ls_side si
            others * ((batched ? LONE_REQUEST : SLOW_REQUEST) + per_byte_measured * bytes + each);
 }
 
+static uint64_t compiles_of(const ls_pair *pair) {
+    return pair->sessions[LS_REFERENCE]->compiles + pair->sessions[LS_CANDIDATE]->compiles;
+}
+
 ls_status ls_deep_judge(ls_deep *deep, ls_attempt *attempt, ls_error *error) {
     ls_run *run = deep->run;
     ls_session *const *sessions = run->pair.sessions;
     const double started = ls_now();
     LS_TRY(fetch(deep, attempt, 1, error));
     const uint64_t before[] = {sessions[LS_REFERENCE]->requests, sessions[LS_CANDIDATE]->requests};
+    const uint64_t compiles = compiles_of(&run->pair);
     run->pair.is_deep = true;
     const ls_status status = ls_run_judge(run->finding, run, attempt, error);
     run->pair.is_deep = false;
     LS_TRY(status);
     const ls_outcome *plain = attempt->outcomes[LS_CANDIDATE][LS_PLAIN];
     if (run->pair.criteria.options.threads > 1 && plain && plain->changes_state) deep->work += RACE;
+    if (ls_pair_recompiles(&run->pair) && deep->stage != LS_LADDER)
+        deep->work += RECOMPILE * (double)(compiles_of(&run->pair) - compiles);
     if (run->finding->verdict == LS_PASS && deep->stage != LS_LADDER)
         run->slowest_case = fmax(run->slowest_case, ls_now() - started);
     for (ls_side side = 0; side < LS_SIDES; side++)

@@ -107,6 +107,10 @@ ls_status ls_stream_open(ls_stream **out, const ls_stream_plan *plan, ls_error *
 
 bool ls_stream_generates(const ls_stream *stream) { return stream->sizer != NULL; }
 
+void ls_stream_hold_sizes(ls_stream *stream) {
+    if (stream->sizer) ls_sizer_hold(stream->sizer);
+}
+
 static bool is_used_up(const lane *item) { return item->next == item->length; }
 
 static bool has_finite_cases_left(const ls_stream *stream) {

@@ -45,6 +45,8 @@ void ls_text_add_stream_remarks(ls_text *text, const ls_stream *stream);
 void ls_text_add_stream_omissions(ls_text *text, const ls_stream *stream);
 /* One more remark for each recorded source that the stream has not been through. */
 void ls_text_add_stream_coverage(ls_text *text, const ls_stream *stream);
+/* The next case that it generates has the sizes of the last. */
+void ls_stream_hold_sizes(ls_stream *stream);
 void ls_stream_free(ls_stream *stream);
 
 LS_DEFINE_AUTO(ls_stream, ls_stream_free)

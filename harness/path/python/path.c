@@ -114,7 +114,7 @@ static ls_status find_patience(ls_patience *out, python_session *session, const 
     const size_t known = ls_length(session->shapes);
     LS_TRY(ls_add_item(session->shapes, NULL, ls_uint(hash_shapes(mode, request->call)), error));
     out->timeout = request->timeout;
-    if (ls_length(session->shapes) == known && session->base.compiling == 0) return LS_OK;
+    if (ls_length(session->shapes) == known && !session->base.compiles) return LS_OK;
     const double most =
         session->has_timed_out ? 2 * session->slowest_first_call : COMPILING_SECONDS;
     out->grace = fmax(fmin(most, COMPILING_SECONDS) - request->timeout, 0);
@@ -133,8 +133,10 @@ static ls_status ask(ls_reply *out, python_session *session, const ls_value *mes
     ls_reply_clear(out);
     const double started = ls_now();
     LS_TRY(ls_interpreter_ask(out, session->interpreter, message, patience, types, error));
-    if (ls_as_bool(ls_field(out->message, "compiled")))
+    if (ls_as_bool(ls_field(out->message, "compiled"))) {
+        session->base.compiles++;
         session->base.compiling += ls_now() - started;
+    }
     session->has_timed_out |= out->is_late;
     LS_TRY(keep_remarks(session->base.warnings, ls_field(out->message, "warnings"), error));
     return keep_remarks(session->base.conversions, ls_field(out->message, "converted"), error);
