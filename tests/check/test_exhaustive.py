@@ -62,10 +62,28 @@ def test_every_pattern_of_a_float_counts_unless_it_must_be_finite(lockstep):
     ("reference", "candidate", "args", "kind", "failing"),
     [
         ("triple", "triple_or_crash", ["x=54000..55000"], "crash", {"x": 54321}),
-        ("difference", "difference_but_one", ["a=-200..0", "b=-300..a"], "value", {"a": -77, "b": -123}),
+        (
+            "difference",
+            "difference_but_one",
+            ["a=-200..0", "b=-300..a"],
+            "value",
+            {"a": -77, "b": -123},
+        ),
         ("hash", "hash_but_one", ["n=0..2", "bytes[n]"], "value", {"bytes": [201, 77], "n": 2}),
-        ("swap", "swap_but_one", ["given.high=0..300"], "value", {"given": {"low": 201, "high": 177}}),
-        ("spell", "spell_too_far", ["x=54000..55000", "out text[2]"], "out-of-bounds", {"x": 54321}),
+        (
+            "swap",
+            "swap_but_one",
+            ["given.high=0..300"],
+            "value",
+            {"given": {"low": 201, "high": 177}},
+        ),
+        (
+            "spell",
+            "spell_too_far",
+            ["x=54000..55000", "out text[2]"],
+            "out-of-bounds",
+            {"x": 54321},
+        ),
         ("spell", "spell_half", ["out text[2]"], "unwritten", {"x": 54321}),
     ],
 )
@@ -85,7 +103,9 @@ def test_errno_counts_if_it_is_asked_for(lockstep):
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_any_number_of_cores_finds_the_first_failure(lockstep, jobs):
     options = ("--arg", "x=0..4194303", "--exhaustive", "--cases", 1, "--jobs", jobs)
-    assert check(lockstep, "triple", "triple_but_two", *options, status=1)["input"] == {"x": 3000001}
+    assert check(lockstep, "triple", "triple_but_two", *options, status=1)["input"] == {
+        "x": 3000001
+    }
 
 
 def test_the_worst_input_is_reported_whether_it_passes_or_not(lockstep):

@@ -70,7 +70,14 @@ def test_a_product_just_below_a_power_of_2_is_tried(lockstep):
 
 
 def test_a_whole_block_of_a_special_value_is_tried(lockstep):
-    args = ["largest", "largest_but_after_a_masked_block", "--arg", "x[n]=-inf..9", "--xfail", "known"]
+    args = [
+        "largest",
+        "largest_but_after_a_masked_block",
+        "--arg",
+        "x[n]=-inf..9",
+        "--xfail",
+        "known",
+    ]
     assert check(lockstep, *args, "--shrink-time", 0, status=0)["verdict"] == "xfail"
 
 

@@ -24,7 +24,10 @@ reads_x2_widely: junk in place 2
 )
 def test_the_gate_names_each_breach(lockstep):
     harness = lockstep.root / "harness"
-    sources = [Path(__file__).parent / "kernels/gate_aarch64.c", *harness.glob("worker/host/abi/*.c")]
+    sources = [
+        Path(__file__).parent / "kernels/gate_aarch64.c",
+        *harness.glob("worker/host/abi/*.c"),
+    ]
     program = lockstep.folder / "gate"
     build = ["aarch64-linux-gnu-gcc", "-O2", "-static", "-I", harness, "-o", program, *sources]
     subprocess.run(build, check=True)

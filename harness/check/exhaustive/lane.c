@@ -87,7 +87,7 @@ static ls_status run_cases(bool *changed, ls_lane *lane, uint64_t *position, uin
     for (uint64_t next = *position; next < end && cases.count < most; next++)
         LS_TRY(enqueue(&cases, lane, next, error));
     /* Clauses can rule out inputs that the domains allow, and those must not run. */
-    bool is_admitted[LS_LARGEST_BATCH], all_admitted = true;
+    bool is_admitted[LS_LARGEST_BATCH] = {0}, all_admitted = true;
     for (size_t i = 0; i < cases.count; i++)
         all_admitted &= is_admitted[i] =
             ls_signature_admits(run->pair.signature, cases.attempts[i].call);
@@ -130,7 +130,7 @@ static ls_status judge_doubts(bool *all_recur, ls_lane *lane, ls_error *error) {
     qsort(chunk->doubts, chunk->doubt_count, sizeof *doubt, by_row);
     for (size_t most = 1; doubt < end; most = MIN(2 * most, LS_LARGEST_BATCH)) {
         AUTO_QUEUE cases;
-        uint64_t positions[LS_LARGEST_BATCH];
+        uint64_t positions[LS_LARGEST_BATCH] = {0};
         for (cases.count = 0; doubt < end && cases.count < most; doubt++) {
             if (doubt > chunk->doubts && doubt[-1].row == doubt->row) continue;
             positions[cases.count] = chunk->first + doubt->row;

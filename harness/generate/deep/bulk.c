@@ -22,7 +22,7 @@ static void paint_carries(const ls_canvas *canvas, ls_interval hull) {
                               choices[choice % LS_LENGTH_OF(choices)]);
         const ls_number number = ls_elements_get(elements, i);
         if (!ls_domain_contains(canvas->domain, number))
-            ls_canvas_set(canvas, i, hull.high - (choice >> 16) % 8 / 6);
+            ls_canvas_set(canvas, i, hull.high - ((choice >> 16) % 8 >= 6));
     }
 }
 
