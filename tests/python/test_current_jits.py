@@ -60,6 +60,25 @@ def test_a_function_that_dynamo_has_given_up_on_is_no_quiet_pass():
             ls.check(successor, compiled, "f32 x[n]", cases=20, strict=True)
 
 
+def test_a_compiled_model_is_traced_as_compiled():
+    def with_rough_gelu(graph, _inputs):
+        for node in graph.graph.nodes:
+            if node.target is torch.nn.functional.gelu:
+                node.kwargs = {"approximate": "tanh"}
+        graph.recompile()
+        return graph
+
+    model = torch.nn.Sequential(torch.nn.Linear(4, 9), torch.nn.GELU(), torch.nn.Linear(9, 2))
+    compiled, x = (
+        torch.compile(model, backend=with_rough_gelu),
+        torch.linspace(-9, 9, 12).view(3, 4),
+    )
+    with pytest.raises(ls.Mismatch) as caught:
+        ls.assert_match(model, compiled, args=(x,), trace=True)
+    assert caught.value.report["trace"]["culprit"] == "1#1"
+    assert not model[1]._forward_hooks
+
+
 def test_jax_passes_when_jitted_and_a_wrong_vjp_is_caught():
     def layer(x, k):
         return {"y": jax.nn.softmax(x * k), "k": k + 1}

@@ -23,7 +23,6 @@ from lockstep.worker.jits import warn_if_eager
 from lockstep.worker.load import find_callable
 from lockstep.worker.loans import Loans, Struct, widen
 from lockstep.worker.reach import Reach
-from lockstep.worker.steps import Event, recorded_steps
 from lockstep.worker.surroundings import Surroundings
 
 AUTOGRAD = "autograd"
@@ -128,11 +127,12 @@ class Caller:
         return reply
 
     def traced(self, request: Message) -> Message:
+        steps, reach = self.surroundings.steps, self.function.reach
         if not request.get("trace"):
+            steps.stop()
             return self.outcome(request)
-        events: list[Event] = []
-        with recorded_steps(self.function.reach, events):
-            return {**self.outcome(request), "trace": events}
+        steps.start(reach)
+        return {**self.outcome(request), "trace": list(steps.events(reach))}
 
     def outcome(self, request: Message) -> Message:
         weights = request["output_gradients"] if self.has_backward else None

@@ -9,6 +9,7 @@ import numpy as np
 from lockstep.worker.fenv import FloatUnit
 from lockstep.worker.generators import generators_kept
 from lockstep.worker.jits import Jits
+from lockstep.worker.steps import Steps
 
 # Those that Python hides by default. They speak of the source, and not of the results.
 HIDDEN = (DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning)
@@ -20,6 +21,7 @@ class Surroundings:
         self.undo = ExitStack()
         self.unit = FloatUnit()
         self.jits = Jits(self.undo)
+        self.steps = Steps()
         self.heard: list[warnings.WarningMessage] = []
 
     @contextmanager
@@ -31,6 +33,7 @@ class Surroundings:
                 warnings.simplefilter("ignore", category)
             undo.enter_context(np.errstate(all="ignore", over="call", call=self.unit.note_overflow))
             undo.enter_context(generators_kept())
+            undo.callback(self.steps.stop)
             yield
 
     def take_warnings(self) -> list[str]:
