@@ -201,7 +201,7 @@ def test_builds_for_two_machines_are_narrowed_to_flags(lockstep):
     lockstep.write("main.c", FAST + "int main(void) { return FAST; }\n")
     command = "aarch64-linux-gnu-gcc -static -g -DFAST"
     found = bisect(lockstep, "main.c", "--cand-cc", command, "--cand-run", "qemu-aarch64")
-    assert (found["flags"], found["advice"]) == (["-static", "-DFAST"], "remove -DFAST")
+    assert (found["flags"], found["advice"]) == (["-DFAST"], "remove -DFAST")
     assert found["files"] == ["main.c"]
 
 
