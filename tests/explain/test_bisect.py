@@ -197,7 +197,7 @@ def test_advice_passes_the_whole_check_and_mentions_what_cures_this_input(lockst
     assert "it is enough to add -fno-finite-math-only" in str(found["notes"])
 
 
-def test_builds_for_two_machines_are_narrowed_to_flags(lockstep):
+def test_builds_for_two_machines_are_narrowed_to_flags_and_files(lockstep):
     lockstep.write("main.c", FAST + "int main(void) { return FAST; }\n")
     command = "aarch64-linux-gnu-gcc -static -g -DFAST"
     found = bisect(lockstep, "main.c", "--cand-cc", command, "--cand-run", "qemu-aarch64")

@@ -23,6 +23,11 @@ typedef struct tls_index {
     unsigned long module, offset;
 } tls_index;
 void *__tls_get_addr(tls_index *index);
+#ifdef __riscv
+#define BLOCK_START (-0x800UL) /* Its offsets count from this far into the block. */
+#else
+#define BLOCK_START 0
+#endif
 
 static bool is_stateful(const char *function) {
     for (const char *const *name = stateful_functions; *name; name++)
@@ -101,7 +106,7 @@ static void add_own_object(ls_regions *regions, const struct dl_phdr_info *objec
         if (segment->p_type == PT_LOAD)
             add(&regions->images, address_in(object, segment->p_vaddr), segment->p_memsz);
         if (segment->p_type == PT_TLS && segment->p_memsz)
-            add(&regions->own, __tls_get_addr(&(tls_index){object->dlpi_tls_modid, 0}),
+            add(&regions->own, __tls_get_addr(&(tls_index){object->dlpi_tls_modid, BLOCK_START}),
                 segment->p_memsz);
     }
     regions->uses_libc_state |= refers_to_stateful(object, DT_JMPREL, DT_PLTRELSZ) ||
