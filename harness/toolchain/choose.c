@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "toolchain/project/project.h"
-#include "toolchain/target/target.h"
+#include <string.h>
 
 ls_status ls_toolchain_beside(ls_toolchain **out, const ls_toolchain *base, ls_toolchain_spec spec,
                               ls_error *error) {
@@ -97,6 +97,14 @@ static ls_status choose_command(choice *chosen, const ls_build_options *options,
     return LS_OK;
 }
 
+static ls_status take_runner(ls_toolchain *side, const ls_build_options *options, ls_error *error) {
+    LS_AUTO_WORDS words = {0};
+    LS_TRY(ls_words_split(&words, options->runner, error));
+    if (!words.count) return LS_OK;
+    LS_TRY(ls_make_absolute(&side->runner_folder, options->runner_folder, error));
+    return (side->runner = strdup(options->runner)) ? LS_OK : ls_fail_memory(error);
+}
+
 ls_status ls_toolchain_open(ls_toolchain **out, const ls_build_options *given, const char *file,
                             ls_error *error) {
     *out = NULL;
@@ -130,7 +138,7 @@ ls_status ls_toolchain_open(ls_toolchain **out, const ls_build_options *given, c
     side->own_language = chosen.own_command.count ? language : NULL;
     side->own_command = chosen.own_command;
     chosen.own_command = (ls_words){0};
-    if (options.runner) LS_TRY(ls_target_take_runner(side, &options, error));
+    if (options.runner) LS_TRY(take_runner(side, &options, error));
     *out = LS_TAKE(side);
     return LS_OK;
 }

@@ -68,15 +68,6 @@ ls_status ls_target_fail_runner(const ls_toolchain *side, const char *reason, ls
                    side->runner, triple_of(side), reason, advice);
 }
 
-ls_status ls_target_take_runner(ls_toolchain *side, const ls_build_options *options,
-                                ls_error *error) {
-    LS_AUTO_WORDS words = {0};
-    LS_TRY(ls_words_split(&words, options->runner, error));
-    if (!words.count) return LS_OK;
-    LS_TRY(ls_make_absolute(&side->runner_folder, options->runner_folder, error));
-    return (side->runner = strdup(options->runner)) ? LS_OK : ls_fail_memory(error);
-}
-
 static ls_status refuse_layout(const ls_toolchain *toolchain, const char *difference,
                                ls_error *error) {
     if (!difference) return ls_fail_memory(error);

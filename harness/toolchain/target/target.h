@@ -15,8 +15,6 @@ ls_status ls_target_check_file(const ls_toolchain *toolchain, const char *file, 
 /* The name of a program of binutils, such as "objdump", that reads its code; or NULL. */
 char *ls_target_tool(const ls_toolchain *toolchain, const char *tool);
 
-ls_status ls_target_take_runner(ls_toolchain *side, const ls_build_options *options,
-                                ls_error *error);
 /* Adds what starts one of our helpers on the target. That of another machine is built first, from
  * its installed sources and through the cache. */
 ls_status ls_target_add_helper(ls_words *argv, ls_words *environment, const ls_toolchain *side,
