@@ -19,6 +19,7 @@ typedef struct dispute {
     ls_failure first_loss; /* The first gross one, met before any domain was narrowed for it. */
     ls_terms terms;
     ls_finding *second_look;
+    double largest_loss;     /* That was seen to be rounding. */
     bool is_past_tolerating; /* Rounding noise alone would need a gross tolerance. */
 } dispute;
 
@@ -49,6 +50,9 @@ static ls_status tolerate(bool *tolerated, void *user, const ls_finding *finding
         LS_TRY(passes_as_asked(&passes, state, pair, attempt, error));
         is_rounding = passes || ls_gap_is_loss(&gap, state->second_look);
     }
+    if (is_rounding && gap.is_bounded) state->largest_loss = fmax(state->largest_loss, gap.atol);
+    /* Directed modes can cancel, and hide a loss that they showed on other cases. */
+    is_rounding |= gap.is_slight && gap.atol <= LS_ATOL_MARGIN * state->largest_loss;
     *tolerated = gap.is_bounded ? is_rounding : passes && state->is_past_tolerating;
     state->terms.met_rounding = is_rounding;
     if (*tolerated) state->terms.gap = fmax(state->terms.gap, gap.atol);
