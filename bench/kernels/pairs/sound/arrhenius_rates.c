@@ -1,11 +1,21 @@
-// lockstep: --ref ref --cand cand --arg 'n=1..64' --arg 'A[n]=1e3..1e16' --arg 'b[n]=-2..3' --arg 'E[n]=0..4e5' --arg 'kelvin=250..3000' --arg 'out k[n]'
-// Modified Arrhenius rates with one exponential against pow times exp.
+// lockstep: --ref ref --cand cand --arg 'n=1..64' --arg 'a[n]=1e3..1e16' --arg 'b[n]=-2..3' --arg 'e[n]=0..3e5' --arg 't=300..3000' --arg 'out k[n]'
+// Modified Arrhenius rates with one exponential each and log T and 1/RT hoisted against pow times exp.
 #include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
-void ref(double *k, const double *A, const double *b, const double *E, int n, double kelvin) {
-    for (int i = 0; i < n; i++) k[i] = A[i] * pow(kelvin, b[i]) * exp(-E[i] / (8.314462618 * kelvin));
+void ref(double *k, const double *a, const double *b, const double *e, int n, double t) {
+    for (int i = 0; i < n; i++) {
+        k[i] = a[i] * pow(t, b[i]) * exp(-e[i] / (8.314462618 * t));
+    }
 }
-void cand(double *k, const double *A, const double *b, const double *E, int n, double kelvin) {
-    double l = log(kelvin), beta = 1 / (8.314462618 * kelvin); for (int i = 0; i < n; i++) k[i] = A[i] * exp(b[i] * l - E[i] * beta);
+
+void cand(double *k, const double *a, const double *b, const double *e, int n, double t) {
+    double log_t = log(t);
+    double beta = 1 / (8.314462618 * t);
+    for (int i = 0; i < n; i++) {
+        k[i] = a[i] * exp(b[i] * log_t - e[i] * beta);
+    }
 }

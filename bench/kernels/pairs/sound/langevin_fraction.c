@@ -1,0 +1,28 @@
+// lockstep: --ref ref --cand cand
+// The Langevin function of paramagnetism by Lambert's continued fraction and one exponential in float against coth x - 1/x in double.
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+float ref(float x) {
+    double v = x;
+    if (fabs(v) < 1e-3) {
+        return v / 3 * (1 - v * v / 15);
+    }
+    return 1 / tanh(v) - 1 / v;
+}
+
+float cand(float x) {
+    float a = fabsf(x);
+    if (a < 2) {
+        float d = 17;
+        for (int k = 15; k >= 3; k -= 2) {
+            d = k + x * x / d;
+        }
+        return x / d;
+    }
+    float tail = a < 10 ? 2 / expm1f(2 * a) : 0;
+    return copysignf(1 - 1 / a + tail, x);
+}
