@@ -1,11 +1,11 @@
 /* Putting what a run found into words. */
 #include "base/error.h"
 #include "base/file.h"
-#include "check/listing.h"
 #include "check/run.h"
 #include "check/sides.h"
 #include "explain/trace/trace.h"
 #include "result/result.h"
+#include "signature/sequence/listing.h"
 #include "value/tensor.h"
 #include <inttypes.h>
 #include <math.h>

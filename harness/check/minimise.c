@@ -5,6 +5,7 @@
 #include "check/advice/traits.h"
 #include "check/finite.h"
 #include "check/saved.h"
+#include "generate/sequence/turns.h"
 #include "generate/shrink/shrink.h"
 #include "generate/shrink/subset.h"
 #include "pair/prepare.h"
@@ -142,7 +143,8 @@ static ls_status shrink_with(minimiser *state, ls_value **call,
     state->shrinker.signature = signature;
     state->shrinker.try_call = try_one;
     state->shrinker.user = state;
-    return ls_shrink(call, &state->shrinker, error);
+    return (signature && signature->sequence ? ls_shrink_sequence
+                                             : ls_shrink)(call, &state->shrinker, error);
 }
 
 /* Leaves the sessions in the state before the failing call. */

@@ -4,7 +4,6 @@
 #include "generate/alias.h"
 #include "generate/arguments.h"
 #include "generate/numbers.h"
-#include "generate/sequence/turns.h"
 #include "signature/contract/fields.h"
 #include "signature/contract/layout.h"
 #include <math.h>
@@ -120,7 +119,6 @@ static recipe pattern_recipe(ls_draw *draw, uint64_t step) {
 
 ls_status ls_edge_case(ls_value **out, const ls_signature *signature, ls_sizer *sizer,
                        ls_draw *draw, ls_error *error) {
-    if (signature->sequence) return ls_sequence_case(out, signature->sequence, true, draw, error);
     enum { CORNER, TOUR, PATTERN, TURNS };
     const uint64_t turn = ls_draw_index(draw) % TURNS, step = ls_draw_index(draw) / TURNS;
     const recipe plan = turn == CORNER ? corner_recipe(draw, step)
@@ -133,7 +131,6 @@ ls_status ls_edge_case(ls_value **out, const ls_signature *signature, ls_sizer *
 
 ls_status ls_random_case(ls_value **out, const ls_signature *signature, ls_sizer *sizer,
                          ls_draw *draw, ls_error *error) {
-    if (signature->sequence) return ls_sequence_case(out, signature->sequence, false, draw, error);
     const recipe plan = {.style = ls_draw_one_in(draw, 6) ? LS_STYLE_WILD : LS_STYLE_TAME};
     return draw_call(out, &(draft){.signature = signature, .sizer = sizer, .draw = draw}, plan,
                      error);

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "generate/arguments.h"
-#include "generate/sequence/turns.h"
 #include "generate/sizes.h"
 #include "signature/contract/fields.h"
 #include <math.h>
@@ -61,8 +60,6 @@ static ls_status choose_sizes(bool *fits, ls_value *args, const ls_signature *si
 ls_status ls_typical_case(ls_value **out, const ls_signature *signature, int64_t divisor,
                           ls_draw *draw, ls_error *error) {
     *out = NULL;
-    if (signature->sequence)
-        return ls_typical_sequence(out, signature->sequence, divisor, draw, error);
     LS_AUTO(ls_value) *flat = ls_flat_blank(signature);
     if (!flat) return ls_fail_memory(error);
     bool fits;

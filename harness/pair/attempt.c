@@ -1,6 +1,7 @@
 #include "pair/attempt.h"
 
 #include "base/error.h"
+#include "pair/prepare.h"
 #include "pair/slots.h"
 #include "value/tensor.h"
 
@@ -135,5 +136,15 @@ ls_status ls_attempts_fetch(ls_attempt *attempts, size_t count, const ls_pair *p
     if (total == 0) return LS_OK;
     LS_TRY(ls_pair_run(pair, side, requests, total, outcomes, error));
     for (size_t i = 0; i < total; i++) *slots[i] = outcomes[i];
+    return LS_OK;
+}
+
+ls_status ls_attempt_prepare(ls_attempt *attempt, ls_pair *pair, ls_error *error) {
+    if (!pair->preparer.session) return LS_OK;
+    attempt->drawn = LS_TAKE(attempt->call);
+    LS_TRY(ls_pair_prepare(&attempt->call, pair, attempt->drawn, error));
+    pair->preparer.seen++;
+    pair->preparer.discarded += !attempt->call;
+    if (!attempt->call) ls_attempt_clear(attempt);
     return LS_OK;
 }

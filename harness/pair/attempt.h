@@ -70,4 +70,8 @@ ls_status ls_attempt_commit(bool *changed, ls_attempt *attempt, ls_pair *pair, l
 /* Likewise by the first `count` of a list of bound calls, which are not judged. */
 ls_status ls_commit_calls(ls_pair *pair, const ls_value *calls, size_t count, ls_error *error);
 
+/* Puts a new attempt through --prepare, and keeps the call as it was drawn. A discarded one is
+ * cleared. */
+ls_status ls_attempt_prepare(ls_attempt *attempt, ls_pair *pair, ls_error *error);
+
 #endif

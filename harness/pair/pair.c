@@ -167,7 +167,8 @@ ls_status ls_pair_open(ls_pair *pair, const ls_path *reference, const ls_path *c
     if (!pair->names[LS_REFERENCE] || !pair->names[LS_CANDIDATE]) return ls_fail_memory(error);
     LS_TRY(open_sessions(pair, reference, candidate, error));
     if (reference != candidate) LS_TRY(require_setup(pair, error));
-    return ls_preparer_open(pair, error);
+    const bool draws = pair->searching && ls_side_takes_any_call(pair, LS_REFERENCE);
+    return draws ? ls_preparer_open(pair, error) : LS_OK;
 }
 
 static void forget(ls_history *history) {

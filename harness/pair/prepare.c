@@ -83,7 +83,7 @@ static ls_status open_preparer(ls_preparer *preparer, const ls_signature *signat
 
 ls_status ls_preparer_open(ls_pair *pair, ls_error *error) {
     const ls_path *function = pair->criteria.options.prepare;
-    if (!function || !pair->searching || !ls_side_takes_any_call(pair, LS_REFERENCE)) return LS_OK;
+    if (!function) return LS_OK;
     const ls_status status = open_preparer(&pair->preparer, pair->signature, function, error);
     if (status != LS_OK) ls_error_prefix(error, "--prepare %s", function->name);
     return status;
@@ -153,14 +153,4 @@ ls_status ls_pair_prepare(ls_value **out, const ls_pair *pair, const ls_value *c
     if (!sequence) return prepare_call(out, pair, call, error);
     const bool takes_whole = preparer->part == preparer->signature->sequence->whole;
     return (takes_whole ? prepare_joined : prepare_turns)(out, pair, sequence, call, error);
-}
-
-ls_status ls_attempt_prepare(ls_attempt *attempt, ls_pair *pair, ls_error *error) {
-    if (!pair->preparer.session) return LS_OK;
-    attempt->drawn = LS_TAKE(attempt->call);
-    LS_TRY(ls_pair_prepare(&attempt->call, pair, attempt->drawn, error));
-    pair->preparer.seen++;
-    pair->preparer.discarded += !attempt->call;
-    if (!attempt->call) ls_attempt_clear(attempt);
-    return LS_OK;
 }

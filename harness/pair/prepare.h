@@ -4,14 +4,12 @@
 
 #include "pair/attempt.h"
 
-/* Does nothing unless the pair generates cases, and its options name such a function. */
+/* Does nothing unless the pair's options name such a function. */
 ls_status ls_preparer_open(ls_pair *pair, ls_error *error);
 
 /* What the function leaves of a call, which is NULL if it discards it. Without a function, that is
  * the call itself. */
 ls_status ls_pair_prepare(ls_value **out, const ls_pair *pair, const ls_value *call,
                           ls_error *error);
-/* Likewise for a new attempt, which keeps the call as it was drawn. A discarded one is cleared. */
-ls_status ls_attempt_prepare(ls_attempt *attempt, ls_pair *pair, ls_error *error);
 
 #endif

@@ -233,7 +233,8 @@ ls_status ls_signature_bind(ls_value **out, const ls_signature *signature, const
                             ls_error *error) {
     *out = NULL;
     if (!ls_call_args(call)) return ls_fail(error, LS_E_ARGUMENT, "the value is not a call");
-    if (signature->sequence) return ls_sequence_bind(out, signature->sequence, call, error);
+    if (signature->sequence)
+        return signature->sequence->operations->bind(out, signature->sequence, call, error);
     /* What is left out may follow from the lengths that would be assumed. */
     LS_AUTO(ls_signature) *completed = NULL;
     const size_t given = ls_length(ls_call_args(call)) + ls_length(ls_call_kwargs(call));

@@ -78,7 +78,8 @@ ls_status ls_signature_complete(ls_signature **out, const ls_signature *signatur
                                 ls_error *error) {
     LS_TRY(ls_signature_copy(out, signature, error));
     ls_status status = complete(*out, error);
-    if (status == LS_OK && signature->sequence) status = ls_sequence_complete(*out, error);
+    if (status == LS_OK && signature->sequence)
+        status = signature->sequence->operations->complete(*out, error);
     if (status == LS_OK) return LS_OK;
     if (signature->function && !signature->sequence)
         ls_error_prefix(error, "%s", signature->function);

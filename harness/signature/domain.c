@@ -232,7 +232,8 @@ static ls_status require_admitted(ls_value **changed, const ls_visit *visit) {
 }
 
 bool ls_signature_admits(const ls_signature *signature, const ls_value *call) {
-    if (signature->sequence) return ls_sequence_admits(signature->sequence, call);
+    if (signature->sequence)
+        return signature->sequence->operations->admits(signature->sequence, call);
     const ls_value *args = ls_call_args(call);
     if (!args || ls_length(args) != signature->count) return false;
     LS_AUTO(ls_value) *flat = ls_flat_args(signature, args);

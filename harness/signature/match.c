@@ -134,8 +134,8 @@ static ls_status match(const ls_signature *reference, const ls_signature *candid
 
 ls_status ls_signature_match(const ls_signature *reference, const ls_signature *candidate,
                              ls_error *error) {
-    if (reference->sequence || candidate->sequence)
-        return ls_sequence_match(reference, candidate, error);
+    const ls_sequence *sequence = reference->sequence ? reference->sequence : candidate->sequence;
+    if (sequence) return sequence->operations->match(reference, candidate, error);
     const ls_status status = match(reference, candidate, error);
     if (status == LS_E_SIGNATURE)
         ls_error_prefix(error, "the signatures of %s and %s differ",

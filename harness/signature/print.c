@@ -34,7 +34,8 @@ static void add_assumption(ls_text *text, const ls_parameter *parameter) {
 
 void ls_text_add_assumptions(ls_text *text, const ls_signature *signature) {
     const size_t start = text->length;
-    if (signature->sequence) ls_text_add_step_assumptions(text, signature->sequence);
+    if (signature->sequence)
+        signature->sequence->operations->add_assumptions(text, signature->sequence);
     for (size_t i = 0; i < ls_signature_total(signature); i++) {
         const ls_parameter *parameter = &signature->parameters[i];
         if (parameter->assumed || parameter->has_assumed_domain) {

@@ -162,3 +162,42 @@ void ls_signature_free(ls_signature *signature) {
     ls_sequence_free(signature->sequence);
     free(signature);
 }
+
+LS_DEFINE_AUTO(ls_sequence, ls_sequence_free)
+
+void ls_sequence_free(ls_sequence *sequence) {
+    if (!sequence) return;
+    for (ls_sequence_step *step = sequence->steps; step < sequence->steps + sequence->count;
+         step++) {
+        free(step->name);
+        ls_signature_free(step->prototype);
+        ls_signature_free(step->signature);
+    }
+    ls_signature_free(sequence->whole);
+    free(sequence);
+}
+
+ls_status ls_sequence_copy(ls_sequence **out, const ls_sequence *sequence, ls_error *error) {
+    LS_AUTO(ls_sequence) *copy = calloc(1, sizeof *copy);
+    if (!copy) return ls_fail_memory(error);
+    copy->operations = sequence->operations;
+    copy->object_size = sequence->object_size;
+    copy->object_alignment = sequence->object_alignment;
+    for (const ls_sequence_step *step = sequence->steps; copy->count < sequence->count; step++) {
+        ls_sequence_step *own = &copy->steps[copy->count++];
+        *own = (ls_sequence_step){strdup(step->name), step->repeats, step->use,
+                                  .own_count = step->own_count};
+        if (!own->name) return ls_fail_memory(error);
+        LS_TRY(ls_signature_copy(&own->prototype, step->prototype, error));
+        LS_TRY(ls_signature_copy(&own->signature, step->signature, error));
+    }
+    if (sequence->whole) LS_TRY(ls_signature_copy(&copy->whole, sequence->whole, error));
+    *out = LS_TAKE(copy);
+    return LS_OK;
+}
+
+ls_signature *ls_signature_part(const ls_signature *signature, size_t position) {
+    const ls_sequence *sequence = signature->sequence;
+    if (!sequence) return position == 0 ? (ls_signature *)signature : NULL;
+    return position < sequence->count ? sequence->steps[position].signature : NULL;
+}

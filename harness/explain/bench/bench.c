@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "generate/sequence/turns.h"
 #include "generate/typical.h"
 #include "pair/pair.h"
 #include "pair/prepare.h"
@@ -112,7 +113,9 @@ static ls_status typical_call(ls_value **out, const ls_pair *pair, int64_t divis
     for (uint64_t attempt = 0; attempt < ATTEMPTS && !*out; attempt++) {
         LS_AUTO(ls_value) *drawn = NULL;
         ls_draw_restart(draw, pair->criteria.options.seed, attempt);
-        LS_TRY(ls_typical_case(&drawn, pair->signature, divisor, draw, error));
+        const ls_sequence *sequence = pair->signature->sequence;
+        LS_TRY(sequence ? ls_typical_sequence(&drawn, sequence, divisor, draw, error)
+                        : ls_typical_case(&drawn, pair->signature, divisor, draw, error));
         if (!drawn) break;
         LS_TRY(ls_pair_prepare(out, pair, drawn, error));
     }

@@ -1,7 +1,6 @@
 #include "generate/shrink/shrinking.h"
 
 #include "generate/alias.h"
-#include "generate/sequence/turns.h"
 #include "signature/contract/fields.h"
 #include <math.h>
 
@@ -116,7 +115,6 @@ static bool has_long_buffer(const ls_signature *signature, const ls_value *call)
 
 ls_status ls_shrink(ls_value **call, ls_shrinker *shrinker, ls_error *error) {
     const ls_signature *signature = shrinker->signature;
-    if (signature && signature->sequence) return ls_shrink_sequence(call, shrinker, error);
     /* Copying refuses cycles, and rebuilding puts the arguments first. */
     LS_AUTO(ls_value) *copy = NULL;
     LS_TRY(ls_value_copy(&copy, *call, error));

@@ -1,6 +1,7 @@
 #include "generate/source/stream.h"
 
 #include "generate/cases.h"
+#include "generate/sequence/turns.h"
 #include "generate/source/source.h"
 #include "generate/source/strategy.h"
 #include <math.h>
@@ -169,6 +170,9 @@ ls_status ls_stream_next(ls_value **out, ls_stream *stream, ls_error *error) {
             out, item->source, index,
             &(ls_source_reader){stream->signature, stream->draw, item->seed, &item->unused}, error);
     ls_draw_restart(stream->draw, item->seed, index);
+    if (stream->signature->sequence)
+        return ls_sequence_case(out, stream->signature->sequence,
+                                item == &stream->lanes[EDGE_CASES], stream->draw, error);
     return (item == &stream->lanes[EDGE_CASES] ? ls_edge_case : ls_random_case)(
         out, stream->signature, stream->sizer, stream->draw, error);
 }

@@ -59,7 +59,8 @@ ls_status ls_type_target(ls_type **out, const ls_signature *signature, const ls_
 ls_status ls_signature_learn_types(ls_signature *signature, const ls_signature *other,
                                    ls_error *error) {
     other = ls_signature_part(other, 0);
-    if (signature->sequence) return ls_sequence_learn_types(signature->sequence, other, error);
+    if (signature->sequence)
+        return signature->sequence->operations->learn_types(signature->sequence, other, error);
     LS_AUTO(ls_value) *tables = ls_container(LS_LIST, 0, NULL);
     const ls_value *const both[] = {signature->type_tables, other->type_tables};
     for (size_t side = 0; side < LS_LENGTH_OF(both); side++)

@@ -70,7 +70,8 @@ bool ls_signature_has_clause(const ls_signature *signature, ls_clause clause) {
 ls_status ls_signature_keep_valid(ls_value **after, const ls_signature *signature,
                                   const ls_value *call, const ls_value *result, ls_error *error) {
     if (signature->sequence)
-        return ls_sequence_keep_valid(after, signature->sequence, call, result, error);
+        return signature->sequence->operations->keep_valid(after, signature->sequence, call, result,
+                                                           error);
     if (ls_length(ls_call_args(*after)) != signature->count) return LS_OK;
     LS_AUTO(ls_value) *flat = ls_flat_copy(signature, ls_call_args(*after));
     if (ls_append(flat, result ? ls_value_ref(result) : ls_null()) != LS_OK)

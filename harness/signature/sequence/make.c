@@ -9,44 +9,6 @@
 /* For an object behind a `void *`, or a pointer to numbers that no bound counts. */
 enum { ROOM_FOR_ANY_OBJECT = 1 << 16, ALIGNMENT_FOR_ANY_OBJECT = 64 };
 
-LS_DEFINE_AUTO(ls_sequence, ls_sequence_free)
-
-void ls_sequence_free(ls_sequence *sequence) {
-    if (!sequence) return;
-    for (ls_sequence_step *step = sequence->steps; step < sequence->steps + sequence->count;
-         step++) {
-        free(step->name);
-        ls_signature_free(step->prototype);
-        ls_signature_free(step->signature);
-    }
-    ls_signature_free(sequence->whole);
-    free(sequence);
-}
-
-ls_status ls_sequence_copy(ls_sequence **out, const ls_sequence *sequence, ls_error *error) {
-    LS_AUTO(ls_sequence) *copy = calloc(1, sizeof *copy);
-    if (!copy) return ls_fail_memory(error);
-    copy->object_size = sequence->object_size;
-    copy->object_alignment = sequence->object_alignment;
-    for (const ls_sequence_step *step = sequence->steps; copy->count < sequence->count; step++) {
-        ls_sequence_step *own = &copy->steps[copy->count++];
-        *own = (ls_sequence_step){strdup(step->name), step->repeats, step->use,
-                                  .own_count = step->own_count};
-        if (!own->name) return ls_fail_memory(error);
-        LS_TRY(ls_signature_copy(&own->prototype, step->prototype, error));
-        LS_TRY(ls_signature_copy(&own->signature, step->signature, error));
-    }
-    if (sequence->whole) LS_TRY(ls_signature_copy(&copy->whole, sequence->whole, error));
-    *out = LS_TAKE(copy);
-    return LS_OK;
-}
-
-ls_signature *ls_signature_part(const ls_signature *signature, size_t position) {
-    const ls_sequence *sequence = signature->sequence;
-    if (!sequence) return position == 0 ? (ls_signature *)signature : NULL;
-    return position < sequence->count ? sequence->steps[position].signature : NULL;
-}
-
 bool ls_step_is_first_use(const ls_sequence *sequence, const ls_sequence_step *step) {
     const ls_sequence_step *first = sequence->steps;
     while (strcmp(first->prototype->function, step->prototype->function) != 0) first++;
@@ -173,6 +135,18 @@ static ls_status add_step(ls_sequence *sequence, const ls_step_names *names,
     return read(&step->prototype, names->functions.items[position], user, error);
 }
 
+static const ls_sequence_operations operations = {
+    .arg = ls_sequence_arg,
+    .alias = ls_sequence_alias,
+    .learn_types = ls_sequence_learn_types,
+    .complete = ls_sequence_complete,
+    .match = ls_sequence_match,
+    .bind = ls_sequence_bind,
+    .admits = ls_sequence_admits,
+    .keep_valid = ls_sequence_keep_valid,
+    .add_assumptions = ls_text_add_step_assumptions,
+};
+
 ls_status ls_signature_of_named(ls_signature **out, const char *text, ls_prototype_reader read,
                                 void *user, ls_error *error) {
     if (!ls_names_sequence(text)) return read(out, text, user, error);
@@ -185,6 +159,7 @@ ls_status ls_signature_of_named(ls_signature **out, const char *text, ls_prototy
     signature->from_c = true;
     LS_TRY(return_nothing(signature, error));
     ls_sequence *sequence = signature->sequence;
+    sequence->operations = &operations;
     do {
         LS_TRY(add_step(sequence, &names, read, user, error));
     } while (sequence->count < names.functions.count);

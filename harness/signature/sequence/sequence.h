@@ -30,7 +30,25 @@ typedef struct ls_sequence_step {
     size_t own_count;
 } ls_sequence_step;
 
+/* What the functions of signature/model.h do for a sequence. Each calls them again for the steps.
+ */
+typedef struct ls_sequence_operations {
+    ls_status (*arg)(ls_sequence *sequence, const char *text, ls_error *error);
+    ls_status (*alias)(ls_sequence *sequence, const char *text, ls_error *error);
+    ls_status (*learn_types)(ls_sequence *sequence, const ls_signature *other, ls_error *error);
+    ls_status (*complete)(ls_signature *signature, ls_error *error);
+    ls_status (*match)(const ls_signature *reference, const ls_signature *candidate,
+                       ls_error *error);
+    ls_status (*bind)(ls_value **out, const ls_sequence *sequence, const ls_value *call,
+                      ls_error *error);
+    bool (*admits)(const ls_sequence *sequence, const ls_value *call);
+    ls_status (*keep_valid)(ls_value **after, const ls_sequence *sequence, const ls_value *call,
+                            const ls_value *result, ls_error *error);
+    void (*add_assumptions)(ls_text *text, const ls_sequence *sequence);
+} ls_sequence_operations;
+
 struct ls_sequence {
+    const ls_sequence_operations *operations;
     size_t count;
     ls_sequence_step steps[LS_MAX_STEPS];
     size_t object_size, object_alignment;
@@ -68,10 +86,10 @@ ls_status ls_step_borrow(const ls_sequence *sequence, ls_sequence_step *step, co
 bool ls_step_is_first_use(const ls_sequence *sequence,
                           const ls_sequence_step *step); /* Of its function. */
 
-/* What the functions of signature/model.h do for a sequence. */
-
 ls_status ls_sequence_copy(ls_sequence **out, const ls_sequence *sequence, ls_error *error);
 void ls_sequence_free(ls_sequence *sequence);
+
+/* The operations. */
 ls_status ls_sequence_arg(ls_sequence *sequence, const char *text, ls_error *error);
 ls_status ls_sequence_alias(ls_sequence *sequence, const char *text, ls_error *error);
 ls_status ls_sequence_learn_types(ls_sequence *sequence, const ls_signature *other,

@@ -47,7 +47,8 @@ ls_status ls_spec_apply_alias(ls_signature *signature, const char *spec, ls_erro
 ls_status ls_signature_alias(ls_signature *signature, const char *spec, ls_error *error) {
     if (!signature || !spec)
         return ls_fail(error, LS_E_ARGUMENT, "--alias needs a signature and text");
-    return ls_spec_blame(signature->sequence ? ls_sequence_alias(signature->sequence, spec, error)
+    return ls_spec_blame(signature->sequence ? signature->sequence->operations->alias(
+                                                   signature->sequence, spec, error)
                                              : ls_spec_apply_alias(signature, spec, error),
                          "--alias", spec, error);
 }

@@ -178,8 +178,9 @@ ls_status ls_signature_arg(ls_signature *signature, const char *spec, ls_error *
     /* On a copy, so that a bad one changes nothing. */
     LS_AUTO(ls_signature) *changed = NULL;
     LS_TRY(ls_signature_copy(&changed, signature, error));
-    LS_TRY(ls_spec_blame(changed->sequence ? ls_sequence_arg(changed->sequence, spec, error)
-                                           : ls_spec_apply_text(changed, spec, error),
+    LS_TRY(ls_spec_blame(changed->sequence
+                             ? changed->sequence->operations->arg(changed->sequence, spec, error)
+                             : ls_spec_apply_text(changed, spec, error),
                          "--arg", spec, error));
     const ls_signature old = *signature;
     *signature = *changed;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "generate/cases.h"
+#include "generate/sequence/turns.h"
 #include "generate/shrink/resize.h"
 #include <math.h>
 
@@ -97,7 +98,8 @@ ls_status ls_sample_case(ls_value **out, const ls_signature *signature, size_t n
     if (!draw) return ls_fail_memory(error);
     ls_draw_restart(draw, 0, number);
     LS_TRY(ls_sizer_new(&sizer, signature, error));
-    LS_TRY(ls_random_case(&call, signature, sizer, draw, error));
+    LS_TRY(signature->sequence ? ls_sequence_case(&call, signature->sequence, false, draw, error)
+                               : ls_random_case(&call, signature, sizer, draw, error));
     for (size_t i = 0; i < ls_signature_total(signature); i++) {
         if (!signature->parameters[signature->order[i]].is_size) continue;
         LS_TRY(resize_near(&call, signature, signature->order[i],

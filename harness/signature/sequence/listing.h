@@ -1,6 +1,6 @@
 /* A sequence of calls as a report shows it. */
-#ifndef LS_CHECK_LISTING_H
-#define LS_CHECK_LISTING_H
+#ifndef LS_SIGNATURE_SEQUENCE_LISTING_H
+#define LS_SIGNATURE_SEQUENCE_LISTING_H
 
 #include "signature/sequence/sequence.h"
 

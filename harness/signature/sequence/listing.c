@@ -1,4 +1,4 @@
-#include "check/listing.h"
+#include "signature/sequence/listing.h"
 
 enum { FIRST_LINES = 20, LAST_LINES = 10, LINE_WIDTH = 200 };
 
