@@ -5,7 +5,7 @@
 
 #include "toolchain/toolchain.h"
 
-/* Fills in `skills`. */
+/* skills.c. Fills in `skills`. */
 ls_status ls_toolchain_learn_skills(ls_toolchain *toolchain, ls_error *error);
 /* The reference's compiler if that is like gcc, or else cc, with this one's folders, macros and
  * libraries. */

@@ -32,8 +32,7 @@ ls_status ls_toolchain_get_text(ls_text *out, const ls_toolchain *toolchain, ls_
     return ls_cache_get_text(out, toolchain->cache, &recipe, error);
 }
 
-static ls_status fail_missing(const char *program, ls_error *error) {
-    LS_AUTO(char) *package = ls_compiler_package(program);
+static ls_status fail_missing(const char *program, const char *package, ls_error *error) {
     return ls_fail(error, LS_E_BUILD,
                    "cannot run %s: there is no such program. Install that compiler%s%s%s, or name "
                    "another",
@@ -58,7 +57,8 @@ static ls_status run(ls_capture *capture, const ls_toolchain *toolchain, const l
     capture->timeout = COMPILER_SECONDS;
     capture->limit = LONGEST_OUTPUT;
     const ls_status status = ls_process_run(capture, &command, error);
-    if (status == LS_E_IO && !toolchain->driver) return fail_missing(words->items[0], error);
+    if (status == LS_E_IO && !toolchain->driver)
+        return fail_missing(words->items[0], toolchain->package, error);
     LS_TRY(status);
     site->inputs.has_unknown |= !toolchain->is_transparent;
     if (!toolchain->is_transparent) return LS_OK;
@@ -103,7 +103,8 @@ typedef struct inquiry {
 } inquiry;
 
 static const char *question_name(const ls_toolchain *toolchain) {
-    return toolchain->language == &ls_language_cxx ? "question.cpp" : "question.c";
+    const char *dialect = toolchain->language->dialect;
+    return dialect && strcmp(dialect, "-xc++") == 0 ? "question.cpp" : "question.c";
 }
 
 static void add_question(ls_words *command, const inquiry *asked, const char *scratch) {

@@ -243,7 +243,8 @@ static ls_status run_linker(ls_build_site *site, const ls_step *job, ls_error *e
 }
 
 static void add_neighbours(ls_words *out, const ls_step *job) {
-    ls_words_add_all(out, ls_words_list(&job->toolchain->with));
+    for (const char *const *file = ls_words_list(&job->toolchain->with); *file; file++)
+        if (ls_language_of(*file) == job->toolchain->language) ls_words_add(out, *file);
     const ls_project *project = job->unit.side ? job->unit.side->project : NULL;
     for (size_t i = 0; project && i < project->database->count; i++)
         if (project->database->entries[i].language == job->toolchain->language)

@@ -148,6 +148,7 @@ ls_status ls_toolchain_make(ls_toolchain **out, const ls_toolchain_spec *spec, l
                                                         : ls_digest_unique();
     LS_TRY(gather_words(toolchain, spec, error));
     toolchain->driver = ls_find_program(toolchain->compile.items[0], toolchain->folder);
+    if (!toolchain->driver) toolchain->package = ls_compiler_package(toolchain->compile.items[0]);
     /* Until its responses show otherwise. */
     toolchain->is_transparent =
         toolchain->driver && !spec->language->compile && ls_reads_are_known(toolchain);
@@ -165,38 +166,13 @@ void ls_toolchain_free(ls_toolchain *toolchain) {
                                &toolchain->with,     &toolchain->library_folders,
                                &toolchain->settings, &toolchain->own_command};
     for (size_t i = 0; i < LS_LENGTH_OF(lists); i++) ls_words_clear(lists[i]);
-    char *const strings[] = {toolchain->folder,        toolchain->driver,   toolchain->description,
-                             toolchain->version,       toolchain->macros,   toolchain->runner,
-                             toolchain->runner_folder, toolchain->assistant};
+    char *const strings[] = {toolchain->folder,        toolchain->driver,    toolchain->description,
+                             toolchain->version,       toolchain->macros,    toolchain->runner,
+                             toolchain->runner_folder, toolchain->assistant, toolchain->package};
     for (size_t i = 0; i < LS_LENGTH_OF(strings); i++) free(strings[i]);
     ls_project_free(toolchain->project);
     ls_cache_free(toolchain->own_cache);
     free(toolchain);
-}
-
-const char *ls_toolchain_macro(const ls_toolchain *toolchain, const char *name) {
-    static const char start[] = "\n#define ";
-    for (const char *line = toolchain->macros; (line = strstr(line, start)); line++) {
-        const char *rest = ls_after(line + strlen(start), name);
-        if (rest && *rest == ' ') return rest + 1;
-    }
-    return NULL;
-}
-
-const char *ls_toolchain_target(const ls_toolchain *toolchain) {
-    for (const char *const *line = ls_words_list(&toolchain->settings); *line; line++)
-        if (ls_after(*line, "Target: ")) return ls_after(*line, "Target: ");
-    return NULL;
-}
-
-bool ls_toolchain_is_clang(const ls_toolchain *toolchain) {
-    return ls_toolchain_macro(toolchain, "__clang__") != NULL;
-}
-
-bool ls_toolchain_is_like_gcc(const ls_toolchain *toolchain) {
-    /* Others define the macro too, for the sake of glibc's headers. */
-    return ls_toolchain_target(toolchain) &&
-           (ls_toolchain_macro(toolchain, "__GNUC__") || ls_toolchain_is_clang(toolchain));
 }
 
 char *ls_toolchain_fingerprint(const ls_toolchain *toolchain, const char *file, const char *entry) {

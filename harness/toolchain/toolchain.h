@@ -28,6 +28,7 @@ struct ls_toolchain {
     ls_words library_folders; /* Absolute: those of -L, and of shared libraries given as files. */
     char *folder;             /* Absolute. */
     char *driver;             /* The file that the command starts, with links resolved; or NULL. */
+    char *package;            /* If there is no driver, the package that holds it; or NULL. */
     char *description;        /* For reports: the command, and the compiler's version. */
     char *version;            /* The first line that --version prints. */
     char *macros;             /* The predefined ones, as -dM prints them. */

@@ -59,9 +59,7 @@ static ls_status write_used_modules(walk *all, const char *file, ls_error *error
          each++) {
         LS_AUTO(char) *other = ls_file_join(all->folder, *each);
         if (!other) return ls_fail_memory(error);
-        if (ls_language_of(other) != &ls_language_fortran ||
-            ls_list_contains(ls_words_list(&all->seen), other))
-            continue;
+        if (ls_list_contains(ls_words_list(&all->seen), other)) continue;
         LS_AUTO_WORDS defined = {0};
         LS_TRY(read_names(&defined, other, false, error));
         bool is_used = false;

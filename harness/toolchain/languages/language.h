@@ -12,7 +12,7 @@ enum { LS_FAMILY_GCC, LS_FAMILY_CLANG, LS_FAMILY_SYSTEM, LS_FAMILIES };
 typedef struct ls_compilation {
     const ls_toolchain *toolchain; /* Of its language. */
     const char *file;
-    const ls_words *neighbours; /* The side's further files, and its project's in this language. */
+    const ls_words *neighbours; /* The files in this language that the side or its project has. */
 } ls_compilation;
 
 /* Lists are NULL-terminated, or NULL. */

@@ -10,25 +10,6 @@
 
 enum { LONGEST_LIST = 700 };
 
-static bool add_flags(ls_parts *parts, const char *const *flags) {
-    const size_t count = parts->flags.count;
-    for (; flags && *flags; flags++)
-        if (!ls_list_contains(ls_words_list(&parts->flags), *flags))
-            ls_words_add(&parts->flags, *flags);
-    return parts->flags.count > count;
-}
-
-void ls_parts_add(ls_parts *parts, const char *object, const ls_language *language) {
-    ls_words_add(&parts->objects, object);
-    add_flags(parts, language->link_flags);
-    parts->is_undivided |= !language->is_divisible && !ls_is_shared_library(object);
-}
-
-void ls_parts_clear(ls_parts *parts) {
-    ls_words_clear(&parts->objects);
-    ls_words_clear(&parts->flags);
-}
-
 /* An object does not say what it was compiled from, or with which flags. Its symbols do. */
 static bool add_runtimes(ls_parts *parts, const ls_words *missing) {
     static const char *const openmp[] = {"GOMP_", "omp_", "__kmpc_", NULL};
@@ -36,9 +17,9 @@ static bool add_runtimes(ls_parts *parts, const ls_words *missing) {
     for (const char *const *symbol = ls_words_list(missing); *symbol; symbol++) {
         for (const ls_language *const *row = ls_languages; *row; row++)
             if ((*row)->runtime_symbols && ls_starts_with_any(*symbol, (*row)->runtime_symbols))
-                has_grown |= add_flags(parts, (*row)->link_flags);
+                has_grown |= ls_parts_add_flags(parts, (*row)->link_flags);
         if (ls_starts_with_any(*symbol, openmp))
-            has_grown |= add_flags(parts, (const char *[]){"-fopenmp", NULL});
+            has_grown |= ls_parts_add_flags(parts, (const char *[]){"-fopenmp", NULL});
     }
     return has_grown;
 }

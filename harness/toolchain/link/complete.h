@@ -3,16 +3,7 @@
 #define LS_TOOLCHAIN_LINK_COMPLETE_H
 
 #include "toolchain/build.h"
-
-typedef struct ls_parts {
-    ls_words objects;
-    ls_words flags;    /* That their languages need. */
-    bool is_undivided; /* In some object, code that is reached shares a section with other code. */
-} ls_parts;
-
-void ls_parts_add(ls_parts *parts, const char *object, const ls_language *language);
-void ls_parts_clear(ls_parts *parts);
-#define LS_AUTO_PARTS __attribute__((cleanup(ls_parts_clear))) ls_parts
+#include "toolchain/link/parts.h"
 
 /* Adds to the parts what they lack: the runtimes of languages, and files of the side's project.
  * What is missing then is LS_E_BUILD, which lists it all. But if the parts are undivided, it may

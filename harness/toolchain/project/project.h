@@ -2,8 +2,9 @@
 #ifndef LS_TOOLCHAIN_PROJECT_PROJECT_H
 #define LS_TOOLCHAIN_PROJECT_PROJECT_H
 
-#include "toolchain/link/complete.h"
+#include "toolchain/link/parts.h"
 #include "toolchain/project/database.h"
+#include "toolchain/toolchain.h"
 
 struct ls_project {
     ls_database *database;

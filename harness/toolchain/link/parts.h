@@ -1,0 +1,18 @@
+/* What a module is linked from. */
+#ifndef LS_TOOLCHAIN_LINK_PARTS_H
+#define LS_TOOLCHAIN_LINK_PARTS_H
+
+#include "toolchain/languages/language.h"
+
+typedef struct ls_parts {
+    ls_words objects;
+    ls_words flags;    /* That their languages need. */
+    bool is_undivided; /* In some object, code that is reached shares a section with other code. */
+} ls_parts;
+
+void ls_parts_add(ls_parts *parts, const char *object, const ls_language *language);
+bool ls_parts_add_flags(ls_parts *parts, const char *const *flags); /* Whether any was new. */
+void ls_parts_clear(ls_parts *parts);
+#define LS_AUTO_PARTS __attribute__((cleanup(ls_parts_clear))) ls_parts
+
+#endif
