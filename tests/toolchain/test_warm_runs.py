@@ -155,7 +155,7 @@ def test_a_plain_compiler_builds_nothing_when_warm(lockstep, compiler):
     headers = ("immintrin.h", "math.h", "stdio.h", "stdlib.h", "unistd.h", "sys/stat.h")
     set_up(lockstep, "".join(f"#include <{name}>\n" for name in headers) + LINKED)
     sh(lockstep, f"library a/libx.so {GOOD}; ln -s /usr/bin/gcc bin/cc")
-    flags = ("-I", "a", "-I", ".", "-D", "N=1", "-L", "a", "-l", "x")
+    flags = ("-I", "a", "-I", ".", "-D", "_GNU_SOURCE", "-L", "a", "-l", "x")
     check(lockstep, compiler, *flags, status=0)
     before = made(lockstep)
     lockstep.write("unrelated.h", "")

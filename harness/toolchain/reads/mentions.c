@@ -25,6 +25,11 @@ static bool add_header(ls_mentions *out, const char *operand, bool is_next) {
     return true;
 }
 
+/* Whether plain words lead from here to the end of a comment, on this line. */
+static bool ends_comment(const char *text) {
+    return ls_after(text + strcspn(text, "*/\"'\n"), "*/");
+}
+
 /* `rest` follows the operator's name. */
 static void read_test(ls_mentions *out, const char *text, const char *start, const char *rest,
                       bool is_next) {
@@ -36,7 +41,7 @@ static void read_test(ls_mentions *out, const char *text, const char *start, con
     const char *bracket = before(text, start, "(");
     const bool is_mere_name = before(text, bracket ? bracket : start, "defined") ||
                               before(text, start, "def") || before(text, start, "/*") ||
-                              before(text, start, "//");
+                              before(text, start, "//") || ends_comment(rest);
     out->has_unknown |= !is_mere_name;
 }
 
