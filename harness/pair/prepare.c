@@ -148,7 +148,7 @@ ls_status ls_pair_prepare(ls_value **out, const ls_pair *pair, const ls_value *c
                           ls_error *error) {
     const ls_preparer *preparer = &pair->preparer;
     *out = preparer->session ? NULL : ls_value_ref(call);
-    if (*out) return LS_OK;
+    if (!preparer->session) return LS_OK;
     const ls_sequence *sequence = pair->signature->sequence;
     if (!sequence) return prepare_call(out, pair, call, error);
     const bool takes_whole = preparer->part == preparer->signature->sequence->whole;
