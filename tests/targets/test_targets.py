@@ -181,3 +181,15 @@ def test_a_library_needs_the_compiler_and_runner_of_its_machine(lockstep, on):
 def test_neon_types_are_read_as_vectors(lockstep, on):
     sides = KERNELS / "neon_types.c", "--ref", "add", "--cand", "add_neon"
     catches(lockstep, *sides, *on())
+
+
+@pytest.mark.no_sanitize
+def test_an_object_of_a_type_that_only_gcc_knows_is_refused(lockstep, on):
+    lockstep.write(
+        "pair.c",
+        "#ifdef __aarch64__\n#include <arm_neon.h>\ntypedef struct { uint32x4x2_t v; } state;\n"
+        "#else\ntypedef struct { int v[8]; } state;\n#endif\n"
+        "void start(state *s) { *s = (state){0}; }\nint end(state *s) { return *(char *)s; }\n",
+    )
+    report = lockstep.text("check", "pair.c", "--fn", "start,end", *on(), status=2)
+    assert "whose size its source does not show" in report
