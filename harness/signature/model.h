@@ -56,9 +56,9 @@ typedef struct ls_member {
 
 struct ls_type {
     ls_type_kind kind;
+    ls_dtype dtype; /* Of a number. */
     char *spelling; /* As C writes it after typedefs, where it has such a name. */
     size_t size, alignment;
-    ls_dtype dtype;   /* Of a number. */
     ls_type *element; /* Of a pointer, string, array or vector. That of `void *` is a u8. */
     /* Elements of an array or vector, members, or enumerators. Of a pointer to rows of a fixed
      * length, that length. Of a function pointer, its parameters. */
@@ -66,12 +66,12 @@ struct ls_type {
     ls_member *members;   /* Of a struct. */
     int64_t *enumerators; /* Of an enum; NULL for other numbers. */
     ls_words enumerator_names;
-    char *obstacle; /* What an unsupported type is, such as "a union". */
+    char *obstacle;      /* What an unsupported type is, such as "a union". */
+    char *target;        /* The key in a table of types for what it hides; or NULL. */
+    size_t promise;      /* The alignment that an attribute gives to what it points to; or 0. */
+    size_t indirections; /* Arrays of pointers between a pointer and its elements: 1 for `T **`. */
+    ls_type *declared;   /* The type as C has it, if a contract has changed it; or NULL. */
     ls_hidden hides;
-    char *target;         /* The key in a table of types for what it hides; or NULL. */
-    size_t promise;       /* The alignment that an attribute gives to what it points to; or 0. */
-    size_t indirections;  /* Arrays of pointers between a pointer and its elements: 1 for `T **`. */
-    ls_type *declared;    /* The type as C has it, if a contract has changed it; or NULL. */
     bool points_to_const; /* Of a hidden pointer. */
     bool holds_table; /* The first array of pointers is the value itself, as in `T *planes[3]`. */
     bool is_retyped;  /* An --arg has said what its bytes are. */

@@ -2,11 +2,11 @@
 
 #include "worker/host/abi/abi.h"
 #include "worker/host/arena.h"
-#include "worker/host/coverage.h"
+#include "worker/host/hooks/coverage.h"
+#include "worker/host/hooks/probes.h"
 #include "worker/host/host.h"
 #include "worker/host/links.h"
 #include "worker/host/modes.h"
-#include "worker/host/probes.h"
 #include "worker/host/sequence.h"
 #include "worker/host/stopwatch.h"
 #include "worker/host/sweep.h"

@@ -1,7 +1,7 @@
 /* The functions that -fsanitize-coverage makes code call, and stand-ins for memcmp() and its kin.
  */
-#ifndef LS_WORKER_HOST_COVERAGE_H
-#define LS_WORKER_HOST_COVERAGE_H
+#ifndef LS_WORKER_HOST_HOOKS_COVERAGE_H
+#define LS_WORKER_HOST_HOOKS_COVERAGE_H
 
 #include "worker/host/module.h"
 

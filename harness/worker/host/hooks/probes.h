@@ -1,6 +1,6 @@
 /* The other end of the macros in lockstep/probe.h. */
-#ifndef LS_WORKER_HOST_PROBES_H
-#define LS_WORKER_HOST_PROBES_H
+#ifndef LS_WORKER_HOST_HOOKS_PROBES_H
+#define LS_WORKER_HOST_HOOKS_PROBES_H
 
 #include "worker/host/protocol.h"
 

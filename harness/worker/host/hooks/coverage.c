@@ -1,4 +1,4 @@
-#include "worker/host/coverage.h"
+#include "worker/host/hooks/coverage.h"
 
 #include "path/coverage.h"
 #include "worker/host/host.h"

@@ -1,4 +1,4 @@
-#include "worker/host/probes.h"
+#include "worker/host/hooks/probes.h"
 
 #include "path/trace/journal.h"
 #include "worker/host/host.h"
