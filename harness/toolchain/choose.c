@@ -58,7 +58,8 @@ static void clear_choice(choice *chosen) {
     free(chosen->folder);
 }
 
-static const char *default_compiler(const ls_build_options *options) {
+const char *ls_build_compiler(const ls_build_options *options) {
+    if (options->compiler) return options->compiler;
     return options->is_reference ? LS_REFERENCE_CC : LS_CANDIDATE_CC;
 }
 
@@ -83,8 +84,7 @@ static ls_status choose_command(choice *chosen, const ls_build_options *options,
     if (home) {
         ls_project_add_command(&command, chosen->project, home);
     } else {
-        LS_TRY(ls_command_read(
-            &command, options->compiler ? options->compiler : default_compiler(options), error));
+        LS_TRY(ls_command_read(&command, ls_build_compiler(options), error));
         ls_words_add_all(&command, options->flags);
     }
     if (command.failed) return ls_fail_memory(error);
@@ -124,7 +124,7 @@ ls_status ls_toolchain_open(ls_toolchain **out, const ls_build_options *given, c
     for (const char *const *each = options.with; home && each && *each; each++)
         ls_words_add_file(&chosen.with, chosen.folder, *each);
     if (chosen.with.failed) return ls_fail_memory(error);
-    const char *shown = options.compiler ? options.compiler : default_compiler(&options);
+    const char *shown = ls_build_compiler(&options);
     const ls_toolchain_spec spec = {.language = language->dialect ? language : &ls_language_c,
                                     .command = &chosen.command,
                                     .shown = home || language == &ls_language_cxx ? NULL : shown,

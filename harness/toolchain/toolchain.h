@@ -65,6 +65,8 @@ ls_status ls_toolchain_beside(ls_toolchain **out, const ls_toolchain *base, ls_t
 /* Adds the words of a command, which must start with a compiler. */
 ls_status ls_command_read(ls_words *out, const char *command, ls_error *error);
 
+/* The command that the options give, or else the default for their side. */
+const char *ls_build_compiler(const ls_build_options *options);
 /* The toolchain of a side: that of its file if that is C or C++, and otherwise that of its thunk.
  * Uses all of the options, which may be NULL, but `backward` and `globals`. */
 ls_status ls_toolchain_open(ls_toolchain **out, const ls_build_options *given, const char *file,

@@ -6,6 +6,7 @@
 #include "suite/options/directive.h"
 #include "suite/reduce/task.h"
 #include "suite/side/build.h"
+#include "toolchain/toolchain.h"
 #include <string.h>
 
 static void add_words(ls_text *command, const ls_words *words) {
@@ -23,7 +24,7 @@ static ls_status set_build(ls_job *job, ls_option_id id, const ls_side_spec *sid
     LS_AUTO_SIDE_BUILD build = {0};
     LS_TRY(ls_side_build_read(&build, side, given, NULL, error));
     LS_AUTO_TEXT command = {0};
-    ls_text_printf(&command, "%s " LS_SOURCE_MARK, build.options.compiler);
+    ls_text_printf(&command, "%s " LS_SOURCE_MARK, ls_build_compiler(&build.options));
     add_words(&command, &build.with);
     add_words(&command, &build.flags);
     if (headers) {
