@@ -53,6 +53,12 @@ def test_builds_grow_with_the_logarithm_of_the_number_of_files(lockstep):
     assert builds[4] < builds[32] <= builds[4] + 2 * doublings
 
 
+@pytest.mark.default_effort
+def test_advice_is_confirmed_by_the_deep_search_too(lockstep):
+    lockstep.write("f.c", FAST + "int f(int x) { return x ^ FAST; }\n")
+    assert bisect(lockstep, "f.c", "--fn", "f", *PLANTED)["advice"] == "remove -DFAST"
+
+
 def test_independent_files_are_all_named(lockstep):
     found = bisect(lockstep, *write_chain(lockstep, 5, {0, 3}))
     assert sorted(cause["files"] for cause in found["causes"]) == [["part0.c"], ["part3.c"]]

@@ -46,7 +46,7 @@ static ls_status build(ls_path **out, const ls_compiled_path *path, ls_instrumen
 ls_status ls_compiled_instrumented(ls_path **out, const ls_path *base, ls_instrument instrument,
                                    ls_error *error) {
     const ls_compiled_path *path = (const ls_compiled_path *)base;
-    if (path->symbol || !ls_toolchain_is_like_gcc(path->toolchain)) return LS_OK;
+    if (!path->file || path->symbol || !ls_toolchain_is_like_gcc(path->toolchain)) return LS_OK;
     const ls_status status = build(out, path, instrument, "-O0", error);
     /* Some intrinsics and asm compile only once their operands are folded to constants. */
     if (status != LS_E_BUILD || base->abilities & LS_IS_UNOPTIMISED) return status;
