@@ -42,6 +42,11 @@ ls_status ls_warn_of_sides(ls_result *result, const ls_pair *pair, ls_error *err
                                      "the global %s was not compared, as its size is not that of "
                                      "its declaration; give it one type on both sides",
                                      misfit));
+    if (candidate->unused_library)
+        LS_TRY(ls_result_add_warning(result, error, LS_WARN_UNUSED_LIBRARY,
+                                     "no code of %s ran, as the candidate's file takes nothing "
+                                     "from it; see with nm whether it defines what you meant",
+                                     candidate->unused_library));
     LS_TRY(warn_of_conversions(result, pair, error));
     /* A backward pass is checked against its own forward one. */
     if (aspects & LS_CHECK_GRADIENTS || !reference->fingerprint || !candidate->fingerprint ||

@@ -217,7 +217,8 @@ struct ls_session {
     uint64_t requests;       /* So far. */
     const char *fingerprint; /* The path's, unless it shows only once that is open. */
     ls_setup setup;
-    const char *misfit_global; /* One that is left out, as it has not the size of its type. */
+    const char *unused_library; /* One that is under test, if the code uses none of those. */
+    const char *misfit_global;  /* One that is left out, as it has not the size of its type. */
     /* Sets of phrases, or NULL: what the code has warned of, and how its outputs had to be
      * converted to fit a prototype. */
     ls_value *warnings, *conversions;

@@ -17,6 +17,7 @@ const char *ls_warning_kind_name(ls_warning_kind kind) {
         [LS_WARN_LEFT_OUT] = "left-out",
         [LS_WARN_NOT_COMPARED] = "not-compared",
         [LS_WARN_UNUSED_PATTERN] = "unused-pattern",
+        [LS_WARN_UNUSED_LIBRARY] = "unused-library",
         [LS_WARN_BEYOND_NOISE] = "beyond-noise",
         [LS_WARN_SIDE_WARNED] = "side-warned",
         [LS_WARN_CONVERTED] = "converted",

@@ -14,6 +14,7 @@ typedef enum ls_warning_kind {
     LS_WARN_LEFT_OUT,     /* Of the input: a row, a line, a file or a case. */
     LS_WARN_NOT_COMPARED, /* Of the output. */
     LS_WARN_UNUSED_PATTERN,
+    LS_WARN_UNUSED_LIBRARY,
     LS_WARN_BEYOND_NOISE,
     LS_WARN_SIDE_WARNED,
     LS_WARN_CONVERTED,

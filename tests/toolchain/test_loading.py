@@ -33,6 +33,26 @@ def test_a_linked_library_replaces_a_function_of_libm(lockstep):
     assert "libm.so.6 would run in place of" in text
 
 
+@pytest.mark.parametrize(("compiler", "library"), [("gcc", "libfast.so"), ("clang", "libfast.a")])
+def test_a_wrapper_runs_the_library_under_test_or_warns(lockstep, compiler, library):
+    lockstep.write("k.c", "#include <math.h>\ndouble f(double x) { return fabs(x); }\n")
+    words = ("--ref", "k.c:f", "--cand", "k.c:f", "--cand-cc", f"{compiler} -O2", *FEW)
+    for source, status, warnings in (
+        ("double fabs(double x) { return __builtin_fabs(x); }", 0, []),
+        ("double other(double x) { return x; }", 0, ["unused-library"]),
+        ("double fabs(double x) { return x; }", 1, []),
+    ):
+        lockstep.write("fast.c", source)
+        sh(lockstep, "cc -fPIC -c fast.c; cc -shared fast.o -o libfast.so; ar rc libfast.a fast.o")
+        assert warnings_of(lockstep.check(*words, "--cand-from", library, status=status)) == warnings
+
+
+def test_one_command_on_both_sides_is_the_same_code(lockstep):
+    for candidate, warnings in ("exec:echo 1", ["same-code"]), ("exec:expr 1", []):
+        check = lockstep.check("--ref", "exec:echo 1", "--cand", candidate, status=0)
+        assert warnings_of(check) == warnings
+
+
 def test_a_library_calls_its_own_function_of_libc(lockstep):
     lockstep.write("k.c", "#include <string.h>\nsize_t f(const char *s) { return strlen(s); }")
     sh(

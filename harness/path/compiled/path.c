@@ -6,6 +6,7 @@
 #include "path/compiled/thunk.h"
 #include "signature/sequence/sequence.h"
 #include "toolchain/link/loader.h"
+#include "toolchain/link/provider.h"
 #include "toolchain/target/target.h"
 #include "value/value.h"
 #include <string.h>
@@ -27,6 +28,7 @@ void ls_compiled_path_release(ls_path *base) {
     ls_signature_free(path->backward);
     ls_words_clear(&path->variables);
     ls_words_clear(&path->sought);
+    ls_words_clear(&path->providers);
 }
 
 static ls_path *new_path(const char *name) {
@@ -334,6 +336,13 @@ ls_status ls_path_source(ls_path **out, const char *file, const char *function,
     LS_TRY(note_runner(path, error));
     *out = LS_TAKE(base);
     return LS_OK;
+}
+
+ls_status ls_source_take_providers(ls_path *source, const char *const *libraries, ls_error *error) {
+    ls_compiled_path *path = (ls_compiled_path *)source;
+    ls_words_add_all(&path->providers, libraries);
+    if (path->providers.failed) return ls_fail_memory(error);
+    return path->providers.count ? ls_providers_prefer(path->toolchain, libraries, error) : LS_OK;
 }
 
 ls_status ls_source_functions(ls_value **out, const char *file, const ls_build_options *options,

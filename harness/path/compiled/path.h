@@ -22,6 +22,7 @@ struct ls_compiled_path {
     ls_signature *backward; /* Or NULL. */
     char *setup;            /* Or NULL. */
     ls_words sought;        /* As in ls_translation. */
+    ls_words providers;     /* The libraries whose code it is meant to run. */
     ls_words variables;     /* The names to look for. */
     char *thunk;            /* For this path alone. */
     char *unshared_thunk;   /* What it needs beyond the file's shared thunk; or NULL. */
@@ -34,6 +35,10 @@ struct ls_compiled_path {
  * by their types there; failing that, those of a header. Either may be NULL. */
 ls_status ls_library_take_globals(ls_path *library, const ls_path *source, const char *header,
                                   ls_error *error);
+
+/* Tells a path from ls_path_source() which of the libraries that it is linked with are under test.
+ * The names are absolute, and the list is NULL-terminated. */
+ls_status ls_source_take_providers(ls_path *source, const char *const *libraries, ls_error *error);
 
 /* NULL if the unit gives it no type. */
 const ls_variable *ls_compiled_path_variable(const ls_compiled_path *path, const char *name);

@@ -13,6 +13,7 @@
 #include "signature/parameter.h"
 #include "signature/sequence/sequence.h"
 #include "toolchain/build.h"
+#include "toolchain/link/provider.h"
 #include "value/value.h"
 #include <string.h>
 
@@ -229,6 +230,9 @@ static ls_status prepare_launch(compiled_session *session, const ls_compiled_pat
     if (!path->module) {
         LS_TRY(ls_compiled_build(&built, path, path->toolchain, error));
         LS_TRY(ls_toolchain_runtime(&session->runtime, path->toolchain, error));
+        bool are_unused = false;
+        LS_TRY(ls_providers_are_unused(&are_unused, built, ls_words_list(&path->providers), error));
+        if (are_unused) session->session.unused_library = path->providers.items[0];
     } else if (path->runtime && !(session->runtime = strdup(path->runtime))) {
         return ls_fail_memory(error);
     }

@@ -175,9 +175,18 @@ ls_status ls_program_path_new(ls_path **out, const ls_program_spec *spec, ls_err
         LS_TRY(plan_build(path, spec, error));
         maker = path->toolchain->description;
         base->fingerprint = ls_toolchain_fingerprint(path->toolchain, spec->file, runner);
+    } else {
+        LS_AUTO(char) *folder = NULL;
+        LS_TRY(ls_make_absolute(&folder, spec->command_folder, error));
+        LS_AUTO_WORDS words = {0};
+        ls_words_add_all(&words, (const char *[]){maker, folder, runner, NULL});
+        ls_words_add_all(&words, spec->options.arguments);
+        ls_words_add(&words, path->own_launch.input ? path->own_launch.input : "");
+        ls_digest digest;
+        if (ls_digest_words(&digest, &words)) base->fingerprint = strdup(digest.hex);
     }
     base->origin = ls_format("%s%s%s", maker, *runner ? " under " : "", runner);
-    if (!base->origin || (spec->file && !base->fingerprint)) return ls_fail_memory(error);
+    if (!base->origin || !base->fingerprint) return ls_fail_memory(error);
     *out = LS_TAKE(base);
     return LS_OK;
 }

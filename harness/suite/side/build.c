@@ -67,7 +67,8 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
         add_words(&out->flags, job, flags[i], ls_option_at(flags[i])->name);
     add_first_headers(&out->flags, job);
     add_further_sources(&out->with, job);
-    if (!side->is_reference) add_words(&out->with, job, LS_OPT_CAND_FROM, "");
+    if (!side->is_reference) add_words(&out->providers, job, LS_OPT_CAND_FROM, "");
+    ls_words_add_all(&out->with, ls_words_list(&out->providers));
     const ls_setting *project = ls_job_last(job, LS_OPT_PROJECT);
     if (project && !(out->project = ls_absolute_name(project->folder, project->value)))
         return ls_fail_memory(error);
@@ -75,7 +76,7 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
     add_pointees(&out->pointees, job);
     out->file = ls_absolute_name(side->folder, side->target);
     if (!out->file || out->flags.failed || out->with.failed || out->globals.failed ||
-        out->pointees.failed)
+        out->pointees.failed || out->providers.failed)
         return ls_fail_memory(error);
 
     const ls_setting *compiler =
@@ -108,6 +109,7 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
 void ls_side_build_clear(ls_side_build *build) {
     ls_words_clear(&build->flags);
     ls_words_clear(&build->with);
+    ls_words_clear(&build->providers);
     ls_words_clear(&build->globals);
     ls_words_clear(&build->pointees);
     free(build->project);

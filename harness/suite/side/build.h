@@ -8,7 +8,7 @@
 /* Start from {0}. `options` points into the other fields and into the job. */
 typedef struct ls_side_build {
     ls_build_options options;
-    ls_words flags, with, globals, pointees;
+    ls_words flags, with, globals, pointees, providers;
     char *project;
     char *file; /* The side's target as an absolute name. */
 } ls_side_build;

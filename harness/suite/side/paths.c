@@ -26,7 +26,8 @@ typedef struct opening {
 
 static ls_status open_source(ls_path **out, const opening *o, ls_error *error) {
     if (!o->side->function) return ls_side_open_program(out, o->side, &o->build, o->job, error);
-    return ls_path_source(out, o->build.file, o->side->function, &o->build.options, error);
+    LS_TRY(ls_path_source(out, o->build.file, o->side->function, &o->build.options, error));
+    return ls_source_take_providers(*out, ls_words_list(&o->build.providers), error);
 }
 
 /* --header names a file, or else something on the include path. Gives NULL without it. */

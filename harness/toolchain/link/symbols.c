@@ -41,15 +41,31 @@ ls_status ls_symbols_defined(ls_words *all, ls_words *functions, const char *obj
     return failed ? ls_fail_memory(error) : LS_OK;
 }
 
-ls_status ls_symbols_imported(ls_words *out, const char *module, ls_error *error) {
+ls_status ls_symbols_list(ls_words *out, const char *file, ls_symbol_listing listing,
+                          ls_error *error) {
+    static const char *const flags[][3] = {[LS_SYMBOLS_EXTERNAL] = {"-Pg", "--defined-only"},
+                                           [LS_SYMBOLS_EXPORTED] = {"-PD", "--defined-only"},
+                                           [LS_SYMBOLS_NEEDED] = {"-PDu"},
+                                           [LS_SYMBOLS_OWN] = {"-P", "--defined-only"}};
     LS_AUTO_WORDS argv = {0}, lines = {0};
-    ls_words_add_all(&argv, (const char *[]){"nm", "-PDu", module, NULL});
+    ls_words_add(&argv, "nm");
+    ls_words_add_all(&argv, flags[listing]);
+    ls_words_add_file(&argv, NULL, file);
     LS_TRY(read_lines(&lines, &argv, error));
     for (size_t i = 0; i < lines.count; i++) {
         char *name = lines.items[i];
+        if (!*name || name[strlen(name) - 1] == ':') continue; /* The heading of a member. */
         name[strcspn(name, "@ ")] = '\0';
-        if (*name != '_') ls_words_add(out, name);
+        ls_words_add(out, name);
     }
+    return out->failed ? ls_fail_memory(error) : LS_OK;
+}
+
+ls_status ls_symbols_imported(ls_words *out, const char *module, ls_error *error) {
+    LS_AUTO_WORDS needed = {0};
+    LS_TRY(ls_symbols_list(&needed, module, LS_SYMBOLS_NEEDED, error));
+    for (size_t i = 0; i < needed.count; i++)
+        if (*needed.items[i] != '_') ls_words_add(out, needed.items[i]);
     return out->failed ? ls_fail_memory(error) : LS_OK;
 }
 
