@@ -43,6 +43,7 @@ typedef struct ls_pair {
     bool reference_varies; /* It has given two outcomes for one request. */
     bool lost_precision;   /* An f64 has passed far beyond its noise, so none is looked at again. */
     bool order_matters; /* The candidate's results follow from earlier calls, which hides races. */
+    bool racer_wrote;   /* A race was found in a case that wrote to the candidate's variables. */
     ls_history history;
     ls_preparer preparer;
 } ls_pair;

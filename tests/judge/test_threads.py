@@ -51,6 +51,15 @@ def test_a_race_is_caught_with_threads_alone(lockstep, candidate):
     assert found["mismatches"][0]["kind"] == "race"
 
 
+def test_a_race_that_changes_the_floats_of_another_call_is_reported(lockstep):
+    sides = ("--ref", "reverse", "--cand", "reverse_in_static", "--arg", "out y[n]")
+    options = (KERNELS / "races.c", *sides, "--threads", 4, "--shrink-time", 0.5)
+    assert lockstep.check(*options, status=1)["mismatches"][0]["kind"] == "race"
+    lockstep.check(KERNELS / "races.c", *sides, "--cases", 100, "--record", "gold", status=0)
+    found = lockstep.check(*options, "--ref", "golden:gold", "--out", "other", status=1)
+    assert found["mismatches"][0]["kind"] == "race"
+
+
 def test_a_race_is_saved_with_its_other_call(lockstep):
     options = ("--threads", 3, "--arg", "n=200..300", "--shrink-time", 0)
     found = race(lockstep, "in_static", *options, status=1)

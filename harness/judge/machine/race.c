@@ -29,9 +29,10 @@ static void clear_contest(contest *state) {
 }
 
 /* A race needs shared state, so a case that writes some gets more. So does an early one, which is
- * also what a case is while it shrinks. */
+ * also what a case is while it shrinks, unless it has lost the writes that it raced with. */
 static size_t rounds_for(const ls_pair *pair, bool changes_state) {
     if (pair->is_deep) return changes_state;
+    if (pair->racer_wrote && !changes_state) return 1;
     const ls_history *history = &pair->history;
     const size_t earlier = changes_state ? history->changes : ls_length(history->calls);
     const size_t rounds = FIRST_ROUNDS / (1 + 3 * earlier);
@@ -68,6 +69,13 @@ static ls_status compare_with_alone(contest *state, const ls_request *request,
     LS_TRY(ls_places_collect(&places, pair, request, alone, raced, error));
     LS_TRY(ls_places_compare(state->change, &places, pair, rules, error));
     if (!ls_diff_count(state->change) || ls_rules_give_tolerance(rules)) return LS_OK;
+    /* Noise is measured on the reference, which may fail on an earlier call in the present state
+     * or, if it is a recording, not hold it. */
+    const ls_outcome *expected;
+    const ls_status status =
+        ls_attempt_outcome(&expected, attempt, pair, LS_REFERENCE, LS_PLAIN, error);
+    if (status != LS_OK) return ls_side_takes_any_call(pair, LS_REFERENCE) ? status : LS_OK;
+    if (!ls_outcome_finished(expected)) return LS_OK;
     LS_TRY(ls_noise_excuse_repeat(&places, pair, attempt, LS_PLAIN, error));
     ls_diff_reset(state->change);
     return ls_places_compare(state->change, &places, pair, rules, error);
@@ -90,7 +98,7 @@ static ls_status run_round(contest *state, bool in_turn, ls_error *error) {
     if (outcomes[count] && !ls_outcome_finished(outcomes[count]))
         state->failure = LS_TAKE(outcomes[count]);
     ls_status status = LS_OK;
-    for (size_t i = 0; i < count && outcomes[count]; i++) {
+    for (size_t i = 0; i < count && outcomes[count] && status == LS_OK && !went_wrong(state); i++) {
         if (!outcomes[i]->was_disturbed) continue;
         state->disturbed = i;
         status = compare_with_alone(state, &requests[i], outcomes[i], error);
@@ -149,5 +157,6 @@ ls_status ls_judge_races(ls_finding *finding, ls_pair *pair, ls_attempt *attempt
     /* A counter behind a lock gives other results too, and has no race. */
     LS_TRY(run_rounds(&in_turn, attempt, confirms ? FIRST_ROUNDS : CONTROL_ROUNDS, true, error));
     pair->order_matters = went_wrong(&in_turn);
+    pair->racer_wrote |= changes_state;
     return pair->order_matters ? LS_OK : blame(finding, &at_once, error);
 }

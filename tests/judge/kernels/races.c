@@ -73,3 +73,15 @@ uint64_t ticket(uint64_t step) {
     static _Atomic uint64_t next;
     return next += step;
 }
+
+void reverse(float *y, const float *x, size_t n) {
+    for (size_t i = 0; i < n; i++) y[i] = x[n - 1 - i];
+}
+
+void reverse_in_static(float *y, const float *x, size_t n) {
+    static volatile float scratch[64];
+    for (size_t i = 0; i < n; i += 64) {
+        for (size_t k = 0; k < 64 && i + k < n; k++) scratch[k] = x[n - 1 - i - k];
+        for (size_t k = 0; k < 64 && i + k < n; k++) y[i + k] = scratch[k];
+    }
+}
