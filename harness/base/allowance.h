@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 typedef struct ls_allowance {
-    pid_t root;
+    pid_t root; /* 0 for the calling thread. */
     double seconds, charged;
     double started, sampled; /* The times of the start and of the latest sample, */
     ls_activity activity;    /* and that sample, */
@@ -17,6 +17,8 @@ typedef struct ls_allowance {
 
 /* 0 seconds means no limit. */
 ls_allowance ls_allowance_start(pid_t root, double seconds);
+/* For the calling thread and the processes that it starts, which take turns at some work. */
+ls_allowance ls_allowance_start_own(double seconds);
 /* For poll(): how long to wait before asking again. */
 int ls_allowance_pause(const ls_allowance *allowance);
 bool ls_allowance_is_spent(ls_allowance *allowance); /* May be asked at any rate. */

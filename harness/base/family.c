@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { NAME_SIZE = 64, BLOCK = 512, DEEPEST_GENERATION = 32 };
@@ -106,5 +107,13 @@ static void add_process(pid_t process, void *user) {
 ls_activity ls_family_activity(pid_t root) {
     census taken = {0};
     add_process(root, &taken);
+    return taken.activity;
+}
+
+ls_activity ls_family_own_activity(void) {
+    struct timespec own;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own);
+    census taken = {.activity = {1, (double)own.tv_sec + 1e-9 * (double)own.tv_nsec}};
+    visit_children_of_thread(getpid(), gettid(), &(child_visit){add_process, &taken});
     return taken.activity;
 }

@@ -17,5 +17,7 @@ typedef struct ls_activity {
 } ls_activity;
 
 ls_activity ls_family_activity(pid_t root);
+/* That of the calling thread, and of the processes that it has started and not yet reaped. */
+ls_activity ls_family_own_activity(void);
 
 #endif

@@ -1,7 +1,6 @@
 #include "check/minimise.h"
 
 #include "base/error.h"
-#include "base/system.h"
 #include "check/advice/traits.h"
 #include "check/finite.h"
 #include "check/saved.h"
@@ -28,7 +27,8 @@ typedef struct minimiser {
     unsigned
         traits; /* Those of the failure. A smaller case that adds one would be easier to dismiss. */
     ls_shrinker shrinker;
-    double last_deadline; /* Time in which a JIT compiles moves the deadline, up to this. */
+    ls_allowance allowance;
+    double most_seconds; /* Time in which a JIT compiles is added to the allowance, up to this. */
 } minimiser;
 
 static void clear_minimiser(minimiser *state) {
@@ -66,9 +66,9 @@ static ls_status try_call(ls_trial *out, const ls_value *call, void *user, ls_er
     if (is_alike && state->traits != ANY_TRAITS)
         status = ls_traits_find(&traits, state->trial, &attempt, &state->run->pair, false, error);
     if (status == LS_E_MEMORY) return status;
-    state->shrinker.deadline =
-        fmin(state->shrinker.deadline + compiling_time(&state->run->pair) - compiled,
-             state->last_deadline);
+    state->allowance.seconds =
+        fmin(state->allowance.seconds + compiling_time(&state->run->pair) - compiled,
+             state->most_seconds);
     /* A path may be unable to take a smaller call, which is no reason to lose the failure. */
     if (status != LS_OK) return LS_OK;
     if (is_alike && !(traits.bits & ~state->traits)) *out = LS_TRIAL_FAILS;
@@ -105,7 +105,7 @@ static ls_value *members_of(const ls_value *list, const char *set) {
 
 static ls_status fails_after(bool *fails, const char *set, void *user, ls_error *error) {
     minimiser *state = user;
-    if (ls_now() > state->shrinker.deadline) return LS_OK;
+    if (ls_shrinker_is_late(&state->shrinker)) return LS_OK;
     LS_AUTO(ls_value) *fewer = members_of(state->earlier, set);
     ls_trial trial;
     LS_TRY(try_after(&trial, state, fewer, error));
@@ -187,8 +187,9 @@ static ls_status confirm(bool *confirmed, minimiser *state, ls_error *error) {
 static ls_status survey(ls_text *sizes, minimiser *state, ls_error *error) {
     const ls_pair *pair = &state->run->pair;
     if (!pair->signature || !ls_signature_admits(pair->signature, state->call)) return LS_OK;
-    const double deadline = ls_now() + survey_share * pair->criteria.options.shrink_time;
-    ls_shrinker shrinker = {pair->signature, try_call, state, deadline, 0, false};
+    ls_allowance allowance =
+        ls_allowance_start_own(survey_share * pair->criteria.options.shrink_time);
+    ls_shrinker shrinker = {pair->signature, try_call, state, &allowance, 0, false};
     return ls_survey_sizes(sizes, state->call, &shrinker, error);
 }
 
@@ -247,10 +248,11 @@ ls_status ls_minimise_failure(ls_run *run, const ls_failure *failure, ls_error *
             ls_value_ref(failure->attempt.drawn ? failure->attempt.drawn : ls_item(calls, last)),
         .is_drawn = failure->attempt.drawn != NULL,
         .traits = ANY_TRAITS,
-        .shrinker.deadline = ls_now() + pair->criteria.options.shrink_time,
+        .allowance = ls_allowance_start_own(pair->criteria.options.shrink_time),
+        .most_seconds = pair->criteria.options.shrink_time + most_for_compiling,
     };
     if (!state.trial || !state.earlier) return ls_fail_memory(error);
-    state.last_deadline = state.shrinker.deadline + most_for_compiling;
+    state.shrinker.allowance = &state.allowance;
     const bool shrinks =
         pair->criteria.options.shrink_time > 0 && ls_side_takes_any_call(pair, LS_REFERENCE);
     const double brief = fmin(pair->criteria.options.timeout,

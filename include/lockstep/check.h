@@ -44,7 +44,7 @@ typedef struct ls_check_options {
      * unless this is given without `time`. */
     uint64_t cases;
     double time; /* Seconds after which no new case starts. 0, the default, means no limit. */
-    double shrink_time; /* Seconds for shrinking a failure; 0 turns that off. Default 5. */
+    double shrink_time; /* Seconds of computing to shrink a failure; 0 for none. Default 5. */
     double warmup;      /* The share of the cases over which sizes rise. Default 0.25. */
     /* These follow the edge cases and random cases that a signature gives. */
     const ls_source *const *sources;

@@ -1,10 +1,9 @@
 #include "generate/describe.h"
 
-#include "base/system.h"
 #include "generate/shrink/shrink.h"
 #include <math.h>
 
-enum { SEEDS = 6, AMPLE_SECONDS = 600 };
+enum { SEEDS = 6 };
 
 typedef struct judge {
     predicate *fails;
@@ -23,10 +22,7 @@ static ls_status try_call(ls_trial *out, const ls_value *call, void *user, ls_er
 }
 
 static ls_shrinker shrinker_for(judge *tally) {
-    return (ls_shrinker){.signature = tally->signature,
-                         .try_call = try_call,
-                         .user = tally,
-                         .deadline = ls_now() + AMPLE_SECONDS};
+    return (ls_shrinker){.signature = tally->signature, .try_call = try_call, .user = tally};
 }
 
 static judge shrink(ls_value **call, const ls_signature *signature, predicate *fails) {
@@ -201,11 +197,11 @@ Test(shrink, needs_few_failing_trials_since_each_may_be_a_hang) {
     cr_assert_leq(shrink(&call, signature, drops_tail).failures, 2);
 }
 
-Test(shrink, starts_no_trial_after_the_deadline) {
+Test(shrink, starts_no_trial_once_its_allowance_is_spent) {
     LS_AUTO(ls_value) *call = ls_call(ls_vector_f32(4, 5));
     judge tally = {.fails = always};
     ls_shrinker shrinker = shrinker_for(&tally);
-    shrinker.deadline = ls_now() - 1;
+    shrinker.allowance = &(ls_allowance){.seconds = 1, .charged = 1};
     assert_ok(ls_shrink(&call, &shrinker, &error));
     cr_assert(shrinker.ran_out_of_time && tally.trials == 0);
     assert_text(ls_call_args(call), "([4, 5],)");

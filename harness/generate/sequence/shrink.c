@@ -1,7 +1,6 @@
 /* Shrinking a sequence: first its turns are dropped, then each that is left is shrunk. */
 #include "generate/sequence/turns.h"
 
-#include "base/system.h"
 #include "generate/shrink/subset.h"
 #include <string.h>
 
@@ -12,15 +11,12 @@ typedef struct shrinking {
     size_t varied;  /* The turn that is being shrunk. */
 } shrinking;
 
-static bool is_late(ls_shrinker *shrinker) {
-    return shrinker->ran_out_of_time |= ls_now() > shrinker->deadline;
-}
-
 static ls_status try_call(ls_trial *out, const shrinking *work, const ls_value *call,
                           ls_error *error) {
     *out = LS_TRIAL_OTHER;
     if (!call) return ls_fail_memory(error);
-    if (is_late(work->shrinker) || !ls_sequence_admits(work->sequence, call)) return LS_OK;
+    if (ls_shrinker_is_late(work->shrinker) || !ls_sequence_admits(work->sequence, call))
+        return LS_OK;
     return work->shrinker->try_call(out, call, work->shrinker->user, error);
 }
 
@@ -71,7 +67,8 @@ static ls_status drop_turns(shrinking *work, ls_error *error) {
 /* A push may be able to go only together with its pop. */
 static ls_status drop_pairs(shrinking *work, ls_error *error) {
     enum { FARTHEST = 4 };
-    for (size_t first = 0; first + 1 < count_repeats(work) && !is_late(work->shrinker);) {
+    for (size_t first = 0;
+         first + 1 < count_repeats(work) && !ls_shrinker_is_late(work->shrinker);) {
         const size_t count = count_repeats(work);
         bool fails = false;
         for (size_t second = first + 1; second < count && second <= first + FARTHEST && !fails;
@@ -103,12 +100,12 @@ static ls_status try_turn(ls_trial *out, const ls_value *varied, void *user, ls_
 /* From the last on, as the earlier ones often matter only for what they leave to it. */
 static ls_status shrink_turns(shrinking *work, ls_error *error) {
     for (work->varied = ls_length(ls_call_args(work->call));
-         work->varied-- > 0 && !is_late(work->shrinker);) {
+         work->varied-- > 0 && !ls_shrinker_is_late(work->shrinker);) {
         const ls_value *turn = ls_item(ls_call_args(work->call), work->varied);
         ls_shrinker own = {.signature = ls_turn_step(work->sequence, turn)->signature,
                            .try_call = try_turn,
                            .user = work,
-                           .deadline = work->shrinker->deadline};
+                           .allowance = work->shrinker->allowance};
         LS_AUTO(ls_value) *call = ls_value_ref(ls_turn_call(turn));
         LS_TRY(ls_shrink(&call, &own, error));
     }
@@ -122,7 +119,7 @@ static ls_status descend(shrinking *work, ls_error *error) {
         LS_TRY(drop_turns(work, error));
         LS_TRY(drop_pairs(work, error));
         LS_TRY(shrink_turns(work, error));
-    } while (work->shrinker->steps > steps_before && !is_late(work->shrinker));
+    } while (work->shrinker->steps > steps_before && !ls_shrinker_is_late(work->shrinker));
     return LS_OK;
 }
 

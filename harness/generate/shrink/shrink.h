@@ -2,6 +2,7 @@
 #ifndef LS_GENERATE_SHRINK_SHRINK_H
 #define LS_GENERATE_SHRINK_SHRINK_H
 
+#include "base/allowance.h"
 #include "base/text.h"
 #include <lockstep/call.h>
 #include <lockstep/signature.h>
@@ -16,11 +17,13 @@ typedef struct ls_shrinker {
     const ls_signature *signature; /* Complete; NULL to shrink by the call's structure alone. */
     ls_status (*try_call)(ls_trial *out, const ls_value *call, void *user, ls_error *error);
     void *user;
-    double deadline; /* By ls_now(). No trial starts after it. */
+    ls_allowance *allowance; /* No trial starts once it is spent. NULL for no limit. */
     /* Results */
     size_t steps;
     bool ran_out_of_time;
 } ls_shrinker;
+
+bool ls_shrinker_is_late(ls_shrinker *shrinker);
 
 /* Replaces *call by the smallest failing one found: sizes first, then values toward 0 and 1,
  * within the domains and keeping its aliasing. */

@@ -1,10 +1,12 @@
 #include "generate/shrink/shrinking.h"
 
-#include "base/system.h"
+bool ls_shrinker_is_late(ls_shrinker *shrinker) {
+    return shrinker->ran_out_of_time |=
+           shrinker->allowance && ls_allowance_is_spent(shrinker->allowance);
+}
 
 bool ls_shrinking_is_over(ls_shrinking *work) {
-    if (ls_now() > work->shrinker->deadline) work->shrinker->ran_out_of_time = true;
-    return work->status != LS_OK || work->shrinker->ran_out_of_time;
+    return work->status != LS_OK || ls_shrinker_is_late(work->shrinker);
 }
 
 bool ls_shrinking_check(ls_shrinking *work, ls_status status) {

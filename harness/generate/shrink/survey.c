@@ -1,7 +1,6 @@
 /* Which sizes near those of a failing call fail too. */
 #include "generate/shrink/shrink.h"
 
-#include "base/system.h"
 #include "generate/shrink/resize.h"
 #include "generate/sizes.h"
 #include <sys/param.h>
@@ -25,7 +24,7 @@ static ls_status try_size(findings *found, const ls_value *call, ls_shrinker *sh
     const ls_cut cuts[] = {ls_keep_front, ls_keep_back};
     ls_trial trial = LS_TRIAL_PASSES;
     for (size_t i = 0; i < LS_LENGTH_OF(cuts) && trial == LS_TRIAL_PASSES; i++) {
-        if (ls_now() > shrinker->deadline) return LS_OK;
+        if (ls_shrinker_is_late(shrinker)) return LS_OK;
         LS_AUTO(ls_value) *resized = NULL;
         const ls_resizing how = {.parameter = position, .size = size, .cut = cuts[i]};
         LS_TRY(ls_resize(&resized, shrinker->signature, call, &how, error));
