@@ -19,6 +19,7 @@ UNFIT = {
     "differs in status": "int main(void){char c=-1;return c<0;}\n",
     "reads no value": START + 'int main(void){int u;char c=-1;if(u==5)c=-2;printf("%d",c);}\n',
     "overflows": START + 'int m=1<<30;int main(void){char c=-1;m*=8;printf("%d",c);}\n',
+    "overflows where gcc folds": START + 'int m=2147483647;int main(void){char c=-1;printf("%d",m+1>m?c:0);}\n',
     "lacks a prototype": 'int main(void){char c=-1;printf("%d",c);}\n',
     "does not compile": "int main(\n",
 }

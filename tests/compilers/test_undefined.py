@@ -1,5 +1,7 @@
 """--skip-undefined leaves out what the language does not define, and nothing else."""
 
+import json
+
 SOURCE = """
 int divide(int a, int b) { return a / b; }
 int wrong(int a, int b) { return a == 1 && b == 1 ? 0 : a / b; }
@@ -37,3 +39,22 @@ def test_an_undefined_program_is_skipped(lockstep):
     lockstep.run("check", "bad.c", "--skip-undefined", status=2)
     sides = ["--ref", "exec:echo", "--cand", "exec:echo"]
     assert "no source" in lockstep.text("check", *sides, "--skip-undefined", status=2)
+
+
+def test_an_overflow_that_the_compiler_folds_away(lockstep):
+    lockstep.write("p.c", "int most = 2147483647;\nint main(void) { return most + 1 > most; }")
+    check = lockstep.check("p.c", "--cand-cc", "cc -fwrapv", status=1)
+    assert check["undefined_behaviour"]["finding"] == "found"
+    check = lockstep.check("p.c", "--ref-cc", "cc -fwrapv", "--skip-undefined", status=1)
+    assert check["undefined_behaviour"]["finding"] == "none"
+
+
+def test_the_other_files_of_a_project_are_sanitized_too(lockstep):
+    lockstep.write("a.c", "int shift(int);\nint f(int a) { return shift(a); }")
+    lockstep.write("b.cpp", 'extern "C" int shift(int a) { return a > 31 ? (1 << a) + ODD : a; }')
+    commands = {"a.c": "cc -c a.c", "b.cpp": "c++ -c b.cpp"}
+    entries = [{"directory": str(lockstep.folder), "file": file, "command": line} for file, line in commands.items()]
+    lockstep.write("compile_commands.json", json.dumps(entries))
+    sides = ["-p", ".", "a.c", "--fn", "f", "--ref-cc", "cc -DODD=0", "--cand-cc", "cc -DODD=1"]
+    assert lockstep.check(*sides, status=1)["undefined_behaviour"]["file"].endswith("b.cpp")
+    assert lockstep.check(*sides, *SKIP, status=0)["undefined_cases"] > 0

@@ -4,11 +4,20 @@
 #include "path/compiled/path.h"
 #include "path/pieces/path.h"
 #include "path/program/path.h"
+#include "toolchain/project/project.h"
 #include <string.h>
 
 const char *ls_sanitizers_flag(ls_sanitizers sanitizers) {
     return sanitizers == LS_ASAN_AND_UBSAN ? "-fsanitize=address,undefined,float-cast-overflow"
                                            : "-fsanitize=undefined,float-cast-overflow";
+}
+
+void ls_command_add_unfolded(ls_words *out, const ls_words *command) {
+    const char *const *words = ls_words_list(command);
+    const size_t driver = ls_command_driver_length(words);
+    for (size_t i = 0; i < driver; i++) ls_words_add(out, words[i]);
+    ls_words_add(out, LS_UNFOLDED_FLAG);
+    ls_words_add_all(out, words + driver);
 }
 
 /* A function's worker sets the like itself. */
@@ -18,18 +27,18 @@ static const char *const program_environment[] = {
     "UBSAN_OPTIONS=print_stacktrace=0", NULL};
 
 /* The path's own flags stay, since some of them define what C does not, as -fwrapv does. */
-static ls_status add_sanitizers(ls_toolchain **out, const ls_toolchain *plain, const char *flag,
-                                ls_error *error) {
+static ls_status add_sanitizers(ls_toolchain **out, const ls_toolchain *plain,
+                                const char *const *added, ls_error *error) {
     LS_AUTO_TEXT compiler = {0};
     LS_AUTO_WORDS flags = {0};
     ls_text_add_shell_word(&compiler, plain->compile.items[0]);
-    ls_words_add_all(&flags, ls_words_list(&plain->compile) + 1);
-    ls_words_add_all(&flags, (const char *[]){flag, "-fno-sanitize-recover=all", "-g", "-w", NULL});
+    ls_command_add_unfolded(&flags, &plain->compile);
+    ls_words_add_all(&flags, added);
     ls_words_add_all(&flags, ls_words_list(&plain->link));
     if (compiler.failed || flags.failed) return ls_fail_memory(error);
     ls_build_options options = ls_build_defaults();
     options.compiler = compiler.data;
-    options.flags = ls_words_list(&flags);
+    options.flags = ls_words_list(&flags) + 1;
     options.with = ls_words_list(&plain->with);
     options.folder = plain->folder;
     options.cache = plain->cache;
@@ -50,7 +59,20 @@ ls_status ls_path_sanitized(ls_path **out, const ls_path *given, ls_sanitizers s
                        plain->name);
     LS_AUTO(ls_toolchain) *toolchain = NULL;
     LS_AUTO(char) *built = NULL;
-    LS_TRY(add_sanitizers(&toolchain, own, ls_sanitizers_flag(sanitizers), error));
+    const char *const flags[] = {ls_sanitizers_flag(sanitizers), "-fno-sanitize-recover=all", "-g",
+                                 "-w", NULL};
+    LS_TRY(add_sanitizers(&toolchain, own, flags, error));
+    /* The project's other files have commands of their own. These copies borrow all else. */
+    ls_toolchain side;
+    ls_project project;
+    if (unit.side && unit.side->project) {
+        side = *unit.side;
+        project = *side.project;
+        project.first_flag = LS_UNFOLDED_FLAG;
+        project.last_flags = flags;
+        side.project = &project;
+        unit.side = &side;
+    }
     LS_TRY(ls_build(&built, toolchain, is_function ? LS_PRODUCT_MODULE : LS_PRODUCT_PROGRAM, unit,
                     error));
     if (!is_function)

@@ -11,7 +11,7 @@
 
 static void add_words(ls_text *command, const ls_words *words) {
     for (size_t i = 0; i < words->count; i++) {
-        ls_text_add(command, " ");
+        if (command->length) ls_text_add(command, " ");
         ls_text_add_shell_word(command, words->items[i]);
     }
 }
@@ -19,21 +19,26 @@ static void add_words(ls_text *command, const ls_words *words) {
 /* Unlike --cand-cc, such a command asks the compiler no questions, and a bug report can quote it.
  */
 static ls_status set_build(ls_job *job, ls_option_id id, const ls_side_spec *side,
-                           const ls_job *given, const char *headers, const char *extra,
+                           const ls_job *given, const char *headers, const char *sanitizers,
                            ls_error *error) {
     LS_AUTO_SIDE_BUILD build = {0};
     LS_TRY(ls_side_build_read(&build, side, given, NULL, error));
     LS_AUTO_TEXT command = {0};
-    ls_text_printf(&command, "%s " LS_SOURCE_MARK, ls_build_compiler(&build.options));
+    LS_AUTO_WORDS plain = {0}, unfolded = {0};
+    LS_TRY(ls_command_read(&plain, ls_build_compiler(&build.options), error));
+    ls_command_add_unfolded(&unfolded, &plain);
+    add_words(&command, *sanitizers ? &unfolded : &plain);
+    ls_text_add(&command, " " LS_SOURCE_MARK);
     add_words(&command, &build.with);
     add_words(&command, &build.flags);
     if (headers) {
         ls_text_add(&command, " -I");
         ls_text_add_shell_word(&command, headers);
     }
-    ls_text_printf(&command, "%s -lm -o " LS_PRODUCT_MARK, extra);
-    return command.failed ? ls_fail_memory(error)
-                          : ls_job_replace(job, id, command.data, build.options.folder, error);
+    ls_text_printf(&command, "%s -lm -o " LS_PRODUCT_MARK, sanitizers);
+    return command.failed || unfolded.failed
+               ? ls_fail_memory(error)
+               : ls_job_replace(job, id, command.data, build.options.folder, error);
 }
 
 static ls_status copy_options(ls_job **out, const ls_job *given, const ls_option_id *ids,

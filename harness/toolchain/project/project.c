@@ -75,6 +75,7 @@ void ls_project_add_command(ls_words *out, const ls_project *project, const ls_e
                                                                is_replaced ? later : own;
     for (size_t i = 0; i < ls_command_driver_length(driver); i++) ls_words_add(out, driver[i]);
     own += ls_command_driver_length(own);
+    if (language->dialect && project->first_flag) ls_words_add(out, project->first_flag);
     if (is_like_cc)
         add_own_flags(out, project, own);
     else
@@ -82,4 +83,5 @@ void ls_project_add_command(ls_words *out, const ls_project *project, const ls_e
     if (is_like_cc && project->is_reference)
         ls_words_add_all(out, (const char *[]){"-O0", "-ffp-contract=off", NULL});
     ls_words_add_all(out, later + ls_command_driver_length(later));
+    if (language->dialect) ls_words_add_all(out, project->last_flags);
 }

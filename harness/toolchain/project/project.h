@@ -11,6 +11,8 @@ struct ls_project {
     const ls_entry *home; /* That of the side's file, or of the nearest one; or NULL. */
     ls_words compiler;    /* The user's command, which then replaces the project's compilers. */
     ls_words flags;       /* The user's, which come last. */
+    /* For a build that watches the code: what goes around the flags of C and C++ files; or NULL. */
+    const char *first_flag, *const *last_flags;
     bool is_reference;
     bool is_retargeted; /* The user's compiler is for another machine than the project's. */
 };
