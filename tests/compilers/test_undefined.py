@@ -58,3 +58,30 @@ def test_the_other_files_of_a_project_are_sanitized_too(lockstep):
     sides = ["-p", ".", "a.c", "--fn", "f", "--ref-cc", "cc -DODD=0", "--cand-cc", "cc -DODD=1"]
     assert lockstep.check(*sides, status=1)["undefined_behaviour"]["file"].endswith("b.cpp")
     assert lockstep.check(*sides, *SKIP, status=0)["undefined_cases"] > 0
+
+
+def test_every_input_is_tried_but_the_undefined_ones(lockstep):
+    lockstep.write(
+        "k.c",
+        """
+int grow(short a) { return a * 65600; }
+int clamp(short a) { long b = a * 65600L; return b == (int)b ? b : 0; }
+int wrong(short a) { return a == 12345 ? 0 : clamp(a); }
+float exact(short a) { return grow(a); }
+float rough(short a) { return clamp(a) + (a == 7 ? 64 : 0); }
+""",
+    )
+    skip = ["k.c", "--skip-undefined", "--exhaustive", "--cases", "1"]
+    check = lockstep.check(*skip, "--ref", "grow", "--cand", "clamp", status=0)
+    undefined = sum(not -(2**31) <= a * 65600 < 2**31 for a in range(-(2**15), 2**15))
+    assert check["exhaustive"]
+    assert undefined <= check["undefined_cases"] == check["skipped"] <= undefined + 1
+    assert lockstep.check(*skip, "--ref", "grow", "--cand", "wrong", status=1)["input"] == {"a": 12345}
+    check = lockstep.check(*skip, "--ref", "exact", "--cand", "rough", "--exact", status=1)
+    assert check["input"] == {"a": 7}
+    assert "worst" not in check
+
+
+def test_undefined_crashes_leave_the_search_its_guidance(lockstep):
+    lockstep.write("k.c", SOURCE)
+    assert "blind" not in lockstep.text("check", "k.c", "--fn", "divide", "--skip-undefined", status=0)

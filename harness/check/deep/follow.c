@@ -84,6 +84,9 @@ static ls_status learn(double *work, ls_follower *follower, ls_side side, const 
     const bool failed = !ls_outcome_finished(outcome) && coverage->steps < LS_STEP_LIMIT;
     follower->has_gaps |=
         side == LS_CANDIDATE && (failed || coverage->is_full || follower->atlas.is_full);
+    /* Undefined inputs may crash any build, so then only failures in a row tell against this one.
+     */
+    if (!failed && follower->pair->criteria.options.skip_undefined) watched->failures = 0;
     if (failed && ++watched->failures == MOST_FAILURES) give_up(watched, "fails when instrumented");
     return LS_OK;
 }

@@ -81,6 +81,7 @@ static ls_status run_team(team *all, ls_error *error) {
         if (next->status != LS_OK) return ls_fail(error, next->status, "%s", next->error.message);
         ls_record_merge(&all->total.record, &next->lane.record);
         all->total.tried += next->lane.tried;
+        all->total.undefined += next->lane.undefined + next->own.undefined_cases;
         all->total.noisy += next->lane.noisy;
         all->total.met_state |= next->lane.met_state;
     }
@@ -167,9 +168,12 @@ static ls_status report_reach(const team *all, ls_error *error) {
                                       ? ""
                                       : ", if rounding noise is not allowed for");
     if (run->is_exhaustive)
-        return ls_result_add_note(run->result, error, "exhaustive",
-                                  "every input was tried: %" PRIu64 " in all%s", count,
-                                  options->finite ? " that --finite allows" : "");
+        return ls_result_add_note(
+            run->result, error, "exhaustive", "every input was tried: %" PRIu64 " in all%s%s",
+            count, options->finite ? " that --finite allows" : "",
+            options->skip_undefined
+                ? "; those on which the sides agree may be undefined, and yet not count as skipped"
+                : "");
     if (ls_run_has_failed(run) || !options->exhaustive) return LS_OK;
     if (tried < count)
         return ls_result_add_warning(run->result, error, LS_WARN_LEFT_OUT,
@@ -200,7 +204,13 @@ static ls_status conclude(ls_failure *failure, team *all, uint64_t earlier_cases
     const ls_record *record = &all->total.record;
     run->result->cases = earlier_cases + all->total.tried;
     run->noisy_cases += all->total.noisy;
+    run->undefined_cases += all->total.undefined;
+    run->result->skipped += all->total.undefined;
     for (runner *next = all->runners; next < all->runners + all->count; next++) {
+        if (!run->undefined.message) {
+            run->undefined = next->own.undefined;
+            next->own.undefined = (ls_undefined){0};
+        }
         if (!next->lane.failure.calls || next->lane.failed != all->course.failed) continue;
         LS_TRY(take_failure(failure, run, &next->lane, error));
         failure->number = earlier_cases + next->lane.failed + 1;
@@ -233,8 +243,10 @@ ls_status ls_exhaust(ls_failure *failure, const ls_exhaustion *exhaustion, doubl
     const bool is_asked = pair->criteria.options.exhaustive;
     const bool keeps_state = exhaustion->keeps_state;
     if (keeps_state && !is_asked) return LS_OK;
-    if (failure->calls && !(is_asked && !keeps_state && ls_can_sweep(pair) &&
-                            ls_is_float_failure(run->finding, &failure->attempt)))
+    /* A survey judges nothing, so its worst input could be an undefined one. */
+    const bool surveys = is_asked && !keeps_state && !pair->criteria.options.skip_undefined;
+    if (failure->calls &&
+        !(surveys && ls_can_sweep(pair) && ls_is_float_failure(run->finding, &failure->attempt)))
         return LS_OK;
     const ls_value *first_calls = exhaustion->first_calls;
     if (keeps_state || first_calls)
@@ -244,7 +256,7 @@ ls_status ls_exhaust(ls_failure *failure, const ls_exhaustion *exhaustion, doubl
                 .course = {.space = &exhaustion->space,
                            .first_calls = first_calls,
                            .deadline = deadline,
-                           .surveys = is_asked && !keeps_state,
+                           .surveys = surveys,
                            .lock = PTHREAD_MUTEX_INITIALIZER,
                            .slice = exhaustion->space.slices,
                            .failed = failure->calls ? 0 : LS_NO_INPUT},

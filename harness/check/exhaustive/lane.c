@@ -122,13 +122,17 @@ static int by_row(const void *left, const void *right) {
     return (first->row > second->row) - (first->row < second->row);
 }
 
-/* Clears `*all_recur` if the sides agree on some input when it is tried alone. */
+/* Clears `*all_recur` if the sides agree on some input when it is tried alone, or time runs out. */
 static ls_status judge_doubts(bool *all_recur, ls_lane *lane, ls_error *error) {
     ls_chunk *chunk = &lane->chunk;
     ls_run *run = lane->run;
     const ls_doubt *doubt = chunk->doubts, *end = doubt + chunk->doubt_count;
     qsort(chunk->doubts, chunk->doubt_count, sizeof *doubt, by_row);
     for (size_t most = 1; doubt < end; most = MIN(2 * most, LS_LARGEST_BATCH)) {
+        if (ls_now() >= lane->course->deadline) {
+            *all_recur = false;
+            break;
+        }
         AUTO_QUEUE cases;
         uint64_t positions[LS_LARGEST_BATCH] = {0};
         for (cases.count = 0; doubt < end && cases.count < most; doubt++) {
@@ -143,6 +147,7 @@ static ls_status judge_doubts(bool *all_recur, ls_lane *lane, ls_error *error) {
             if (ls_run_has_failed(run))
                 return note_failure(lane, &cases.attempts[i], positions[i], error);
             record_finding(lane, positions[i]);
+            lane->undefined += finding->is_undefined;
             lane->noisy += finding->noise.accepted > 0;
             *all_recur &= finding->distance.max_ulp || finding->noise.excused ||
                           finding->evidence == LS_INCONCLUSIVE || finding->noise.drifted;
@@ -178,6 +183,7 @@ static ls_status survey(size_t *rows, ls_lane *lane, uint64_t first, ls_error *e
 static ls_status sweep(size_t *rows, ls_lane *lane, uint64_t first, ls_error *error) {
     ls_chunk *chunk = &lane->chunk;
     ls_pair *pair = &lane->run->pair;
+    const uint64_t undefined = lane->undefined;
     bool is_settled;
     LS_TRY(ls_chunk_run(&is_settled, chunk, first, *rows, error));
     if (is_settled) {
@@ -190,6 +196,7 @@ static ls_status sweep(size_t *rows, ls_lane *lane, uint64_t first, ls_error *er
         if (chunk->doubt_count) LS_TRY(judge_doubts(&is_settled, lane, error));
     }
     if (is_settled || lane->failure.calls) return LS_OK;
+    lane->undefined = undefined; /* The run counts what goes case by case. */
     const size_t earlier = ls_length(pair->history.calls);
     LS_TRY(run_each(rows, lane, first, error));
     if (lane->failure.calls || ls_length(pair->history.calls) == earlier) return LS_OK;

@@ -33,7 +33,7 @@ typedef struct ls_lane {
     ls_record record;
 
     ls_chunk chunk;
-    uint64_t tried, noisy;
+    uint64_t tried, noisy, undefined;
     bool met_state; /* Calls changed it. */
     ls_failure failure;
     uint64_t failed;
