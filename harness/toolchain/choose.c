@@ -10,6 +10,7 @@ ls_status ls_toolchain_beside(ls_toolchain **out, const ls_toolchain *base, ls_t
     spec.cache = base->cache;
     spec.assistant = base->assistant;
     spec.run = &base->run;
+    spec.timeout = base->timeout;
     spec.with = ls_words_list(&base->with);
     return ls_toolchain_make(out, &spec, error);
 }
@@ -131,7 +132,8 @@ ls_status ls_toolchain_open(ls_toolchain **out, const ls_build_options *given, c
                                     .with = home ? ls_words_list(&chosen.with) : options.with,
                                     .folder = home ? home->folder : chosen.folder,
                                     .cache = options.cache,
-                                    .assistant = options.assistant};
+                                    .assistant = options.assistant,
+                                    .timeout = options.timeout};
     LS_AUTO(ls_toolchain) *side = NULL;
     LS_TRY(ls_toolchain_make(&side, &spec, error));
     side->project = LS_TAKE(chosen.project);

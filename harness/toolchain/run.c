@@ -54,12 +54,17 @@ static ls_status run(ls_capture *capture, const ls_toolchain *toolchain, const l
                                 .environment = ls_words_list(&environment),
                                 .folder = toolchain->folder,
                                 .scratch = site->scratch};
-    capture->timeout = COMPILER_SECONDS;
+    capture->timeout = toolchain->timeout > 0 ? toolchain->timeout : COMPILER_SECONDS;
     capture->limit = LONGEST_OUTPUT;
     const ls_status status = ls_process_run(capture, &command, error);
     if (status == LS_E_IO && !toolchain->driver)
         return fail_missing(words->items[0], toolchain->package, error);
     LS_TRY(status);
+    if (capture->timed_out)
+        return ls_fail(
+            error, LS_E_BUILD,
+            "%s did not end in %g s; if it is only slow, allow it longer with --build-timeout",
+            words->items[0], capture->timeout);
     site->inputs.has_unknown |= !toolchain->is_transparent;
     if (!toolchain->is_transparent) return LS_OK;
     ls_reads_add_programs(&site->inputs, toolchain);
@@ -75,7 +80,6 @@ ls_status ls_toolchain_run(ls_capture *capture, const ls_toolchain *toolchain,
 ls_status ls_toolchain_fail(const ls_toolchain *toolchain, const char *subject, ls_capture *capture,
                             ls_error *error) {
     ls_text *words = capture->err.length ? &capture->err : &capture->out;
-    if (capture->timed_out) ls_text_printf(words, "it did not end in %d seconds", COMPILER_SECONDS);
     if (!words->length) ls_text_add_wait_status(words, capture->wait_status);
     while (words->length && words->data[words->length - 1] == '\n')
         ls_text_truncate(words, words->length - 1);

@@ -139,6 +139,7 @@ ls_status ls_toolchain_make(ls_toolchain **out, const ls_toolchain_spec *spec, l
     if (!ls_is_folder(toolchain->folder))
         return ls_fail(error, LS_E_IO, "cannot build in %s: it is not a folder", toolchain->folder);
     toolchain->language = spec->language;
+    toolchain->timeout = spec->timeout;
     if (spec->assistant && !(toolchain->assistant = strdup(spec->assistant)))
         return ls_fail_memory(error);
     if (!spec->cache) LS_TRY(ls_cache_open(&toolchain->own_cache, DEFAULT_CACHE, error));

@@ -39,6 +39,7 @@ struct ls_toolchain {
     char *assistant;   /* The command of the reference's compiler; or NULL. */
     ls_digest context; /* Of the folder, the environment and, if that matters, the CPU. */
     ls_digest run;     /* As in ls_recipe. */
+    double timeout;    /* As in ls_build_options. */
     ls_cache *cache, *own_cache;
     /* Only that of a side has the rest. */
     ls_project *project;             /* Or NULL. */
@@ -56,6 +57,7 @@ typedef struct ls_toolchain_spec {
     ls_cache *cache;    /* Or NULL. */
     const char *assistant;
     const ls_digest *run; /* That of a toolchain which it works for; or NULL. */
+    double timeout;
 } ls_toolchain_spec;
 
 ls_status ls_toolchain_make(ls_toolchain **out, const ls_toolchain_spec *spec, ls_error *error);

@@ -43,6 +43,7 @@ typedef struct ls_build_options {
     const char *assistant;
     /* Functions that an --arg will name as `&NAME`, wherever in the build they are; or NULL. */
     const char *const *pointees;
+    double timeout; /* Seconds for one run of the compiler. 0: an hour. */
 } ls_build_options;
 
 static inline ls_build_options ls_build_defaults(void) {

@@ -40,7 +40,7 @@ static const ls_option OPTIONS[LS_OPT_COUNT] = {
     [LS_OPT_CAND_BUILD] = {"--cand-build", "CMD", LS_FORM_TEXT, CORPUS,
         .help = "the same for the candidate, whose failure to build is a mismatch"},
     [LS_OPT_BUILD_TIMEOUT] = {"--build-timeout", "S", LS_FORM_DURATION, CORPUS,
-        .help = "seconds for one of those builds (default 60)"},
+        .help = "seconds for one run of a compiler (default 60 for those two, else 3600)"},
     [LS_OPT_PROJECT] = {"-p", "DIR", LS_FORM_FILE, BUILDS,
         .help = "a folder with compile_commands.json, which gives each file its flags, and the "
                 "files that define what it calls"},

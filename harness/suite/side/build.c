@@ -96,6 +96,7 @@ ls_status ls_side_build_read(ls_side_build *out, const ls_side_spec *side, const
     options->globals = ls_words_list(&out->globals);
     options->pointees = ls_words_list(&out->pointees);
     options->cache = cache;
+    options->timeout = ls_job_number(job, LS_OPT_BUILD_TIMEOUT, 0);
     options->setup = ls_job_text(job, LS_OPT_SETUP);
     const ls_setting *runner =
         ls_job_last(job, side->is_reference ? LS_OPT_REF_RUN : LS_OPT_CAND_RUN);
