@@ -99,3 +99,20 @@ def test_cvise_itself_reduces_a_program_in_another_language(lockstep):
     sides = ["--ref", "exec:cat {src}", "--cand", "exec:sed s/w/W/ {src}"]
     lockstep.run("reduce", "p.lang", *sides, "-o", "small.lang", status=1)
     assert (lockstep.folder / "small.lang").read_text().strip() in {"w", "wrong"}
+
+
+@pytest.mark.parametrize(("file", "compiler"), [("k.c", "tcc"), ("k.cpp", "cc")])
+def test_the_main_suits_a_small_compiler_and_cxx(lockstep, file, compiler):
+    lockstep.write(file, "int f(int a, float x, const int *p) { return x != x ? (char)a + *p % 2 : 0; }")
+    check = [file, "--fn", "f", "--arg", "p[1]", "--cand-cc", f"{compiler} -funsigned-char"]
+    environment = offering(lockstep, {"empty": ""})
+    text = lockstep.text("reduce", *check, "-o", f"small-{file}", env=environment, status=1)
+    assert "stdout.line 1" in text
+
+
+def test_a_main_that_the_candidate_rejects_is_not_reduced(lockstep):
+    lockstep.write("k.c", "int f(int a) { return (char)a; }")
+    script = '#!/bin/sh\ngrep -qs lockstep_former_main -- "$@" && exit 1\nexec cc -funsigned-char "$@"\n'
+    lockstep.write("picky", script).chmod(0o755)
+    text = lockstep.text("reduce", "k.c", "--fn", "f", "--cand-cc", "./picky", "--time", "1", status=2)
+    assert "not the mismatch to reduce" in text

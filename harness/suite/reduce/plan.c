@@ -24,8 +24,13 @@ static ls_status set_build(ls_job *job, ls_option_id id, const ls_side_spec *sid
     LS_AUTO_SIDE_BUILD build = {0};
     LS_TRY(ls_side_build_read(&build, side, given, NULL, error));
     LS_AUTO_TEXT command = {0};
-    LS_AUTO_WORDS plain = {0}, unfolded = {0};
-    LS_TRY(ls_command_read(&plain, ls_build_compiler(&build.options), error));
+    LS_AUTO_WORDS named = {0}, plain = {0}, unfolded = {0};
+    LS_TRY(ls_command_read(&named, ls_build_compiler(&build.options), error));
+    if (ls_language_of(build.file) == &ls_language_cxx)
+        ls_command_translate(&plain, ls_words_list(&named), &ls_language_cxx, NULL);
+    else
+        ls_words_add_all(&plain, ls_words_list(&named));
+    if (plain.failed) return ls_fail_memory(error);
     ls_command_add_unfolded(&unfolded, &plain);
     add_words(&command, *sanitizers ? &unfolded : &plain);
     ls_text_add(&command, " " LS_SOURCE_MARK);

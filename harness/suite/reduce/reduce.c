@@ -13,6 +13,7 @@
 #include "suite/reduce/symptom.h"
 #include "suite/reduce/witness.h"
 #include "suite/side/build.h"
+#include "toolchain/languages/language.h"
 #include "toolchain/words.h"
 #include "value/value.h"
 #include <math.h>
@@ -86,7 +87,8 @@ static ls_status add_program(ls_text *program, const ls_text *source, const redu
         return program->failed ? ls_fail_memory(error) : LS_OK;
     }
     return ls_text_add_witness(program, ls_text_string(source), paths.reference->name,
-                               ls_paths_signature(&paths), failure, error);
+                               ls_paths_signature(&paths), failure,
+                               ls_language_of(state->source) == &ls_language_cxx, error);
 }
 
 static ls_status make_copy(reduction *state, const ls_result *failure, ls_cache *cache,
@@ -147,8 +149,13 @@ static ls_status shorten_timeouts(reduction *state, ls_error *error) {
                         : LS_OK;
 }
 
+static bool is_build_failure(const ls_result *result) {
+    const ls_mismatch *first = ls_diff_at(result->diff, 0);
+    return first && first->kind == LS_MISMATCH_BUILD;
+}
+
 /* What every smaller program is held to. */
-static ls_status observe_original(reduction *state, ls_error *error) {
+static ls_status observe_original(reduction *state, const ls_result *failure, ls_error *error) {
     ls_task *task = &state->task;
     LS_AUTO(ls_result) *result = NULL, *screened = NULL;
     LS_TRY(ls_task_run(&result, task->check, state->copy, error));
@@ -158,6 +165,11 @@ static ls_status observe_original(reduction *state, ls_error *error) {
             error, LS_E_EMPTY,
             "the mismatch does not show when a copy of %s is built and run as a whole program: %s",
             task->name, result->summary);
+    if (is_build_failure(result) && !is_build_failure(failure))
+        return ls_fail(error, LS_E_BUILD,
+                       "the candidate cannot build %s as a whole program, which is not the "
+                       "mismatch to reduce: write a program that it builds, and reduce that",
+                       task->name);
     LS_TRY(shorten_timeouts(state, error));
     if (!task->screen) return LS_OK;
     LS_TRY(ls_task_count_warnings(&task->warnings[0], task, state->copy, false, error));
@@ -263,7 +275,7 @@ static ls_status reduce(ls_result **out, reduction *state, ls_error *error) {
         return LS_OK;
     }
     LS_TRY(make_copy(state, failure, cache, error));
-    LS_TRY(observe_original(state, error));
+    LS_TRY(observe_original(state, failure, error));
     LS_TRY(ls_task_keep(&state->task, state->copy, error));
     const ls_cvise cvise = {&state->task,
                             state->options,

@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MOST_ON_STACK = 1 << 16 };
+
 static ls_status refuse(const ls_type *type, ls_error *error) {
     return ls_fail(error, LS_E_SIGNATURE,
                    "cannot write a value of type %s into a main(): write a program that makes the "
@@ -116,10 +118,14 @@ static ls_status add_argument(block *parts, const ls_parameter *parameter, const
     const bool is_buffer = type->kind == LS_TYPE_POINTER;
     const ls_type *element = is_buffer ? type->element : type;
     const size_t count = count_bytes(value, ls_type_leaf(type)) / element->size;
-    ls_text_printf(text, "static __typeof__(%s) %s", element->spelling, name);
+    /* Some compilers take no NaN or infinity in the initializer of a static variable. */
+    ls_text_printf(text, "%s__typeof__(%s) %s",
+                   count * element->size > MOST_ON_STACK ? "static " : "", element->spelling, name);
     if (is_buffer) ls_text_printf(text, "[%zu]", count ? count : 1);
     ls_text_add(text, count ? " = {" : " = {0");
     LS_TRY(add_items(text, value, type, error));
+    /* tcc takes no comma after a scalar's value. */
+    if (count && !text->failed) ls_text_truncate(text, text->length - strlen(", "));
     ls_text_add(text, "};\n");
     return parameter->direction == LS_IN
                ? LS_OK
@@ -127,7 +133,7 @@ static ls_status add_argument(block *parts, const ls_parameter *parameter, const
 }
 
 static ls_status add_call(ls_text *text, const ls_signature *signature, const ls_value *call,
-                          ls_error *error) {
+                          bool is_cxx, ls_error *error) {
     __attribute__((cleanup(clear_block))) block parts = {.declarations = text};
     ls_text_add(text, "{\n");
     for (size_t i = 0, other; i < signature->count; i++) {
@@ -141,7 +147,7 @@ static ls_status add_call(ls_text *text, const ls_signature *signature, const ls
         else
             LS_TRY(add_argument(&parts, parameter, value, name, error));
         ls_text_printf(&parts.arguments, "%s%s%s", i ? ", " : "",
-                       parameter->type->kind == LS_TYPE_POINTER ? "(void *)" : "", name);
+                       parameter->type->kind == LS_TYPE_POINTER && !is_cxx ? "(void *)" : "", name);
     }
     const ls_type *result = signature->result;
     const bool returns = result && result->kind != LS_TYPE_VOID;
@@ -161,16 +167,16 @@ static ls_status add_call(ls_text *text, const ls_signature *signature, const ls
 }
 
 ls_status ls_text_add_witness(ls_text *text, const char *source, const char *function,
-                              const ls_signature *signature, const ls_result *failure,
+                              const ls_signature *signature, const ls_result *failure, bool is_cxx,
                               ls_error *error) {
     /* Through a volatile pointer, the function is compiled as the check had it: by itself. */
     ls_text_printf(text,
                    "#define main lockstep_former_main\n%s\n#undef main\n"
-                   "int printf(const char *, ...);\n__typeof__(%s) *volatile lockstep_call = "
+                   "%sint printf(const char *, ...);\n__typeof__(%s) *volatile lockstep_call = "
                    "%s;\nint main(void) {\n",
-                   source, function, function);
+                   source, is_cxx ? "extern \"C\" " : "", function, function);
     for (size_t i = 0; i < ls_length(failure->calls); i++)
-        LS_TRY(add_call(text, signature, ls_item(failure->calls, i), error));
+        LS_TRY(add_call(text, signature, ls_item(failure->calls, i), is_cxx, error));
     const ls_mismatch *first = ls_diff_at(failure->diff, 0);
     if (first && first->kind == LS_MISMATCH_GLOBAL) {
         const int length = (int)strcspn(first->at, "[.");

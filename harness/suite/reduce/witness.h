@@ -7,7 +7,7 @@
 
 /* The source, and a main() that makes the calls and prints what they give. */
 ls_status ls_text_add_witness(ls_text *text, const char *source, const char *function,
-                              const ls_signature *signature, const ls_result *failure,
+                              const ls_signature *signature, const ls_result *failure, bool is_cxx,
                               ls_error *error);
 
 #endif
