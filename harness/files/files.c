@@ -5,6 +5,7 @@
 #include "files/file_pair.h"
 #include "files/left_out.h"
 #include "result/result.h"
+#include "toolchain/words.h"
 #include <unistd.h>
 
 typedef struct files_job {
@@ -100,5 +101,9 @@ ls_status ls_compare_files(ls_report *report, const char *reference, const char 
     LS_TRY(folders ? add_folders(&job) : add_pair(&job, candidate, reference, candidate));
     /* A pattern may be meant for any of the files, so the last result speaks for them all. */
     ls_result *last = report->results[report->count - 1];
+    if (last->verdict != LS_UNDECIDED && ls_is_same_file(reference, candidate))
+        LS_TRY(ls_result_add_warning(last, error, LS_WARN_SAME_FILE,
+                                     "%s and %s are one %s, which was compared with itself",
+                                     reference, candidate, folders ? "folder" : "file"));
     return last->verdict == LS_UNDECIDED ? LS_OK : ls_advise_on_patterns(last, rules, NULL, error);
 }

@@ -8,6 +8,7 @@ const char *ls_warning_kind_name(ls_warning_kind kind) {
     static const char *const names[] = {
         [LS_WARN_CONSTANT_OUTPUT] = "constant-output",
         [LS_WARN_SAME_CODE] = "same-code",
+        [LS_WARN_SAME_FILE] = "same-file",
         [LS_WARN_MOSTLY_SKIPPED] = "mostly-skipped",
         [LS_WARN_MOSTLY_RAISED] = "mostly-raised",
         [LS_WARN_BOTH_FAILED] = "both-failed",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import struct
 
 import numpy as np
@@ -19,6 +20,19 @@ def warned(lockstep, *args):
 def write_pair(lockstep, extension, reference, candidate=None):
     sides = ("a", reference), ("b", candidate or reference)
     return [lockstep.write(f"{stem}.{extension}", text).name for stem, text in sides]
+
+
+def with_copy(lockstep, name):
+    return name, shutil.copy(lockstep.folder / name, lockstep.folder / f"copy-{name}")
+
+
+def test_a_file_or_folder_that_is_compared_with_itself_is_warned_of(lockstep):
+    lockstep.write("new/a.csv", "x\n1\n")
+    lockstep.write("copy/a.csv", "x\n1\n")
+    (lockstep.folder / "old").symlink_to("new")
+    assert warned(lockstep, "old", "new") == ["same-file"]
+    assert warned(lockstep, "old/a.csv", "new/a.csv") == ["same-file"]
+    assert warned(lockstep, "copy", "new") == []
 
 
 @pytest.mark.parametrize(
@@ -50,10 +64,10 @@ def test_a_tensor_that_is_empty_or_all_nan_has_a_warning(lockstep):
     np.save(lockstep.folder / "empty.npy", np.zeros((0, 3)))
     nans[-1, -1] = 1
     np.savez(lockstep.folder / "sound.npz", none=np.zeros(0), logits=nans)
-    assert warned(lockstep, "nan.npz", "nan.npz") == ["no-data"]
-    assert warned(lockstep, "empty.npy", "empty.npy") == ["no-data"]
-    assert warned(lockstep, "nan.npz", "nan.npz", "--ignore", "logits") == []
-    assert warned(lockstep, "sound.npz", "sound.npz") == []
+    assert warned(lockstep, *with_copy(lockstep, "nan.npz")) == ["no-data"]
+    assert warned(lockstep, *with_copy(lockstep, "empty.npy")) == ["no-data"]
+    assert warned(lockstep, *with_copy(lockstep, "nan.npz"), "--ignore", "logits") == []
+    assert warned(lockstep, *with_copy(lockstep, "sound.npz")) == []
 
 
 @pytest.mark.parametrize(

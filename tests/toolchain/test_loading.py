@@ -44,7 +44,9 @@ def test_a_wrapper_runs_the_library_under_test_or_warns(lockstep, compiler, libr
     ):
         lockstep.write("fast.c", source)
         sh(lockstep, "cc -fPIC -c fast.c; cc -shared fast.o -o libfast.so; ar rc libfast.a fast.o")
-        assert warnings_of(lockstep.check(*words, "--cand-from", library, status=status)) == warnings
+        assert (
+            warnings_of(lockstep.check(*words, "--cand-from", library, status=status)) == warnings
+        )
 
 
 def test_one_command_on_both_sides_is_the_same_code(lockstep):
