@@ -223,6 +223,11 @@ def test_an_emitted_test_fails_until_the_fault_is_gone(lockstep, file):
         (SEQUENCE, ["--ref", A, "--cand", "b_init,b_update,b_final"], "give both a +"),
         (SEQUENCE, ["--ref", A, "--cand", "b_init+,b_final"], "it cannot repeat"),
         (SEQUENCE, ["--ref", A, "--cand", "b_init,,b_final"], "step 2 is not NAME or NAME+"),
+        (
+            KERNELS / "object_last.c",
+            ["--fn", "a_init,a_update+,a_clear"],
+            "a_clear has no parameter for the object that a_init makes",
+        ),
         (SEQUENCE, ["--threads", 2], "leave out --threads"),
         (SEQUENCE, ["--backward", "b_final"], "has no backward pass"),
         (

@@ -45,8 +45,10 @@ ls_status ls_plan_turns(ls_host_plan *plan, ls_batch *batch, const ls_callee *ca
                               error));
     for (size_t i = 0; i < ls_length(turns); i++) {
         const size_t step = (size_t)(ls_turn_step(checked, ls_item(turns, i)) - checked->steps);
+        const ls_sequence_step *taken = &callee->forward->sequence->steps[step];
         ls_host_turn turn = {.step = (uint32_t)step,
-                             .use = (ls_host_object_use)callee->forward->sequence->steps[step].use,
+                             .object_at = (uint32_t)taken->object_at,
+                             .use = (ls_host_object_use)taken->use,
                              .keeps_buffers = !checked->steps[step].repeats};
         ls_request own = *request;
         own.call = ls_turn_call(ls_item(turns, i));

@@ -3,6 +3,7 @@
 
 #include "signature/expr.h"
 #include "signature/parameter.h"
+#include "signature/sequence/object.h"
 #include <string.h>
 #include <sys/param.h>
 
@@ -22,16 +23,16 @@ static size_t pointer_depth(const ls_type *type) {
     return type->element->hides == LS_HIDES_POINTER ? 2 : 1;
 }
 
-static const ls_type *first_type(const ls_sequence_step *step) {
-    return step->prototype->count ? step->prototype->parameters->type : NULL;
+static const ls_type *object_type(const ls_sequence_step *step) {
+    return step->prototype->count ? ls_step_object(step)->type : NULL;
 }
 
 /* Both `state *new(const config *)` and `state *init(state *)` take and return a pointer, and so do
  * `int open(char *name)` and `int init(state *)` a number. What the next step takes decides. */
 static bool fills_object(const ls_sequence_step *first) {
-    const ls_type *own = first_type(first), *next = first_type(first + 1);
+    const ls_type *own = object_type(first), *next = object_type(first + 1);
     const ls_type *result = first->prototype->result;
-    if (!own || !ls_type_is_buffer(own) || first->prototype->parameters->is_const) return false;
+    if (!own || !ls_type_is_buffer(own) || ls_step_object(first)->is_const) return false;
     if (!ls_type_is_buffer(next)) return !ls_type_is_spelled(result, next->spelling);
     return !ls_type_is_buffer(result) ||
            (own->element->kind != LS_TYPE_NUMBER && own->element->size &&
@@ -39,7 +40,7 @@ static bool fills_object(const ls_sequence_step *first) {
 }
 
 static ls_status measure_filled(ls_sequence *sequence, ls_error *error) {
-    const ls_parameter *parameter = sequence->steps->prototype->parameters;
+    const ls_parameter *parameter = ls_step_object(sequence->steps);
     const ls_type *element = parameter->type->element;
     if (!element->size)
         return ls_fail(error, LS_E_SIGNATURE,
@@ -56,23 +57,24 @@ static ls_status measure_filled(ls_sequence *sequence, ls_error *error) {
 static ls_status place_object(ls_sequence *sequence, ls_error *error) {
     ls_sequence_step *first = sequence->steps, *end = first + sequence->count;
     for (const ls_sequence_step *step = first + 1; step < end; step++)
-        if (!first_type(step))
+        if (!object_type(step))
             return ls_fail(error, LS_E_SIGNATURE,
-                           "%s has no parameters, but a step after the first takes the object as "
-                           "its first one",
+                           "%s has no parameters, but a step after the first takes the object",
                            step->name);
+    ls_sequence_find_object(sequence);
     const ls_type *result = first->prototype->result;
     const bool fills = fills_object(first);
     if (!fills && result->kind == LS_TYPE_VOID)
         return ls_fail(error, LS_E_SIGNATURE,
                        "%s makes no object: the first step must return one, or fill one through "
-                       "its first parameter",
+                       "a parameter",
                        first->name);
+    LS_TRY(ls_sequence_check_object(sequence, fills ? object_type(first) : result, error));
     first->use = fills ? LS_OBJECT_BY_ADDRESS : LS_OBJECT_RETURNED;
-    const size_t depth = fills ? pointer_depth(first_type(first)) - 1 : pointer_depth(result);
+    const size_t depth = fills ? pointer_depth(object_type(first)) - 1 : pointer_depth(result);
     for (ls_sequence_step *step = first + 1; step < end; step++)
         step->use =
-            pointer_depth(first_type(step)) > depth ? LS_OBJECT_BY_ADDRESS : LS_OBJECT_BY_VALUE;
+            pointer_depth(object_type(step)) > depth ? LS_OBJECT_BY_ADDRESS : LS_OBJECT_BY_VALUE;
     if (fills) return measure_filled(sequence, error);
     sequence->object_size = MAX(result->size, sizeof(void *));
     sequence->object_alignment = MAX(result->alignment, sizeof(void *));
@@ -89,23 +91,23 @@ static ls_status return_nothing(ls_signature *signature, ls_error *error) {
     return (signature->result->spelling = strdup("void")) ? LS_OK : ls_fail_memory(error);
 }
 
-static void drop_first_parameter(ls_signature *signature) {
-    ls_parameter *parameters = signature->parameters;
-    ls_parameter_clear(parameters);
-    memmove(parameters, parameters + 1, --signature->count * sizeof *parameters);
+static void drop_parameter(ls_signature *signature, size_t position) {
+    ls_parameter *parameters = signature->parameters, *dropped = parameters + position;
+    ls_parameter_clear(dropped);
+    memmove(dropped, dropped + 1, (--signature->count - position) * sizeof *parameters);
     for (size_t i = 0; i < signature->count; i++)
         for (size_t axis = 0; axis < parameters[i].rank; axis++) {
             ls_expr *bound = parameters[i].dimensions[axis];
             for (ls_expr_step *part = bound->steps; part < bound->steps + bound->count; part++)
-                part->parameter -= part->operation == LS_OP_PARAMETER && part->parameter;
+                part->parameter -= part->operation == LS_OP_PARAMETER && part->parameter > position;
         }
 }
 
 static ls_status leave_object_out(ls_sequence_step *step, ls_error *error) {
     LS_TRY(ls_signature_copy(&step->signature, step->prototype, error));
-    if (step->use != LS_OBJECT_RETURNED) drop_first_parameter(step->signature);
+    if (step->use != LS_OBJECT_RETURNED) drop_parameter(step->signature, step->object_at);
     step->own_count = step->signature->count;
-    const ls_type *result = step->prototype->result, *own = first_type(step);
+    const ls_type *result = step->prototype->result, *own = object_type(step);
     const bool returns_own = own && ls_type_is_buffer(own) && ls_type_is_buffer(result) &&
                              own->element->kind != LS_TYPE_NUMBER &&
                              ls_type_is_spelled(result->element, own->element->spelling);

@@ -23,6 +23,7 @@ typedef struct ls_sequence_step {
     char *name; /* The function's; from its second step on, with "#2" and so on. */
     bool repeats;
     ls_object_use use;
+    size_t object_at;        /* Among the prototype's parameters, unless it is returned. */
     ls_signature *prototype; /* As C has it, with the object. */
     ls_signature *signature;
     /* Parameters past these are borrowed: numbers of earlier steps that an --arg of this one uses.

@@ -218,9 +218,9 @@ char *const *ls_job_call_turn(const ls_module *module, const ls_host_job *job,
     *reply = (ls_host_reply){0};
     begin_call(&current, module, job, LS_HOST_FORWARD, (char *)reply);
     if (turn->object) {
-        memmove(current.arguments + 1, current.arguments,
-                current.pass->argument_count * sizeof *current.arguments);
-        current.arguments[0] = turn->object;
+        void **slot = current.arguments + turn->object_at;
+        memmove(slot + 1, slot, (current.pass->argument_count - turn->object_at) * sizeof *slot);
+        *slot = turn->object;
     }
     void *result = turn->result ? turn->result : current.reply + current.pass->result;
     ls_openmp_enter(job->team);

@@ -137,7 +137,7 @@ typedef enum ls_host_object_use {
 typedef struct ls_host_turn {
     uint64_t plan;  /* An input. */
     uint64_t reply; /* An output. */
-    uint32_t step;
+    uint32_t step, object_at; /* The second is a position among the arguments. */
     ls_host_object_use use;
     bool keeps_buffers; /* Until the sequence ends. */
 } ls_host_turn;

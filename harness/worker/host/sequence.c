@@ -42,7 +42,7 @@ static bool take_turn(sequence *run, uint32_t position, double *seconds) {
     const ls_host_turn *turn = turn_at(run, position);
     const ls_host_job job = job_of(run, turn);
     max_align_t ignored[IGNORED_RESULT_WORDS];
-    ls_turn_call call = {.step = &run->module->steps[turn->step]};
+    ls_turn_call call = {.step = &run->module->steps[turn->step], .object_at = turn->object_at};
     call.seconds = seconds;
     if (turn->use == LS_HOST_OBJECT_BY_ADDRESS) call.object = &run->object;
     if (turn->use == LS_HOST_OBJECT_BY_VALUE) call.object = run->object;
