@@ -80,6 +80,7 @@ typedef struct expansion {
     const ls_job *whole; /* With every candidate and compiler. */
     ls_job *one;         /* With the candidate and the function whose turn it is. */
     ls_cache *cache;
+    bool has_many_files; /* The candidate's file is one that a pattern matched. */
 } expansion;
 
 /* "sum.c:sum_avx2". The candidate's own file is named where nothing else tells checks apart. */
@@ -89,9 +90,8 @@ static char *wanted_name(const expansion *e, const ls_side_spec *candidate, cons
     const bool is_elsewhere = !label || strcmp(ls_file_basename(label), target) != 0;
     ls_text name = {0};
     if (label) ls_text_add(&name, label);
-    const bool is_only_one = candidate->follows_file && ls_job_count(e->whole, LS_OPT_CAND) <= 1;
-    if (is_elsewhere && !is_only_one &&
-        (!label || !function || ls_job_count(e->whole, LS_OPT_CAND) > 1))
+    const bool has_rivals = e->has_many_files || ls_job_count(e->whole, LS_OPT_CAND) > 1;
+    if (is_elsewhere && (has_rivals || (!candidate->follows_file && (!label || !function))))
         ls_text_printf(&name, "%s%s", label ? ":" : "", *target ? target : candidate->target);
     if (function) ls_text_printf(&name, ":%s", function);
     return ls_text_take(&name);
@@ -136,6 +136,33 @@ static ls_status add_family(const expansion *e, const ls_sides *sides, ls_error 
     return LS_OK;
 }
 
+static ls_status add_functions(const expansion *e, ls_error *error);
+
+/* A file in which a pattern finds nothing is for another machine, or holds other kernels. */
+static ls_status add_files(const expansion *e, const ls_side_spec *candidate,
+                           const ls_setting *given, ls_error *error) {
+    LS_AUTO_WORDS files = {0};
+    LS_TRY(ls_side_files(&files, candidate, error));
+    const size_t before = e->plan->count;
+    for (size_t i = 0; i < files.count; i++) {
+        LS_AUTO(ls_job) *one = NULL;
+        LS_TRY(ls_job_copy(&one, e->one, error));
+        LS_AUTO(char) *named =
+            ls_format("%s%s", files.items[i], given->value + strlen(candidate->target));
+        if (!named) return ls_fail_memory(error);
+        LS_TRY(ls_job_replace(one, LS_OPT_CAND, named, given->folder, error));
+        const expansion member = {e->plan, e->origin, e->whole, one, e->cache, true};
+        ls_error problem;
+        const ls_status status = add_functions(&member, &problem);
+        if (status == LS_E_MEMORY) return ls_fail_memory(error);
+        if (status != LS_OK && !(status == LS_E_EMPTY && ls_is_pattern(candidate->function)))
+            LS_TRY(ls_plan_add_problem(e->plan, e->origin, one, problem.message, error));
+    }
+    if (e->plan->count > before) return LS_OK;
+    return ls_fail(error, LS_E_EMPTY, "no file that matches %s defines a candidate for %s",
+                   candidate->target, candidate->function ? candidate->function : "the reference");
+}
+
 static ls_status add_functions(const expansion *e, ls_error *error) {
     LS_AUTO_SIDES sides = {0};
     LS_TRY(ls_sides_read(&sides, e->one, error));
@@ -146,7 +173,12 @@ static ls_status add_functions(const expansion *e, ls_error *error) {
         (!candidate->function || strcmp(reference, candidate->function) != 0))
         return ls_fail(error, LS_E_ARGUMENT,
                        "the reference is one function, and no pattern like %s", reference);
+    const ls_setting *given = ls_job_last(e->one, LS_OPT_CAND);
+    if (given && !e->has_many_files && ls_side_names_files(candidate) &&
+        ls_starts_with(given->value, candidate->target))
+        return add_files(e, candidate, given, error);
     if (ls_is_pattern(candidate->function)) return add_family(e, &sides, error);
+    if (e->has_many_files && ls_sides_are_one_source(&sides)) return LS_OK;
     if (candidate->function) return add_compilers(e, candidate, candidate->function, error);
     if (ls_job_has(e->one, LS_OPT_BACKWARD))
         return ls_fail(error, LS_E_ARGUMENT,
@@ -171,7 +203,7 @@ ls_status ls_plan_add(ls_plan *plan, const ls_origin *origin, const ls_job *job,
         LS_TRY(ls_job_copy(&one, job, error));
         if (candidate)
             LS_TRY(ls_job_replace(one, LS_OPT_CAND, candidate->value, candidate->folder, error));
-        const expansion e = {plan, origin, job, one, cache};
+        const expansion e = {plan, origin, job, one, cache, false};
         ls_error problem;
         const ls_status status = add_functions(&e, &problem);
         if (status == LS_E_MEMORY) return ls_fail_memory(error);

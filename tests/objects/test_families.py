@@ -61,6 +61,26 @@ def test_a_pattern_lists_the_symbols_of_a_library(lockstep):
     assert verdicts(lockstep, *options, status=1) == {"inc_ref": "pass", "inc_wrong": "mismatch"}
 
 
+def test_a_pattern_of_files_finds_the_members_in_each(lockstep):
+    (lockstep.folder / "a [b]").mkdir()
+    lockstep.write("a [b]/inc.c", "int inc_ref(int x) { return x + 1; }")
+    lockstep.write("a [b]/inc_fast.c", "static int inc_fast(int x) { return -~x; }")
+    lockstep.write("a [b]/inc_other.c", "#if 0\nint inc_other(int x);\n#endif\nint unrelated;")
+    lockstep.write("a [b]/inc_wrong.c", "int inc_wrong(int x) { return x | 1; }")
+    directive = "# lockstep: --ref inc.c:inc_ref --cand 'inc*.c:inc_*' --arg x=0..9\n"
+    lockstep.write("a [b]/all.lockstep", directive)
+    assert verdicts(lockstep, "a [b]", status=1) == {"inc_fast": "pass", "inc_wrong": "mismatch"}
+    lockstep.write("a [b]/inc_broken.c", "int inc_broken(no_type x) {")
+    assert sorted(verdicts(lockstep, "a [b]", status=2).values()) == ["error", "mismatch", "pass"]
+
+
+def test_a_pattern_of_files_leaves_the_reference_out(lockstep):
+    lockstep.write("k_plain.c", "int inc(int x) { return x + 1; }")
+    lockstep.write("k_wrong.c", "int inc(int x) { return x | 1; }")
+    options = ["--ref", "k_plain.c:inc", "--cand", "k_*.c", "--arg", "x=0..9"]
+    assert lockstep.check(*options, status=1)["name"] == "k_wrong.c:inc"
+
+
 def test_defaults_add_up_lie_under_a_directive_and_reach_only_later_ones(lockstep):
     lines = [
         "// lockstep: --name before --ref inc_ref --cand inc_wrong --arg x=5",
@@ -89,6 +109,8 @@ def test_defaults_name_the_source_of_a_list(lockstep):
     [
         ("// lockstep: --ref inc_ref --cand 'dec_*'", "no function that matches dec_*"),
         ("// lockstep: --ref inc_ref --cand 'inc_r*'", "but for the reference"),
+        ("// lockstep: --ref inc_ref --cand 'j*.c:inc_*'", "no file matches j*.c"),
+        ("// lockstep: --ref inc_ref --cand 'k*.c:dec_*'", "defines a candidate for dec_*"),
         ("// lockstep: --ref 'inc_*' --cand inc_ref", "the reference is one function"),
         ("// lockstep-defaults: --arg x=1", "apply to no check"),
         ("// lockstep-defaults: --argh\n// lockstep: --fn inc_ref", "--argh"),

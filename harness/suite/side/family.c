@@ -8,11 +8,39 @@
 #include "toolchain/link/symbols.h"
 #include "toolchain/step.h"
 #include <fnmatch.h>
+#include <glob.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A C++ overload, as in `f(const float *)`, is none. */
 bool ls_is_pattern(const char *function) {
     return function && strcspn(function, "*?[") < strcspn(function, "(<");
+}
+
+bool ls_side_names_files(const ls_side_spec *side) {
+    if ((side->kind != LS_SIDE_SOURCE && side->kind != LS_SIDE_LIBRARY) ||
+        !strpbrk(side->target, "*?["))
+        return false;
+    LS_AUTO(char) *file = ls_file_join(side->folder, side->target);
+    return file && access(file, F_OK) != 0;
+}
+
+ls_status ls_side_files(ls_words *out, const ls_side_spec *side, ls_error *error) {
+    const char *folder = side->folder && *side->target != '/' ? side->folder : "";
+    LS_AUTO_TEXT pattern = {0};
+    for (const char *c = folder; *c; c++)
+        ls_text_printf(&pattern, "%s%c", strchr("*?[\\", *c) ? "\\" : "", *c);
+    ls_text_printf(&pattern, "%s%s", *folder ? "/" : "", side->target);
+    if (pattern.failed) return ls_fail_memory(error);
+    glob_t found = {0};
+    const int status = glob(pattern.data, 0, NULL, &found);
+    for (size_t i = 0; status == 0 && i < found.gl_pathc; i++) {
+        const char *rest = found.gl_pathv[i] + strlen(folder);
+        ls_words_add(out, *folder ? rest + strspn(rest, "/") : rest);
+    }
+    globfree(&found);
+    if (status == GLOB_NOSPACE || out->failed) return ls_fail_memory(error);
+    return out->count ? LS_OK : ls_fail(error, LS_E_IO, "no file matches %s", side->target);
 }
 
 typedef struct family {
@@ -132,7 +160,10 @@ ls_status ls_sides_family(ls_words *out, const ls_sides *sides, const ls_job *jo
                                               : add_from_object(&all, &build, error));
     if (out->failed) return ls_fail_memory(error);
     if (out->count) return LS_OK;
+    const char *reference = sides->reference.function;
+    const bool has_reference = reference && fnmatch(pattern, reference, 0) == 0;
     return ls_fail(error, LS_E_EMPTY,
-                   "%s defines no function that matches %s, but for the reference",
-                   candidate->target, pattern);
+                   "%s defines no function that matches %s%s; if an #if hides them, add the -D or "
+                   "the --cand-cc flag that it asks for",
+                   candidate->target, pattern, has_reference ? ", but for the reference" : "");
 }
