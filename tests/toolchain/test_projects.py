@@ -52,6 +52,12 @@ def test_each_file_has_its_own_flags(project, form):
     project.check(*CHECK, status=1)
 
 
+def test_a_copy_borrows_the_flags_of_its_original(project):
+    configure(project, "arguments")
+    project.write("copy/my fast.c", SOURCES["src/my fast.c"])
+    project.check(*CHECK[:5], "copy/my fast.c:fast", *CHECK[6:], status=0)
+
+
 def test_a_warm_run_builds_nothing_and_sees_a_changed_file(project):
     configure(project, "arguments")
     project.check(*CHECK, status=0)

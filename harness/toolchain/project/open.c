@@ -5,12 +5,13 @@
 #include "base/file.h"
 #include <string.h>
 
-/* Files in one folder are equally near, and then the one with the fewest flags is the most usual.
- */
+/* Files in one folder are equally near, unless one has the same name, as the original of a copy
+ * has. After that, the one with the fewest flags is the most usual. */
 static size_t nearness(const ls_entry *entry, const char *file, const ls_language *language) {
     size_t folders = 0;
     for (size_t i = ls_common_length(entry->file, file); i--;) folders += file[i] == '/';
-    return folders + (entry->language == language ? strlen(file) : 0);
+    const bool is_namesake = strcmp(ls_file_basename(entry->file), ls_file_basename(file)) == 0;
+    return 2 * (folders + (entry->language == language ? strlen(file) : 0)) + is_namesake;
 }
 
 /* The entry whose command builds the side's file if that is C or C++, and otherwise its thunk. */
