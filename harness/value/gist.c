@@ -108,11 +108,46 @@ static void add_runs(ls_text *text, const ls_value *string, size_t width) {
     if (done < count) add_part(text, string, done, count, done ? width / 2 : width);
 }
 
+static bool is_zero(const ls_value *value) {
+    const ls_kind kind = ls_value_kind(value);
+    return kind == LS_NULL || (kind == LS_INT && ls_as_int(value) == 0);
+}
+
+/* A shrunk struct is mostly zeroes, which would crowd out the fields that matter. */
+static void add_set_fields(ls_text *text, const ls_value *fields, size_t width) {
+    const size_t limit = text->length + 2 * width;
+    size_t zeroes = 0, nulls = 0, shown = 0;
+    ls_text_add(text, "{");
+    for (size_t i = 0; i < ls_length(fields); i++) {
+        if (is_zero(ls_item(fields, i))) {
+            zeroes++;
+            nulls += ls_value_kind(ls_item(fields, i)) == LS_NULL;
+            continue;
+        }
+        if (shown++) ls_text_add(text, ", ");
+        if (text->length >= limit) {
+            ls_text_add(text, "...}");
+            return;
+        }
+        ls_text_add_value(text, ls_key(fields, i), width);
+        ls_text_add(text, ": ");
+        ls_text_add_gist(text, ls_item(fields, i), width / 2);
+    }
+    if (zeroes)
+        ls_text_printf(text, "%s 0%s", shown ? ", the rest" : "all", nulls ? " or null" : "");
+    ls_text_add(text, "}");
+}
+
 void ls_text_add_gist(ls_text *text, const ls_value *value, size_t width) {
     const size_t start = text->length;
     const ls_kind kind = ls_value_kind(value);
     ls_text_add_value(text, value, width);
     if (text->length - start < width || width < LEAST_WIDTH || count_of(value) > MOST_ITEMS) return;
+    if (kind == LS_DICT) {
+        ls_text_truncate(text, start);
+        add_set_fields(text, value, width);
+        return;
+    }
     const bool has_items = (kind == LS_TENSOR || kind == LS_LIST) && count_of(value) > 2;
     const size_t usual = has_items ? find_majority(value) : SIZE_MAX;
     if (usual == SIZE_MAX && kind != LS_STRING) return;

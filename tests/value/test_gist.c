@@ -28,6 +28,14 @@ Test(gist, a_short_or_varied_tensor_stays_a_list) {
                 "[0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, ...] u8[100]");
 }
 
+Test(gist, a_long_struct_leaves_out_its_zeroes) {
+    expect_gist(ls_dict(ls_string("a_long_first_name"), ls_int(0), ls_string("a_long_second_name"),
+                        ls_null(), ls_string("width"), ls_int(7)),
+                "{\"width\": 7, the rest 0 or null}");
+    expect_gist(ls_dict(ls_string("x"), ls_int(0), ls_string("y"), ls_int(7)),
+                "{\"x\": 0, \"y\": 7}");
+}
+
 Test(gist, a_long_string_shows_its_runs) {
     char digits[771] = "3.";
     memset(digits + 2, '1', 767);
