@@ -39,6 +39,17 @@ def test_setup_is_found_in_a_further_source_and_in_a_library(squares):
     squares.check(*SIDES, "./libtable.so", "--setup", "start", status=0)
 
 
+def test_a_call_through_an_unset_table_points_to_setup(lockstep):
+    lockstep.write(
+        "k.c",
+        "int (*tail)(int);\nint plain(int x) { return x; }\n"
+        "void start(void) { tail = plain; }\nint fast(int x) { return tail(x); }\n",
+    )
+    pair = ["k.c", "--ref", "plain", "--cand", "fast", *FEW]
+    assert "name it with --setup" in lockstep.check(*pair, status=1)["mismatches"][0]["message"]
+    lockstep.check(*pair, "--setup", "start", status=0)
+
+
 def test_setup_runs_in_python(squares):
     squares.write(
         "m.py",

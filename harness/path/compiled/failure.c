@@ -26,9 +26,13 @@ static const char *add_excursion(ls_text *message, const ls_answer *answer,
 static void add_cause(ls_text *message, const ls_host_failure *failure) {
     switch (failure->cause) {
     case LS_HOST_BAD_ADDRESS:
-        ls_text_printf(message, ": it %s %s", verb_of(failure->access),
-                       (uint64_t)failure->offset < NULL_PAGE ? "through a null pointer"
-                                                             : "memory that it may not");
+        if (failure->access == LS_HOST_CALLED && !failure->offset)
+            ls_text_add(message, ": it called a null pointer; if a function fills that in at "
+                                 "start-up, name it with --setup");
+        else
+            ls_text_printf(message, ": it %s %s", verb_of(failure->access),
+                           (uint64_t)failure->offset < NULL_PAGE ? "through a null pointer"
+                                                                 : "memory that it may not");
         break;
     case LS_HOST_PROTECTION_FAULT:
         ls_text_add(message, ": a general protection fault, most likely from an aligned load or "

@@ -20,7 +20,7 @@ static ls_host_access access_of(const ucontext_t *context, const void *address) 
     enum { PAGE_FAULT_WRITE = 1 << 1, PAGE_FAULT_FETCH = 1 << 4 };
     (void)address;
     const greg_t code = context->uc_mcontext.gregs[REG_ERR];
-    if (code & PAGE_FAULT_FETCH) return LS_HOST_TOUCHED;
+    if (code & PAGE_FAULT_FETCH) return LS_HOST_CALLED;
     return code & PAGE_FAULT_WRITE ? LS_HOST_WROTE : LS_HOST_READ;
 }
 #elif defined(__aarch64__) || defined(__riscv)
@@ -53,7 +53,8 @@ static ls_host_access access_of(const ucontext_t *context, const void *address) 
 #endif
     unsigned char resident;
     void *page = (void *)((uintptr_t)instruction & -ls_page_size);
-    if (instruction == address || mincore(page, 1, &resident) != 0) return LS_HOST_TOUCHED;
+    if (instruction == address) return LS_HOST_CALLED;
+    if (mincore(page, 1, &resident) != 0) return LS_HOST_TOUCHED;
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
         if ((*instruction & forms[i].mask) == forms[i].bits) return forms[i].access;
     return LS_HOST_TOUCHED;

@@ -19,10 +19,10 @@ bool ls_job_repeat(ls_host_failure *failure, const ls_module *module, const ls_h
 /* One call of a sequence, beyond what its job says. */
 typedef struct ls_turn_call {
     const ls_module_step *step;
-    void *object;    /* Where one more argument lies; or NULL if the job has them all. */
+    void *object;     /* Where one more argument lies; or NULL if the job has them all. */
     size_t object_at; /* Its position. */
-    void *result;    /* Or NULL, for the job's reply. */
-    double *seconds; /* Gains the time that it takes; or NULL. */
+    void *result;     /* Or NULL, for the job's reply. */
+    double *seconds;  /* Gains the time that it takes; or NULL. */
 } ls_turn_call;
 
 /* The first makes the call and gives its buffers, which the second reads back. Like the third, they

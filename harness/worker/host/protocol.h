@@ -135,8 +135,8 @@ typedef enum ls_host_object_use {
 
 /* One call of a sequence. Its plan leaves the object out. */
 typedef struct ls_host_turn {
-    uint64_t plan;  /* An input. */
-    uint64_t reply; /* An output. */
+    uint64_t plan;            /* An input. */
+    uint64_t reply;           /* An output. */
     uint32_t step, object_at; /* The second is a position among the arguments. */
     ls_host_object_use use;
     bool keeps_buffers; /* Until the sequence ends. */
@@ -276,7 +276,12 @@ typedef enum ls_host_cause {
     LS_HOST_INTEGER_DIVISION,
 } ls_host_cause;
 
-typedef enum ls_host_access { LS_HOST_TOUCHED, LS_HOST_READ, LS_HOST_WROTE } ls_host_access;
+typedef enum ls_host_access {
+    LS_HOST_TOUCHED,
+    LS_HOST_READ,
+    LS_HOST_WROTE,
+    LS_HOST_CALLED
+} ls_host_access;
 
 typedef struct ls_host_failure {
     ls_host_cause cause;
