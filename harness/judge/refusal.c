@@ -51,7 +51,8 @@ static void add_length_advice(ls_text *text, const ls_signature *signature, cons
     const ls_parameter *parameter = &signature->parameters[position];
     const ls_type *leaf = ls_type_leaf(parameter->type);
     ls_text_printf(text, "give the length that it needs with --arg '%s[LENGTH]'", buffer);
-    if (parameter->direction == LS_IN && leaf->kind == LS_TYPE_NUMBER && leaf->size == 1)
+    if (parameter->direction == LS_IN && leaf->kind == LS_TYPE_NUMBER && leaf->size == 1 &&
+        parameter->rank <= 1)
         ls_text_printf(text, ", or if it is text, add --arg 'string %s'", buffer);
 }
 

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #define SPACES " \t\r\n"
 
@@ -195,6 +196,32 @@ static ls_status emit_result(parser *p) {
     return emit_operation(p, LS_OP_RESULT);
 }
 
+/* The parameter or field that has a member of that name; or NULL. */
+static const ls_parameter *find_holder(const ls_signature *signature, const char *name) {
+    for (size_t i = 0; i < ls_signature_total(signature); i++) {
+        const ls_type *leaf = ls_type_leaf(signature->parameters[i].type);
+        for (size_t k = 0; leaf->members && k < leaf->count; k++)
+            if (strcmp(leaf->members[k].name, name) == 0) return &signature->parameters[i];
+    }
+    return NULL;
+}
+
+static ls_status fail_unknown(parser *p, const char *name) {
+    const ls_parameter *holder = find_holder(p->scope->signature, name);
+    if (holder)
+        return ls_fail(p->error, LS_E_SIGNATURE, "%s is a field: write %s.%s", name, holder->name,
+                       name);
+    if (strcasecmp(name, "NULL") == 0 || strcmp(name, "nullptr") == 0)
+        return ls_fail(
+            p->error, LS_E_SIGNATURE,
+            "a null pointer is NULL alone, as in 'bias=NULL', so it needs a check of its own");
+    ls_error unknown;
+    const ls_status status = ls_signature_unknown(p->scope->signature, name, &unknown);
+    const bool is_like_macro = name[1] && !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
+    return ls_fail(p->error, status, "%s%s", unknown.message,
+                   is_like_macro ? ". Macros are not known, so write the number" : "");
+}
+
 static ls_status parse_place(parser *p, const char *name, bool is_by_address) {
     ls_signature *signature = p->scope->signature;
     size_t position = signature->count;
@@ -203,6 +230,8 @@ static ls_status parse_place(parser *p, const char *name, bool is_by_address) {
     if (p->scope->adds_sizes && !is_by_address && !strchr(name, '.')) {
         position = signature->count;
         LS_TRY(ls_signature_add(signature, name, ls_type_number(LS_U64, "size"), p->error));
+    } else if (!is_known && !strchr(name, '.')) {
+        return fail_unknown(p, name);
     } else {
         LS_TRY(ls_signature_reach(&position, signature, name, p->error));
     }

@@ -3,7 +3,7 @@
 #include "signature/unit.h"
 #include <string.h>
 
-enum { MAX_NAMES_SHOWN = 30, MAX_COMPARED_LETTERS = 64 };
+enum { MAX_NAMES_SHOWN = 30, MAX_COMPARED_LETTERS = 64, MAX_SLIPS = 2 };
 
 typedef struct suggestion {
     const char *name;
@@ -38,23 +38,29 @@ static ls_status fail_missing(const ls_unit *unit, const char *name, ls_error *e
     bool has_definitions = false;
     for (size_t i = 0; i < unit->function_count; i++)
         has_definitions |= unit->functions[i].is_defined;
-    const size_t count = unit->function_count + (has_definitions ? 0 : unit->other_names.count);
-    if (!count)
+    const size_t total = unit->function_count + (has_definitions ? 0 : unit->other_names.count);
+    if (!total)
         return ls_fail(error, LS_E_SIGNATURE, "there is no function %s, or any other", name);
 
-    suggestion *suggestions = calloc(count, sizeof *suggestions);
+    suggestion *suggestions = calloc(total, sizeof *suggestions);
     if (!suggestions) return ls_fail_memory(error);
-    for (size_t i = 0; i < count; i++) {
-        const char *other = i < unit->function_count
-                                ? unit->functions[i].name
-                                : unit->other_names.items[i - unit->function_count];
-        suggestions[i] = (suggestion){other, edit_distance(name, other)};
+    size_t count = 0;
+    for (size_t i = 0; i < total; i++) {
+        const bool is_declared = i < unit->function_count;
+        const char *other = is_declared ? unit->functions[i].name
+                                        : unit->other_names.items[i - unit->function_count];
+        const size_t distance = edit_distance(name, other);
+        if (!has_definitions || unit->functions[i].is_defined || distance <= MAX_SLIPS)
+            suggestions[count++] = (suggestion){other, distance};
     }
     qsort(suggestions, count, sizeof *suggestions, nearest_first);
     LS_AUTO_TEXT names = {0};
     for (size_t i = 0; i < least(count, MAX_NAMES_SHOWN); i++)
         ls_text_printf(&names, "%s%s", i ? ", " : "", suggestions[i].name);
     if (count > MAX_NAMES_SHOWN) ls_text_printf(&names, " and %zu more", count - MAX_NAMES_SHOWN);
+    if (has_definitions && suggestions->distance > MAX_SLIPS)
+        ls_text_add(&names,
+                    ". If an #if hides it, add the -D or the compiler's flag that it asks for");
     free(suggestions);
     return ls_fail(error, LS_E_SIGNATURE, "there is no function %s; those that exist are %s", name,
                    ls_text_string(&names));

@@ -186,7 +186,7 @@ ls_status ls_sequence_copy(ls_sequence **out, const ls_sequence *sequence, ls_er
     for (const ls_sequence_step *step = sequence->steps; copy->count < sequence->count; step++) {
         ls_sequence_step *own = &copy->steps[copy->count++];
         *own = (ls_sequence_step){strdup(step->name), step->repeats, step->use,
-.object_at = step->object_at,                                  .own_count = step->own_count};
+                                  .object_at = step->object_at, .own_count = step->own_count};
         if (!own->name) return ls_fail_memory(error);
         LS_TRY(ls_signature_copy(&own->prototype, step->prototype, error));
         LS_TRY(ls_signature_copy(&own->signature, step->signature, error));

@@ -91,6 +91,8 @@ Test(unit, tells_definitions_from_declarations) {
     const ls_function *found = NULL;
     assert_fails(ls_unit_function(&found, unit, "mode", &error), LS_E_SIGNATURE,
                  "no function mode; those that exist are made, ");
+    assert_fails(ls_unit_function(&found, unit, "made_neon", &error), LS_E_SIGNATURE,
+                 "are made, late, old. If an #if hides it");
 }
 
 Test(unit, lists_the_variables_that_the_file_declares) {

@@ -56,7 +56,10 @@ static bool starts_clause(const char *cursor, const char *previous, const ls_sig
     if (!*cursor)
         return is_named_place(signature, previous) &&
                !ls_signature_find(&position, signature, word);
-    return !strchr("[=.", *cursor) && is_place(signature, previous);
+    if (*cursor == '=')
+        return is_named_place(signature, previous) &&
+               !ls_signature_find(&position, signature, word);
+    return !strchr("[.", *cursor) && is_place(signature, previous);
 }
 
 static ls_status read_words(ls_words *words, const char **cursor, const ls_signature *signature,

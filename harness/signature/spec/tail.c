@@ -11,7 +11,8 @@ ls_status ls_spec_read_lengths(ls_parameter *stated, const char **cursor,
         ls_expr *dimension = NULL;
         LS_TRY(ls_expr_parse(&dimension, cursor, scope, error));
         LS_TRY(ls_parameter_insert_dimension(stated, stated->rank, dimension, error));
-        if (!ls_scan_symbol(cursor, "]")) return ls_scan_expected(*cursor, "]", error);
+        if (!ls_scan_symbol(cursor, "]"))
+            return ls_scan_expected(*cursor, **cursor == ',' ? "][, as in x[h][w]," : "]", error);
         ls_wide extent = 0;
         if (ls_expr_is_constant(dimension) &&
             (!ls_expr_integer(&extent, dimension, NULL) || extent < 0 || extent > INT64_MAX))
@@ -54,6 +55,9 @@ ls_status ls_spec_read_domain(ls_parameter *stated, const char **cursor, ls_sign
     const ls_type *type = stated->type;
     const bool is_function = type->kind == LS_TYPE_FUNCTION;
     stated->is_null = scan_null(cursor);
+    if (stated->is_null && ls_scan_symbol(cursor, "|"))
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "NULL takes no alternatives: give it a check of its own");
     if (stated->is_null && (is_function || ls_type_is_buffer(type))) return LS_OK;
     if (is_function) return read_functions(stated, cursor, error);
     if (stated->is_null || **cursor == '&')
@@ -122,7 +126,7 @@ static ls_status read_clause(ls_parameter *stated, ls_clause clause, const char 
                        "%s %s, so it takes no `%s`, which is for such as '%s'", stated->name, cause,
                        word, example);
     if (stated->clauses[clause]) return ls_fail(error, LS_E_ARGUMENT, "`%s` is given twice", word);
-    if (!**cursor)
+    if (!**cursor || **cursor == '=')
         return ls_fail(error, LS_E_ARGUMENT, "`%s` needs %s after it, as in '%s'", word,
                        clauses[clause].needs, example);
     const ls_expr_scope scope = {.signature = signature,
