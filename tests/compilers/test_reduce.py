@@ -19,7 +19,8 @@ UNFIT = {
     "differs in status": "int main(void){char c=-1;return c<0;}\n",
     "reads no value": START + 'int main(void){int u;char c=-1;if(u==5)c=-2;printf("%d",c);}\n',
     "overflows": START + 'int m=1<<30;int main(void){char c=-1;m*=8;printf("%d",c);}\n',
-    "overflows where gcc folds": START + 'int m=2147483647;int main(void){char c=-1;printf("%d",m+1>m?c:0);}\n',
+    "overflows where gcc folds": START
+    + 'int m=2147483647;int main(void){char c=-1;printf("%d",m+1>m?c:0);}\n',
     "lacks a prototype": 'int main(void){char c=-1;printf("%d",c);}\n',
     "does not compile": "int main(\n",
 }
@@ -57,7 +58,9 @@ def test_an_interruption_keeps_the_best_so_far(lockstep):
     lockstep.write("p.c", PROGRAM)
     environment = offering(lockstep, {"fit": SMALL}, PAUSE="600")
     command = [lockstep.command, "reduce", "p.c", *BROKEN]
-    with subprocess.Popen(command, cwd=lockstep.folder, env=environment, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, cwd=lockstep.folder, env=environment, stdout=subprocess.PIPE, text=True
+    ) as process:
         while not (lockstep.folder / "variants.done").exists() and process.poll() is None:
             time.sleep(0.05)
         time.sleep(0.3)
@@ -71,7 +74,9 @@ def test_what_cannot_be_reduced_writes_nothing(lockstep):
     lockstep.write("p.c", PROGRAM)
     lockstep.write("undefined.c", UNFIT["overflows"])
     lockstep.run("reduce", "p.c", "-o", "small.c", status=0)
-    assert "sanitizers" in lockstep.text("reduce", "undefined.c", *BROKEN, "-o", "small.c", status=2)
+    assert "sanitizers" in lockstep.text(
+        "reduce", "undefined.c", *BROKEN, "-o", "small.c", status=2
+    )
     assert not (lockstep.folder / "small.c").exists()
     assert "overwrite" in lockstep.text("reduce", "p.c", *BROKEN, "-o", "./p.c", status=2)
 
@@ -84,7 +89,18 @@ def test_a_function_gets_a_main_that_makes_its_failing_call(lockstep):
         return start;
     }"""
     lockstep.write("k.c", source)
-    check = ["k.c", "--fn", "f", "--arg", "out out[n]", "--arg", "x[n]", "--arg", "string name", *BROKEN]
+    check = [
+        "k.c",
+        "--fn",
+        "f",
+        "--arg",
+        "out out[n]",
+        "--arg",
+        "x[n]",
+        "--arg",
+        "string name",
+        *BROKEN,
+    ]
     saved = lockstep.check(*check, status=1)["saved"]
     environment = offering(lockstep, {"empty": ""}, PAUSE="600")
     words = ["--replay", saved, "-o", "small.c", "--time", "0.1"]
@@ -103,7 +119,9 @@ def test_cvise_itself_reduces_a_program_in_another_language(lockstep):
 
 @pytest.mark.parametrize(("file", "compiler"), [("k.c", "tcc"), ("k.cpp", "cc")])
 def test_the_main_suits_a_small_compiler_and_cxx(lockstep, file, compiler):
-    lockstep.write(file, "int f(int a, float x, const int *p) { return x != x ? (char)a + *p % 2 : 0; }")
+    lockstep.write(
+        file, "int f(int a, float x, const int *p) { return x != x ? (char)a + *p % 2 : 0; }"
+    )
     check = [file, "--fn", "f", "--arg", "p[1]", "--cand-cc", f"{compiler} -funsigned-char"]
     environment = offering(lockstep, {"empty": ""})
     text = lockstep.text("reduce", *check, "-o", f"small-{file}", env=environment, status=1)
@@ -112,7 +130,11 @@ def test_the_main_suits_a_small_compiler_and_cxx(lockstep, file, compiler):
 
 def test_a_main_that_the_candidate_rejects_is_not_reduced(lockstep):
     lockstep.write("k.c", "int f(int a) { return (char)a; }")
-    script = '#!/bin/sh\ngrep -qs lockstep_former_main -- "$@" && exit 1\nexec cc -funsigned-char "$@"\n'
+    script = (
+        '#!/bin/sh\ngrep -qs lockstep_former_main -- "$@" && exit 1\nexec cc -funsigned-char "$@"\n'
+    )
     lockstep.write("picky", script).chmod(0o755)
-    text = lockstep.text("reduce", "k.c", "--fn", "f", "--cand-cc", "./picky", "--time", "1", status=2)
+    text = lockstep.text(
+        "reduce", "k.c", "--fn", "f", "--cand-cc", "./picky", "--time", "1", status=2
+    )
     assert "not the mismatch to reduce" in text

@@ -20,7 +20,9 @@ def test_undefined_cases_are_skipped_and_counted(lockstep):
     assert 0 < check["skipped"] == check["undefined_cases"] < check["cases"] / 2
     check = lockstep.check("k.c", "--ref", "divide", "--cand", "wrong", *SKIP, status=1)
     assert check["input"] == {"a": 1, "b": 1}
-    assert "undefined behaviour" in lockstep.text("check", "k.c", "--fn", "hopeless", *SKIP, status=2)
+    assert "undefined behaviour" in lockstep.text(
+        "check", "k.c", "--fn", "hopeless", *SKIP, status=2
+    )
 
 
 def test_behaviour_that_is_undefined_only_after_earlier_calls(lockstep):
@@ -53,7 +55,10 @@ def test_the_other_files_of_a_project_are_sanitized_too(lockstep):
     lockstep.write("a.c", "int shift(int);\nint f(int a) { return shift(a); }")
     lockstep.write("b.cpp", 'extern "C" int shift(int a) { return a > 31 ? (1 << a) + ODD : a; }')
     commands = {"a.c": "cc -c a.c", "b.cpp": "c++ -c b.cpp"}
-    entries = [{"directory": str(lockstep.folder), "file": file, "command": line} for file, line in commands.items()]
+    entries = [
+        {"directory": str(lockstep.folder), "file": file, "command": line}
+        for file, line in commands.items()
+    ]
     lockstep.write("compile_commands.json", json.dumps(entries))
     sides = ["-p", ".", "a.c", "--fn", "f", "--ref-cc", "cc -DODD=0", "--cand-cc", "cc -DODD=1"]
     assert lockstep.check(*sides, status=1)["undefined_behaviour"]["file"].endswith("b.cpp")
@@ -76,7 +81,9 @@ float rough(short a) { return clamp(a) + (a == 7 ? 64 : 0); }
     undefined = sum(not -(2**31) <= a * 65600 < 2**31 for a in range(-(2**15), 2**15))
     assert check["exhaustive"]
     assert undefined <= check["undefined_cases"] == check["skipped"] <= undefined + 1
-    assert lockstep.check(*skip, "--ref", "grow", "--cand", "wrong", status=1)["input"] == {"a": 12345}
+    assert lockstep.check(*skip, "--ref", "grow", "--cand", "wrong", status=1)["input"] == {
+        "a": 12345
+    }
     check = lockstep.check(*skip, "--ref", "exact", "--cand", "rough", "--exact", status=1)
     assert check["input"] == {"a": 7}
     assert "worst" not in check
@@ -84,4 +91,6 @@ float rough(short a) { return clamp(a) + (a == 7 ? 64 : 0); }
 
 def test_undefined_crashes_leave_the_search_its_guidance(lockstep):
     lockstep.write("k.c", SOURCE)
-    assert "blind" not in lockstep.text("check", "k.c", "--fn", "divide", "--skip-undefined", status=0)
+    assert "blind" not in lockstep.text(
+        "check", "k.c", "--fn", "divide", "--skip-undefined", status=0
+    )

@@ -51,6 +51,8 @@ def test_a_compiler_that_only_makes_programs(lockstep):
 @pytest.mark.parametrize("trigger", ["*", "*k.c*"])
 def test_a_compiler_that_hangs_is_stopped(lockstep, trigger):
     lockstep.write("k.c", "int main(void) { return 0; }")
-    lockstep.write("stuck", f'#!/bin/sh\ncase "$*" in {trigger}) sleep 600;; esac\nexec cc "$@"\n').chmod(0o755)
+    lockstep.write(
+        "stuck", f'#!/bin/sh\ncase "$*" in {trigger}) sleep 600;; esac\nexec cc "$@"\n'
+    ).chmod(0o755)
     text = lockstep.text("check", "k.c", "--cand-cc", "./stuck", "--build-timeout", "1", status=2)
     assert "./stuck did not end in 1 s" in text
