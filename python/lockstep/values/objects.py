@@ -20,6 +20,12 @@ def is_typed_container(value: Any) -> bool:
     return type(value).__module__.startswith("numba.typed.")
 
 
+def by_name(attributes: dict[Any, Any]) -> dict[Any, Any]:
+    """The order in which attributes were set is no part of an object's value."""
+    is_named = all(isinstance(name, str) for name in attributes)
+    return {name: attributes[name] for name in sorted(attributes)} if is_named else attributes
+
+
 def pickled_state(value: Any) -> dict[str, Any] | None:
     """What copying the object would keep."""
     try:
@@ -32,6 +38,8 @@ def pickled_state(value: Any) -> dict[str, Any] | None:
     arguments = tuple(each for each in arguments if each is not type(value))
     parts = {"arguments": arguments, "items": list(items or ()), "pairs": dict(pairs or ())}
     fields = {name: part for name, part in parts.items() if part}
+    if isinstance(state, dict):
+        state = by_name(state)
     if isinstance(state, dict) and not fields:
         return state
     return (fields if state is None else {**fields, "state": state}) or None
@@ -45,7 +53,7 @@ def fields_of(value: Any) -> dict[str, Any] | None:
     if is_module(value):
         return {**dict(value.named_parameters()), **dict(value.named_buffers())}
     if isinstance(value, SimpleNamespace):
-        return vars(value)
+        return by_name(vars(value))
     if isinstance(value, np.ma.MaskedArray):
         masked: Any = value
         return {"data": masked.filled(0), "mask": np.broadcast_to(masked.mask, masked.shape)}
