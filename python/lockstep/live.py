@@ -104,6 +104,13 @@ def name_of(function: Any) -> str:
     return name if isinstance(name, str) else type(function).__name__
 
 
+def unique_name_of(function: Any) -> str:
+    """Saved failures go by it, so the lambdas of two tests must differ."""
+    name = name_of(function)
+    whole = getattr(function, "__qualname__", name) if name == "<lambda>" else name
+    return whole.replace("<locals>.", "")
+
+
 def shared_parameters(reaches: list[Reach]) -> list[str]:
     """The names of the weights that the models of both sides have."""
     names = [list(reach.parameters()) for reach in reaches]
@@ -169,7 +176,7 @@ def run_check(
         return library.Server(size, name, id(reach.callable), answer, **way)
 
     paths = {
-        option: f"py:{reach.home_name()}:{name_of(side)}" if reach else side
+        option: f"py:{reach.home_name()}:{unique_name_of(side)}" if reach else side
         for option, side, reach in zip(("ref", "cand"), sides, reaches)
     }
     # jax.jit sorts the keys of the dicts that it takes and returns.
