@@ -3,11 +3,17 @@
 import importlib
 import inspect
 import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from types import GeneratorType
 from typing import Any
 
 import numpy as np
 
+from lockstep.values.model import Unusable
 from lockstep.values.tensors import is_module
+from lockstep.values.write import Encoded, ResultWriter
 from lockstep.worker.forms import FORMS, annotated_form
 from lockstep.worker.load import import_framework
 from lockstep.worker.reach import Reach, framework_of
@@ -15,6 +21,23 @@ from lockstep.worker.reach import Reach, framework_of
 Parameter = inspect.Parameter
 EXTRA = "*"  # Starts the keyword of an argument for *args.
 ANYTHING = inspect.Signature([Parameter("args", Parameter.VAR_POSITIONAL)])
+LAZY = (GeneratorType, map, filter, zip, enumerate)
+MOST_YIELDED = 1_000_000
+
+
+@dataclass
+class Generator:
+    yielded: list[Encoded]
+
+
+def drained(iterator: Iterator[Any]) -> Generator:
+    """Its code runs only now. Each item is written at once, as the next may be the same object."""
+    items = [ResultWriter().encode(item) for item in islice(iterator, MOST_YIELDED + 1)]
+    if len(items) > MOST_YIELDED:
+        raise Unusable(
+            f"it yields more than {MOST_YIELDED:,} items: return a list of the first few"
+        )
+    return Generator(items)
 
 
 def signature_of(function: Any) -> inspect.Signature:
@@ -103,6 +126,8 @@ class Function:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         result = self.call(*args, **kwargs)
+        if isinstance(result, LAZY) or self.is_numba and isinstance(result, Iterator):
+            return drained(result)
         if self.is_numba:
             return unbox(self.call, args, result)
         return as_jax_jit_gives(result) if self.form == "jax" else result
