@@ -149,13 +149,16 @@ static ls_status add_argument(const collector *into, ls_place place) {
 static ls_status add_global(const collector *into, ls_place place) {
     const char *const *named = into->pair->criteria.options.globals;
     const char *name = ls_as_string(place.key);
-    if (named && *named && !(name && ls_list_contains(named, name))) return LS_OK;
+    const bool is_named = named && name && ls_list_contains(named, name);
+    const bool is_picked = !is_named && ls_side_has(into->pair, LS_REFERENCE, LS_PICKS_GLOBALS);
+    if (named && *named && !is_named && !is_picked) return LS_OK;
     const ls_outcome *reference = into->outcomes[LS_REFERENCE];
     const ls_value *value = ls_place_in(&place, reference);
     const bool paired = value && ls_place_in(&place, into->outcomes[LS_CANDIDATE]);
     if (!paired && !globals_must_pair_up(into->pair)) return LS_OK;
     place.kind = LS_MISMATCH_GLOBAL;
-    place.before = reference->changes_state ? ls_place_in_call(&place, into->request->call) : value;
+    const bool may_be_new = reference->changes_state || is_picked;
+    place.before = may_be_new ? ls_place_in_call(&place, into->request->call) : value;
     return add(into, place);
 }
 

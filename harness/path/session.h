@@ -134,6 +134,8 @@ enum {
     LS_CAN_SWEEP = 1 << 15,
     LS_STAYS_ON_THREAD = 1 << 16, /* It runs on the thread that started the check. */
     LS_IS_EMULATED = 1 << 17,     /* Or otherwise under a runner, and so much slower. */
+    /* Beside the named globals it reports state that is always compared, as null if unchanged. */
+    LS_PICKS_GLOBALS = 1 << 18,
 };
 
 typedef struct ls_session ls_session;

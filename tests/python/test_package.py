@@ -6,6 +6,7 @@ import os
 import random
 import time
 import warnings
+from argparse import Namespace
 from collections import namedtuple
 
 import lockstep as ls
@@ -102,6 +103,44 @@ def test_aliases_are_kept_and_the_callers_objects_are_not_changed():
     shared = []
     mismatch(ls.assert_match, lambda a, b: a is b, lambda a, b: False, args=(shared, shared))
     assert (x == X).all()
+
+
+def test_a_read_only_argument_stays_so():
+    frozen = np.broadcast_to(X, (2, 6))
+    ls.assert_match(lambda x: x + 1, lambda x: 1 + x, args=(frozen,))
+    report = mismatch(ls.assert_match, lambda x: x + 0, lambda x: np.add(x, 0, out=x), (frozen,))
+    assert first(report)[0] == "error"
+
+
+def test_the_order_of_attributes_does_not_count():
+    ls.assert_close(Namespace(a=1, b=2), Namespace(b=2, a=1))
+    mismatch(ls.assert_close, Namespace(a=1, b=2), Namespace(b=1, a=2))
+
+
+def test_a_generator_is_run_and_each_item_is_compared_as_it_was_yielded():
+    def sums(x, start=0):
+        total = np.zeros(1)
+        for index, each in enumerate(x):
+            total[0] = x[: index + 1].sum() if index >= start else each + 1
+            yield total
+
+    ls.assert_match(lambda x: (each for each in x.cumsum()[:, None]), sums, args=(X,))
+    assert first(mismatch(ls.assert_match, sums, lambda x: sums(x, 1), (X,)))[0] == "value"
+
+
+def test_a_call_with_no_visible_effect_is_no_quiet_pass():
+    with pytest.warns(ls.CheckWarning, match="changed nothing"):
+        ls.assert_match([].append, [].extend, args=("ab",))
+    mismatch(ls.assert_match, list.append, list.extend, args=([], "ab"))
+
+
+def test_the_lambdas_of_each_test_have_saved_failures_of_their_own():
+    mismatch(ls.check, lambda x: x, lambda x: -x, "i8 x[n]", cases=20)
+
+    def other():
+        return ls.check(lambda s: s, lambda s: s[:], "string s[n]", cases=20)
+
+    assert "not run" not in str(other())
 
 
 def test_keys_of_arguments_may_be_objects():

@@ -236,6 +236,7 @@ ls_status ls_path_python(ls_path **out, const char *file, const char *function,
 ls_status ls_python_path_pair(ls_path *base, const char *const *globals, ls_error *error) {
     ls_python_callee *callee = &((python_path *)base)->callee;
     callee->is_strict = true;
+    base->abilities |= LS_PICKS_GLOBALS;
     ls_words_add_all(&callee->globals, globals);
     return callee->globals.failed ? ls_fail_memory(error) : LS_OK;
 }

@@ -37,6 +37,16 @@ def torch_dtypes() -> dict[Any, Any]:
     return {getattr(torch, name): dtype for name, dtype in names.items() if hasattr(torch, name)}
 
 
+def is_plain_torch(value: Any) -> bool:
+    torch = sys.modules.get("torch")
+    return (
+        torch is not None
+        and type(value) in (torch.Tensor, torch.nn.Parameter)
+        and value.layout == torch.strided
+        and value.dtype in torch_dtypes()
+    )
+
+
 def from_torch(value: Any) -> Any:
     """A tensor as an array, which shares its memory if it can; anything else as it is."""
     if not is_torch(value):

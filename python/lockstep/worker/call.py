@@ -26,6 +26,10 @@ from lockstep.worker.reach import Reach
 from lockstep.worker.surroundings import Surroundings
 
 AUTOGRAD = "autograd"
+DID_NOTHING = (
+    "it returned None and changed nothing that is compared; pass the object that it changes as an "
+    "argument, or name it in globals"
+)
 Message = dict[str, Any]
 Places = dict[int | None, Any]  # By the position of an argument, with None for the result.
 
@@ -64,10 +68,10 @@ class Caller:
         greeting: Message,
         surroundings: Surroundings,
         example: Example | None = None,
-        weights: Sequence[str] = (),
+        weights: Sequence[str] | None = None,
     ) -> None:
         """`weights` names the parameters of its model whose gradients are compared too."""
-        self.function, self.surroundings, self.weights = function, surroundings, weights
+        self.function, self.surroundings, self.weights = function, surroundings, weights or ()
         self.is_new = True  # No call has returned yet.
         self.is_strict = greeting["strict"]
         signature, backward = greeting["signature"], greeting["backward"]
@@ -78,7 +82,8 @@ class Caller:
                 function.signature.bind(*self.example.args, **self.example.kwargs)
             except TypeError as problem:  # On both sides alike, it would pass for a match.
                 raise Unusable(f"the arguments do not fit it: {problem}") from problem
-        self.effects = Effects(function.reach, greeting["globals"])
+        self.effects = Effects(function.reach, greeting["globals"], weights)
+        surroundings.undo.callback(self.effects.weights.for_check.restore)
         self.backward = None
         if backward not in (None, AUTOGRAD):
             if not self.binding:
@@ -105,14 +110,15 @@ class Caller:
         around, effects = self.surroundings, self.effects
         compiles = around.jits.compiles()
         seed_generators()
-        if not effects.exist:
-            reply = self.traced(request)
+        run = Run(request, Loans())
+        if not effects.exist and not self.example:
+            reply = self.traced(request, run)
         else:
             try:
                 effects.prepare()
-                reply = self.traced(request)
+                reply = self.traced(request, run)
                 if self.is_strict:
-                    reply["globals"] = ResultWriter().encode(effects.read())
+                    reply["globals"] = ResultWriter().encode(self.left_behind(run, reply))
             finally:
                 effects.undo()
         if around.unit.overflowed:
@@ -126,17 +132,29 @@ class Caller:
             reply["warnings"] = around.take_warnings()
         return reply
 
-    def traced(self, request: Message) -> Message:
+    def left_behind(self, run: Run, reply: Message) -> dict[str, Any]:
+        """What the call did, other than to its result and the values of its arguments."""
+        state, example = self.effects.read(), self.example
+        if example and example.leaves:
+            state["arguments.grad"] = example.gradients(run.loans)
+        is_quiet = run.result is None and all(each is None for each in state.values())
+        if example and self.is_new and is_quiet and "result" in reply:
+            given = [ArgumentWriter().encode(each) for each in (example.args, example.kwargs)]
+            if given == [reply["args"], reply["kwargs"]]:
+                warnings.warn(DID_NOTHING, stacklevel=1)
+        return state
+
+    def traced(self, request: Message, run: Run) -> Message:
         steps, reach = self.surroundings.steps, self.function.reach
         if not request.get("trace"):
             steps.stop()
-            return self.outcome(request)
+            return self.outcome(request, run)
         steps.start(reach)
-        return {**self.outcome(request), "trace": list(steps.events(reach))}
+        return {**self.outcome(request, run), "trace": list(steps.events(reach))}
 
-    def outcome(self, request: Message) -> Message:
+    def outcome(self, request: Message, run: Run) -> Message:
         weights = request["output_gradients"] if self.has_backward else None
-        run, unit = Run(request, Loans()), self.surroundings.unit
+        unit = self.surroundings.unit
         reply: Message = {}
         try:
             unit.enter(request["rounding"])
@@ -177,7 +195,8 @@ class Caller:
             return gradients_of((run.lent_args, run.lent_kwargs), found)
         parameters = self.function.reach.parameters()
         own = {name: parameters[name] for name in self.weights if parameters[name].requires_grad}
-        with sys.modules["torch"].enable_grad():
+        torch = sys.modules["torch"]
+        with torch.inference_mode(False), torch.enable_grad():
             self.forward_for_autograd(run)
             outputs = [(output, weight_of.get(place)) for place, output in run.outputs.items()]
             leaves = {**run.loans.leaves, **{id(each): each for each in own.values()}}

@@ -1,23 +1,24 @@
 """What a call may change besides its arguments. It is compared, and then undone."""
 
 import copy
+from collections.abc import Sequence
 from typing import Any
 
 from lockstep.values.model import Unusable
-from lockstep.values.tensors import from_torch
 from lockstep.worker.reach import Reach
-
-
-def has_changed(before: Any, now: Any) -> bool:
-    old, new = from_torch(before), from_torch(now)
-    return bool(old.shape != new.shape or old.tobytes() != new.tobytes())
+from lockstep.worker.weights import Weights, has_changed
 
 
 class Effects:
-    """The named globals of the function's module, and the buffers of its models."""
+    """The named globals of the function's module, and the state of its models."""
 
-    def __init__(self, reach: Reach, names: list[str]) -> None:
+    def __init__(self, reach: Reach, names: list[str], weights: Sequence[str] | None) -> None:
+        """`weights` names those of its model that the other side has too, if that is known."""
         self.reach = reach
+        own = reach.parameters()
+        self.weights = Weights(
+            own if weights is None else {k: own[k] for k in weights}, reach.objects
+        )
         homes = {name: [each for each in reach.namespaces if name in each] for name in names}
         self.homes = {name: found[0] for name, found in homes.items() if found}
         self.globals = {name: home[name] for name, home in self.homes.items()}
@@ -29,7 +30,7 @@ class Effects:
         ]
         saved = {id(buffer): before for _, _, buffer, before in self.buffers}
         self.compared = {name: saved[id(each)] for name, each in reach.buffers().items()}
-        self.exist = bool(self.globals or self.buffers)
+        self.exist = bool(self.globals or self.buffers or self.weights.compared)
 
     def prepare(self) -> None:
         try:
@@ -46,9 +47,11 @@ class Effects:
             for name, now in self.reach.buffers().items()
             if name in self.compared
         }
-        return {**buffers, **{name: home.get(name) for name, home in self.homes.items()}}
+        named = {name: home.get(name) for name, home in self.homes.items()}
+        return {**buffers, **self.weights.read(), **named}
 
     def undo(self) -> None:
+        self.weights.undo()
         for name, home in self.homes.items():
             home[name] = self.globals[name]
         for part, name, buffer, before in self.buffers:

@@ -6,26 +6,33 @@ a deep copy of the user's own objects, with those numbers in its tensors.
 
 import copy
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from lockstep.values.model import Array, Unusable, is_float
-from lockstep.values.objects import is_typed_container
-from lockstep.values.tensors import is_jax, is_jax_key, is_torch, share_with_torch, torch_dtypes
+from lockstep.values.objects import is_typed_container, parts_of
+from lockstep.values.tensors import is_jax, is_jax_key, is_plain_torch, is_torch, share_with_torch
 from lockstep.values.write import ArgumentLender
 from lockstep.worker.loans import Loans, map_leaves
+from lockstep.worker.weights import gradients_if_changed
+
+WITHOUT_TENSORS = (type(None), str, bytes, int, float, set, np.ndarray, np.generic)
 
 
-def is_plain_torch(value: Any) -> bool:
-    torch = sys.modules.get("torch")
-    return (
-        torch is not None
-        and type(value) in (torch.Tensor, torch.nn.Parameter)
-        and value.layout == torch.strided
-        and value.dtype in torch_dtypes()
-    )
+def tensors_in(value: Any, place: str) -> Iterator[tuple[str, Any]]:
+    """The torch tensors at any depth, each with where it lies."""
+    if is_torch(value):
+        yield place, value
+    elif type(value) in (list, tuple):
+        for index, item in enumerate(value):
+            yield from tensors_in(item, f"{place}[{index}]")
+    elif type(value) is dict:
+        for index, (key, item) in enumerate(value.items()):
+            yield from tensors_in(item, f"{place}.{key if isinstance(key, str) else index}")
+    elif not isinstance(value, WITHOUT_TENSORS) and not is_jax(value):
+        yield from tensors_in(parts_of(value), place)
 
 
 def torch_view(array: Array, dtype: Any, storages: dict[int, Any]) -> Any:
@@ -59,6 +66,17 @@ class Example:
         self.originals = self.lender.originals
         # The user's choice, if they made one: torch refuses to track some inputs, such as targets.
         self.tracks_all = not any(is_torch(each) and each.requires_grad for each in self.originals)
+        self.leaves: dict[int, tuple[str, Any]] = {}  # By id(), those that backward() may reach.
+        if not self.tracks_all:
+            for place, each in (*tensors_in(args, "args"), *tensors_in(kwargs, "kwargs")):
+                if is_plain_torch(each) and each.requires_grad and each.is_leaf:
+                    self.leaves.setdefault(id(each), (place, each))
+
+    def gradients(self, loans: Loans) -> Any:
+        """The .grad that a call has left on its arguments, or None if it changed none."""
+        kept = [(place, each) for place, each in self.leaves.values() if id(each) in loans.copies]
+        now = {place: loans.copies[id(each)] for place, each in kept}
+        return gradients_if_changed(now, (each.grad for _, each in kept))
 
     def form(self) -> str | None:
         if any(map(is_torch, self.originals)):
@@ -96,11 +114,16 @@ class Example:
                 pass
             elif is_plain_torch(original):
                 memo[id(original)] = self.for_torch(original, array, loans, track, storages)
+                if original.is_leaf and (tensor := memo[id(original)]).is_leaf:
+                    tensor.grad = None if original.grad is None else original.grad.detach().clone()
+                    loans.copies[id(original)] = tensor
             elif is_jax(original) and not is_jax_key(original) or is_for_jax:
                 memo[id(original)] = loans.lend_to_jax(array)
             elif type(original) is np.ndarray or isinstance(original, np.generic):
                 is_same = original.dtype.isnative and original.itemsize == array.itemsize
                 own = array.view(original.dtype) if is_same else array.astype(original.dtype)
+                if type(original) is np.ndarray and not original.flags.writeable:
+                    own.flags.writeable = False
                 memo[id(original)] = own if type(original) is np.ndarray else own[()]
             return memo.get(id(original))
 

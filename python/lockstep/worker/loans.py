@@ -80,6 +80,7 @@ class Loans:
         self.by_stand_in: dict[int, tuple[Any, Array]] = {}
         self.immutable: dict[int, tuple[Any, Array]] = {}  # Likewise, for JAX's.
         self.leaves: dict[int, Any] = {}  # By id() of a stand-in that autograd tracks.
+        self.copies: dict[int, Any] = {}  # By id() of a leaf of the user's, its stand-in.
         self.tracers = tracers or {}  # By id() of an array, what jax.vjp has made for it.
 
     def lend(self, value: Any, form: str, track: bool = False, struct: Any = dict) -> Any:
