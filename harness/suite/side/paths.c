@@ -302,6 +302,11 @@ static ls_status list_functions(ls_value **out, const ls_side_spec *source, cons
     LS_AUTO(ls_value) *functions = NULL;
     const ls_status status = ls_source_functions(&functions, build.file, &build.options, error);
     if (status == LS_E_BUILD && ls_side_mentions_main(&build)) return LS_OK;
+    if (status == LS_E_BUILD && !ls_language_of(build.file)->dialect)
+        return ls_fail(error, LS_E_ARGUMENT,
+                       "%s is %s, which gives no prototypes: name a symbol with --fn, and add "
+                       "--header FILE.h or --signature 'PROTOTYPE'",
+                       source->target, ls_language_of(build.file)->name);
     LS_TRY(status);
     if (ls_length(functions) == 0)
         return ls_fail(error, LS_E_EMPTY,

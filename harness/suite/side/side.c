@@ -168,6 +168,9 @@ static ls_status default_target(ls_side_spec *side, const ls_side_spec *other, c
                        side->is_reference ? "--ref" : "--cand");
     side->target = strdup(file ? file->value : other->target);
     side->folder = file ? file->folder : other->folder;
+    if (side->target && side->kind == LS_SIDE_SOURCE && ls_job_names_function(job) &&
+        !ls_language_of(side->target)->dialect)
+        side->kind = LS_SIDE_LIBRARY;
     return side->target ? LS_OK : ls_fail_memory(error);
 }
 
