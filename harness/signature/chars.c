@@ -25,9 +25,14 @@ void ls_signature_flip_char_sign(ls_signature *signature) {
         replace_signs(signature->parameters[i].type, LS_U8);
 }
 
+static bool is_wide_char(const ls_type *type) {
+    return type->kind == LS_TYPE_NUMBER && ls_type_is_spelled(type, "wchar_t");
+}
+
 static void adopt(ls_type *type, const ls_type *model) {
     if (!type || !model) return;
-    if (is_plain_char(type) && is_plain_char(model)) type->dtype = model->dtype;
+    const bool are_wide = is_wide_char(type) && is_wide_char(model) && type->size == model->size;
+    if (are_wide || (is_plain_char(type) && is_plain_char(model))) type->dtype = model->dtype;
     adopt(type->element, model->element);
     if (!type->members || !model->members || type->count != model->count) return;
     for (size_t i = 0; i < type->count; i++) adopt(type->members[i].type, model->members[i].type);

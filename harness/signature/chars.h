@@ -7,7 +7,7 @@
 
 void ls_type_make_chars_signed(ls_type *type);
 void ls_signature_flip_char_sign(ls_signature *signature);
-/* Gives each plain char the sign of its counterpart in `model`. */
+/* Gives each plain char and wchar_t the sign of its counterpart in `model`. */
 void ls_signature_adopt_char_sign(ls_signature *signature, const ls_signature *model);
 
 #endif

@@ -50,6 +50,10 @@ static ls_status describe_absent(ls_text *out, const completion *job, ls_error *
                    job->unit.side && job->unit.side->project
                        ? "or their libraries with"
                        : "their project with -p DIR, or their libraries with");
+    const ls_project *project = job->unit.side ? job->unit.side->project : NULL;
+    if (project && project->is_retargeted && project->is_reference)
+        ls_text_add(out, "\nThe project is configured for another machine. To build the reference "
+                         "for that one too, give --ref-run, and no --ref-cc.");
     return out->failed ? ls_fail_memory(error) : LS_OK;
 }
 
