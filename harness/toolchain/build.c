@@ -75,12 +75,22 @@ static ls_status add_own_parts(ls_parts *parts, ls_step step, ls_error *error) {
     return require_symbol(parts->objects.items[parts->objects.count - 1], unit, error);
 }
 
+static ls_status build_from(char **out, ls_parts *parts, ls_step step, ls_error *error) {
+    step.is_divided = true;
+    LS_TRY(add_own_parts(parts, step, error));
+    LS_TRY(add_further_parts(parts, step, error));
+    return ls_link_completely(out, step.toolchain, step.unit, parts, error);
+}
+
 static ls_status build_in_parts(char **out, ls_step step, ls_error *error) {
     LS_AUTO_PARTS parts = {0};
-    step.is_divided = true;
-    LS_TRY(add_own_parts(&parts, step, error));
-    LS_TRY(add_further_parts(&parts, step, error));
-    return ls_link_completely(out, step.toolchain, step.unit, &parts, error);
+    return build_from(out, &parts, step, error);
+}
+
+ls_status ls_build_parts(ls_parts *out, const ls_toolchain *toolchain, ls_translation unit,
+                         ls_error *error) {
+    LS_AUTO(char) *module = NULL;
+    return build_from(&module, out, (ls_step){toolchain, LS_PRODUCT_MODULE, .unit = unit}, error);
 }
 
 static ls_status build_whole(char **out, ls_step step, ls_words *missing, ls_error *error) {

@@ -3,6 +3,7 @@
 #ifndef LS_TOOLCHAIN_BUILD_H
 #define LS_TOOLCHAIN_BUILD_H
 
+#include "toolchain/link/parts.h"
 #include "toolchain/toolchain.h"
 
 typedef enum ls_product {
@@ -25,6 +26,9 @@ typedef struct ls_translation {
  * of a side, symbols that the thunk cannot reach may be undefined. */
 ls_status ls_build(char **out, const ls_toolchain *toolchain, ls_product product,
                    ls_translation unit, ls_error *error);
+/* Gives what such a module is linked from. */
+ls_status ls_build_parts(ls_parts *out, const ls_toolchain *toolchain, ls_translation unit,
+                         ls_error *error);
 
 /* In steps, for which the toolchains may differ. These leave out the further sources. Compiling a
  * file that is already an object or a library gives that file. `objects` is NULL-terminated, and

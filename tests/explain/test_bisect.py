@@ -1,5 +1,6 @@
 """`lockstep bisect`. Most faults here are planted under a macro, so that no optimiser decides."""
 
+import json
 import shutil
 
 import pytest
@@ -266,3 +267,39 @@ def test_a_second_run_builds_nothing_new(lockstep):
     built = {file: file.stat().st_mtime_ns for file in cache.rglob("*.*o")}
     assert bisect(lockstep, *arguments)["causes"] == first["causes"]
     assert built and built == {file: file.stat().st_mtime_ns for file in cache.rglob("*.*o")}
+
+
+@pytest.mark.no_sanitize
+@pytest.mark.parametrize("further", [[], ["--with", "lib/low.c"]])
+def test_a_projects_other_file_is_tried_with_its_own_flags(lockstep, further):
+    lockstep.write("top.c", "int mid(void);\nint top(void) { return mid() + TOP; }")
+    lockstep.write("mid.cpp", 'extern "C" { int low(); int mid() { return low(); } }')
+    lockstep.write(
+        "lib/low.c",
+        "#ifdef TOP\n#error\n#endif\nint other(void) { return 0; }\n"
+        "int low(void) { return other() + LOW * __FINITE_MATH_ONLY__; }",
+    )
+    commands = [
+        (".", "top.c", "cc -O1 -DTOP=1 -std=c11"),
+        (".", "mid.cpp", "c++ -O1 -std=c++17"),
+        ("lib", "low.c", "cc -O1 -DLOW=1 -ffinite-math-only"),
+    ]
+    entries = [{"directory": d, "file": f, "command": f"{c} -c {f}"} for d, f, c in commands]
+    lockstep.write("compile_commands.json", json.dumps(entries))
+    found = bisect(lockstep, "-p", ".", "top.c", "--fn", "top", *further)
+    assert (found["files"], found["functions"]) == (["lib/low.c"], ["low"])
+    assert found["flags"] == ["-ffinite-math-only"]
+    assert found["advice"] == "remove -ffinite-math-only"
+
+
+@pytest.mark.no_sanitize
+@pytest.mark.skipif(not shutil.which("gfortran"), reason="needs gfortran")
+def test_fortran_is_checked_by_its_file_and_bisected(lockstep):
+    module = "module m\ncontains\ninteger function g()\ng = 0\n#ifdef FAST\ng = 1\n#endif\nend\nend"
+    lockstep.write("m.F90", module)
+    lockstep.write("f.f90", "integer function f()\nuse m\nf = g()\nend\n")
+    assert "name a symbol with --fn" in lockstep.text("check", "f.f90", status=2)
+    words = ["f.f90", "--fn", "f_", "--with", "m.F90", "--signature", "int f(void)"]
+    lockstep.check(*words, status=0)
+    found = bisect(lockstep, *words, "--ref-cc", "gfortran", "--cand-cc", "gfortran -DFAST")
+    assert (found["files"], found["flags"]) == (["m.F90"], ["-DFAST"])

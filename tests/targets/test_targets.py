@@ -1,5 +1,6 @@
 """Functions that are built for another machine, and run in an emulator."""
 
+import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -193,3 +194,29 @@ def test_an_object_of_a_type_that_only_gcc_knows_is_refused(lockstep, on):
     )
     report = lockstep.text("check", "pair.c", "--fn", "start,end", *on(), status=2)
     assert "whose size its source does not show" in report
+
+
+@pytest.mark.no_sanitize
+def test_both_sides_get_the_same_wide_chars_in_cxx(lockstep, on):
+    source = "wchar_t f(wchar_t c) {\n#if defined FAULT\nif (c < 0) c = 0;\n#endif\nreturn c; }"
+    lockstep.write("k.cpp", source)
+    catches(lockstep, "k.cpp", "--fn", "f", *on())
+
+
+@pytest.mark.no_sanitize
+def test_a_project_for_another_machine(lockstep, on):
+    lockstep.write("top.c", "int low(void);\nint top(void) { return low(); }")
+    lockstep.write("low.c", "int low(void) { return __FINITE_MATH_ONLY__; }")
+    lockstep.write("arm.c", "#ifdef __aarch64__\nint low(void) { return 0; }\n#endif")
+    _, compiler, *runner = on(flags="-ffinite-math-only")
+
+    def configure(*files):
+        entries = [{"directory": ".", "file": f, "command": f"{compiler} -c {f}"} for f in files]
+        lockstep.write("compile_commands.json", json.dumps(entries))
+        return "-p", ".", "top.c", "--fn", "top", *runner
+
+    (check,) = lockstep.report("bisect", *configure("top.c", "low.c"), status=1)["checks"]
+    assert check["files"] == ["low.c"]
+    words = configure("top.c", "arm.c")
+    assert "give --ref-run" in lockstep.text("check", *words, status=2)
+    lockstep.check(*words, "--ref-run", runner[1], status=0)

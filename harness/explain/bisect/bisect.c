@@ -89,12 +89,13 @@ static ls_status find_steps(ls_words *sets, bisection *b, ls_error *error) {
     ls_mixture_verdict trial;
     LS_TRY(try_steps(&trial, mixer, all, error));
     if (trial != LS_MIXTURE_FAILS)
-        return ls_fail(error, LS_E_EMPTY, "%s",
-                       trial == LS_MIXTURE_BROKEN ? mixer->obstacle.message
-                       : mixer->candidate->project
-                           ? "the failing input passes once the project's other files are built as "
-                             "for the reference, so the cause may lie in one of those"
-                           : "the failing input passes when it is run again on the same sources");
+        return ls_fail(
+            error, LS_E_EMPTY, "%s",
+            trial == LS_MIXTURE_BROKEN ? mixer->obstacle.message
+            : mixer->candidate->project
+                ? "the failing input passes once the project's files that are neither C nor C++ "
+                  "are built as for the reference, so the cause may lie in one of those"
+                : "the failing input passes when it is run again on the same sources");
     if (b->findings.failure_count == 1) LS_TRY(choose_linker(b, error));
     if (b->findings.no_files) {
         ls_words_add(sets, all);
@@ -169,7 +170,8 @@ ls_status ls_bisect(ls_result *result, const ls_path *reference, const ls_path *
     __attribute__((cleanup(clear_bisection)))
     bisection b = {.findings = {.failures = {result}, .failure_count = 1}};
     LS_TRY(ls_mixer_open(&b.mixer, reference, candidate, options, error));
-    LS_TRY(ls_commands_read(&b.commands, b.mixer.reference, b.mixer.candidate, error));
+    LS_TRY(
+        ls_commands_read(&b.commands, b.mixer.reference, b.mixer.candidate, &b.mixer.added, error));
     ls_error problem;
     const ls_status status = explain(&b, &problem);
     if (status == LS_E_MEMORY) return ls_fail_memory(error);

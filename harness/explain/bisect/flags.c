@@ -68,8 +68,8 @@ static size_t flag_length(const char *const *words) {
 }
 
 /* The words before the first flag name the compiler, as in "ccache gcc". */
-static ls_status split_command(ls_text *compiler, ls_words *flags, const ls_toolchain *toolchain,
-                               ls_error *error) {
+ls_status ls_command_split(ls_text *compiler, ls_words *flags, const ls_toolchain *toolchain,
+                           ls_error *error) {
     LS_AUTO_WORDS all = {0};
     ls_words_add_all(&all, ls_words_list(&toolchain->compile));
     ls_words_add_all(&all, ls_words_list(&toolchain->link));
@@ -105,11 +105,15 @@ static bool is_accepted(const ls_commands *commands, const char *flag) {
 }
 
 ls_status ls_commands_read(ls_commands *out, const ls_toolchain *reference,
-                           const ls_toolchain *candidate, ls_error *error) {
+                           const ls_toolchain *candidate, const ls_words *further,
+                           ls_error *error) {
     LS_AUTO_TEXT compiler = {0}, reference_compiler = {0};
     LS_AUTO_WORDS reference_flags = {0};
-    LS_TRY(split_command(&reference_compiler, &reference_flags, reference, error));
-    LS_TRY(split_command(&compiler, &out->own_flags, candidate, error));
+    LS_TRY(ls_command_split(&reference_compiler, &reference_flags, reference, error));
+    LS_TRY(ls_command_split(&compiler, &out->own_flags, candidate, error));
+    for (const char *const *flag = ls_words_list(further); *flag; flag++)
+        if (!ls_list_contains(ls_words_list(&out->own_flags), *flag))
+            ls_words_add(&out->own_flags, *flag);
     const bool is_one_compiler =
         strcmp(ls_text_string(&compiler), ls_text_string(&reference_compiler)) == 0;
     out->candidate = candidate;
@@ -123,7 +127,7 @@ ls_status ls_commands_read(ls_commands *out, const ls_toolchain *reference,
         const bool is_shared = ls_list_contains(ls_words_list(&reference_flags), *flag);
         add_flag(out, *flag, is_shared ? LS_FLAG_KEPT : LS_FLAG_ADDED);
     }
-    return out->flags.failed ? ls_fail_memory(error) : LS_OK;
+    return out->flags.failed || out->own_flags.failed ? ls_fail_memory(error) : LS_OK;
 }
 
 ls_status ls_commands_toolchain(ls_toolchain **out, const ls_commands *commands,

@@ -45,8 +45,12 @@ typedef struct ls_commands {
     ls_words strings;
 } ls_commands;
 
+/* Adds the compiler of a toolchain, and its flags as ls_flag has them. */
+ls_status ls_command_split(ls_text *compiler, ls_words *flags, const ls_toolchain *toolchain,
+                           ls_error *error);
+/* `further` are flags that the candidate has for some of its files. */
 ls_status ls_commands_read(ls_commands *out, const ls_toolchain *reference,
-                           const ls_toolchain *candidate, ls_error *error);
+                           const ls_toolchain *candidate, const ls_words *further, ls_error *error);
 /* A copy that lives as long as `commands`; or NULL. */
 const char *ls_commands_keep(ls_commands *commands, const char *text);
 /* The candidate's compiler, with the changes in the set made. */

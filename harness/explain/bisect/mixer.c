@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "explain/bisect/tools.h"
 #include "path/compiled/path.h"
-#include "path/pieces/path.h"
 #include "path/program/path.h"
 #include "value/value.h"
 #include <string.h>
@@ -13,47 +12,6 @@ const char *ls_stage_name(ls_stage stage) {
     return names[stage];
 }
 
-/* NULL for a path that is not built from source. */
-static const ls_toolchain *source_of(const ls_path *path, ls_translation *unit) {
-    if (path->kind != &ls_compiled_kind) return ls_program_source(path, &unit->file);
-    *unit = ls_path_translation(path);
-    return unit->file && !unit->symbol ? ((const ls_compiled_path *)path)->toolchain : NULL;
-}
-
-static bool are_same_units(const ls_mixer *mixer, const char *reference_file) {
-    const ls_words *further = &mixer->reference->with;
-    if (further->count + 1 != mixer->unit_count) return false;
-    for (size_t i = 0; i < mixer->unit_count; i++)
-        if (!ls_toolchain_same_file(mixer->reference, i ? further->items[i - 1] : reference_file,
-                                    mixer->candidate, mixer->units[i].file))
-            return false;
-    return true;
-}
-
-static ls_status read_units(ls_mixer *mixer, ls_error *error) {
-    const ls_path *reference = ls_path_unjoined(mixer->reference_path);
-    const ls_path *candidate = ls_path_unjoined(mixer->candidate_path);
-    ls_translation reference_unit = {0}, unit = {0};
-    mixer->reference = source_of(reference, &reference_unit);
-    mixer->candidate = source_of(candidate, &unit);
-    if (!mixer->reference || !mixer->candidate)
-        return ls_fail(error, LS_E_ARGUMENT, "%s is not built from C source",
-                       (mixer->reference ? candidate : reference)->name);
-    const ls_words *further = &mixer->candidate->with;
-    mixer->unit_count = further->count + 1;
-    if (!(mixer->units = calloc(mixer->unit_count, sizeof *mixer->units)))
-        return ls_fail_memory(error);
-    mixer->units[0] = unit;
-    mixer->units[0].side = reference_unit.side; /* For the files that a project adds. */
-    for (size_t i = 0; i < further->count; i++) mixer->units[i + 1].file = further->items[i];
-    if (!are_same_units(mixer, reference_unit.file))
-        return ls_fail(error, LS_E_ARGUMENT, "the sides are built from different files");
-    if (strcmp(reference->name, candidate->name) != 0)
-        return ls_fail(error, LS_E_ARGUMENT, "%s and %s are different functions", reference->name,
-                       candidate->name);
-    return LS_OK;
-}
-
 ls_status ls_mixer_open(ls_mixer *out, const ls_path *reference, const ls_path *candidate,
                         const ls_check_options *options, ls_error *error) {
     out->options = ls_check_defaults();
@@ -61,7 +19,7 @@ ls_status ls_mixer_open(ls_mixer *out, const ls_path *reference, const ls_path *
     out->reference_path = reference;
     out->candidate_path = candidate;
     out->product = candidate->abilities & LS_IS_PROGRAM ? LS_PRODUCT_PROGRAM : LS_PRODUCT_MODULE;
-    const ls_status status = read_units(out, error);
+    const ls_status status = ls_mixer_read_units(out, error);
     if (status == LS_E_ARGUMENT)
         ls_error_prefix(error, "bisect needs two builds of the same sources, as --fn NAME with "
                                "--ref-cc and --cand-cc gives");
@@ -74,7 +32,7 @@ ls_status ls_mixer_open(ls_mixer *out, const ls_path *reference, const ls_path *
 void ls_mixer_clear(ls_mixer *mixer) {
     ls_toolchain_free(mixer->neutral_linker);
     ls_toolchain_free(mixer->stand_in);
-    free(mixer->units);
+    ls_mixer_clear_units(mixer);
     ls_value_free(mixer->objects);
     ls_value_free(mixer->linked);
     ls_value_free(mixer->trials);
@@ -116,9 +74,18 @@ static ls_status add_unit(ls_words *objects, ls_mixer *mixer, const ls_mixture *
     if (is_chosen && mixture->add_objects)
         return mixture->add_objects(objects, unit, mixture->user, error);
     const ls_toolchain *others = mixture->others ? mixture->others : mixer->reference;
+    LS_AUTO_FITTED own = {0};
+    LS_TRY(ls_mixer_fit(&own, mixer, unit, is_chosen ? mixture->chosen : others, error));
+    ls_translation source = mixer->units[unit];
     LS_AUTO(char) *object = NULL;
-    LS_TRY(ls_mixer_compile(&object, mixer, is_chosen ? mixture->chosen : others, mixer->product,
-                            mixer->units[unit], error));
+    if (source.symbol) { /* The thunk is then no part of the file. */
+        LS_AUTO(char) *thunk = NULL;
+        const ls_translation alone = {.thunk = source.thunk};
+        source.thunk = NULL;
+        LS_TRY(ls_build_object(&thunk, mixer->reference, mixer->product, alone, error));
+        ls_words_add(objects, thunk);
+    }
+    LS_TRY(ls_mixer_compile(&object, mixer, own.toolchain, mixer->product, source, error));
     ls_words_add(objects, object);
     return LS_OK;
 }
@@ -128,8 +95,10 @@ static ls_status build(char **out, ls_mixer *mixer, const ls_mixture *mixture, l
     for (size_t i = 0; i < mixer->unit_count; i++)
         LS_TRY(add_unit(&objects, mixer, mixture, i, error));
     if (objects.failed) return ls_fail_memory(error);
-    LS_TRY(ls_build_link(out, ls_mixer_linker(mixer, mixture), mixer->product,
-                         ls_words_list(&objects), mixer->units[0], error));
+    LS_AUTO_FITTED linker = {0};
+    LS_TRY(ls_mixer_fit(&linker, mixer, 0, ls_mixer_linker(mixer, mixture), error));
+    LS_TRY(ls_build_link(out, linker.toolchain, mixer->product, ls_words_list(&objects),
+                         mixer->units[0], error));
     mixer->builds[mixer->stage] += !ls_field(mixer->linked, *out);
     return ls_put_field(mixer->linked, *out, ls_null()) == LS_OK ? LS_OK : ls_fail_memory(error);
 }

@@ -18,6 +18,13 @@ typedef enum ls_stage {
 
 const char *ls_stage_name(ls_stage stage);
 
+/* In a project, each file has commands of its own. */
+typedef struct ls_unit_builds {
+    ls_toolchain *reference, *candidate; /* NULL if they are those of the sides. */
+    ls_text compiler;                    /* The candidate's. */
+    ls_words kept, added;                /* Its flags that the reference has too, and the rest. */
+} ls_unit_builds;
+
 /* Start from {0}. A set of "steps" has an item for each unit, and a last one for the link. */
 typedef struct ls_mixer {
     const ls_path *reference_path, *candidate_path;
@@ -27,6 +34,8 @@ typedef struct ls_mixer {
     ls_product product;
     ls_translation *units;
     size_t unit_count;
+    ls_unit_builds *unit_builds; /* One for each unit; NULL without a project. */
+    ls_words added;              /* Those of all units. */
     ls_check_options options;
     const ls_value *calls; /* The failing input. Borrowed. */
 
@@ -42,6 +51,25 @@ ls_status ls_mixer_open(ls_mixer *out, const ls_path *reference, const ls_path *
                         const ls_check_options *options, ls_error *error);
 void ls_mixer_clear(ls_mixer *mixer);
 #define LS_AUTO_MIXER __attribute__((cleanup(ls_mixer_clear))) ls_mixer
+
+/* units.c */
+
+ls_status ls_mixer_read_units(ls_mixer *mixer, ls_error *error);
+void ls_mixer_clear_units(ls_mixer *mixer);
+
+typedef struct ls_fitted {
+    const ls_toolchain *toolchain;
+    ls_toolchain *made;
+} ls_fitted;
+
+/* Trials are stated for the first unit. For any unit, this swaps in the flags that it always has,
+ * and leaves out those that only other units add. */
+ls_status ls_mixer_fit(ls_fitted *out, const ls_mixer *mixer, size_t unit,
+                       const ls_toolchain *toolchain, ls_error *error);
+void ls_fitted_clear(ls_fitted *fitted);
+#define LS_AUTO_FITTED __attribute__((cleanup(ls_fitted_clear))) ls_fitted
+
+/* mixer.c */
 
 /* Changes the failing input, and forgets what earlier trials showed. */
 void ls_mixer_hold(ls_mixer *mixer, const ls_value *calls);

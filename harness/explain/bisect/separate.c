@@ -132,18 +132,24 @@ static ls_status build_side(char **out, const ls_separated *file, const exposure
 ls_status ls_separate(ls_separated *out, ls_mixer *mixer, size_t unit, const ls_toolchain *suspect,
                       ls_error *error) {
     const char *file = mixer->units[unit].file;
+    if (!ls_language_of(file)->dialect)
+        return ls_fail(error, LS_E_EMPTY, "only those of C and C++ can be told apart");
+    LS_AUTO_FITTED plain = {0}, shipped = {0}, tried = {0};
+    LS_TRY(ls_mixer_fit(&plain, mixer, unit, mixer->reference, error));
+    LS_TRY(ls_mixer_fit(&shipped, mixer, unit, mixer->candidate, error));
+    LS_TRY(ls_mixer_fit(&tried, mixer, unit, suspect, error));
     LS_AUTO(ls_unit) *reference = NULL;
     LS_AUTO(ls_unit) *candidate = NULL;
-    LS_TRY(ls_toolchain_parse(&reference, mixer->reference, file, NULL, error));
-    LS_TRY(ls_toolchain_parse(&candidate, mixer->candidate, file, NULL, error));
+    LS_TRY(ls_toolchain_parse(&reference, plain.toolchain, file, NULL, error));
+    LS_TRY(ls_toolchain_parse(&candidate, shipped.toolchain, file, NULL, error));
     __attribute__((cleanup(clear_exposure))) exposure e = {.unit = unit};
     LS_TRY(list_symbols(out, &e, reference, candidate, error));
     LS_TRY(find_objcopy(&out->objcopy, mixer->candidate, error));
-    LS_TRY(build_side(&out->reference_object, out, &e, mixer, mixer->reference, error));
+    LS_TRY(build_side(&out->reference_object, out, &e, mixer, plain.toolchain, error));
     /* Constructors and destructors must run once. */
     ls_words_add(&e.renames, "--remove-section=.init_array*");
     ls_words_add(&e.renames, "--remove-section=.fini_array*");
-    return build_side(&out->candidate_object, out, &e, mixer, suspect, error);
+    return build_side(&out->candidate_object, out, &e, mixer, tried.toolchain, error);
 }
 
 ls_status ls_separated_add_objects(ls_words *objects, const ls_separated *file,

@@ -15,6 +15,7 @@ ls_status ls_toolchain_with_command(ls_toolchain **out, const ls_toolchain *base
     options.compiler = ls_text_string(command);
     options.folder = base->folder;
     options.cache = base->cache;
+    options.with = ls_words_list(&base->with); /* Fortran finds its modules there. */
     return ls_toolchain_new(out, &options, error);
 }
 

@@ -19,4 +19,5 @@ void ls_parts_add(ls_parts *parts, const char *object, const ls_language *langua
 void ls_parts_clear(ls_parts *parts) {
     ls_words_clear(&parts->objects);
     ls_words_clear(&parts->flags);
+    free(parts->entries);
 }

@@ -85,12 +85,12 @@ static ls_status find_leads(search *all, ls_error *error) {
     return LS_OK;
 }
 
-static ls_status take_if_needed(search *all, const ls_toolchain *toolchain, const char *file,
+static ls_status take_if_needed(search *all, const ls_toolchain *toolchain, const ls_entry *entry,
                                 ls_error *error) {
     LS_AUTO(char) *object = NULL;
     LS_AUTO_WORDS defined = {0};
     const ls_step step = {
-        toolchain, LS_PRODUCT_MODULE, {file, .side = all->side}, .is_divided = true};
+        toolchain, LS_PRODUCT_MODULE, {entry->file, .side = all->side}, .is_divided = true};
     LS_TRY(ls_step_run(&object, &step, error));
     LS_TRY(ls_symbols_defined(&defined, NULL, object, error));
     if (ls_list_contains(ls_words_list(&all->parts->objects), object)) return LS_OK;
@@ -102,8 +102,13 @@ static ls_status take_if_needed(search *all, const ls_toolchain *toolchain, cons
         *all->names.items[i] = '\0';
         all->left--;
     }
-    if (all->left < left) ls_parts_add(all->parts, object, toolchain->language);
-    return all->parts->objects.failed ? ls_fail_memory(error) : LS_OK;
+    if (all->left == left) return LS_OK;
+    ls_parts *parts = all->parts;
+    if (!LS_GROW(parts->entries, parts->entry_capacity, parts->entry_count + 1))
+        return ls_fail_memory(error);
+    parts->entries[parts->entry_count++] = entry;
+    ls_parts_add(parts, object, toolchain->language);
+    return parts->objects.failed ? ls_fail_memory(error) : LS_OK;
 }
 
 static ls_status follow(search *all, const lead *next, ls_error *error) {
@@ -119,8 +124,7 @@ static ls_status follow(search *all, const lead *next, ls_error *error) {
         LS_TRY(ls_toolchain_preprocess(&text, toolchain, entry->file, error));
         likeness = likeness_of(all, &text, entry->language);
     }
-    return likeness == LS_SEEMS_DEFINED ? take_if_needed(all, toolchain, entry->file, error)
-                                        : LS_OK;
+    return likeness == LS_SEEMS_DEFINED ? take_if_needed(all, toolchain, entry, error) : LS_OK;
 }
 
 static ls_status follow_leads(search *all, ls_error *error) {
