@@ -27,6 +27,19 @@ def test_a_sum_that_needs_the_top_and_a_saturating_fill_is_caught(lockstep):
     assert "on the ladder of sizes" in found["summary"]
 
 
+@pytest.mark.no_sanitize
+def test_a_large_size_leaves_a_remainder_among_threads(lockstep):
+    check(lockstep, "total", "total_in_thirds", "--shrink-time", 0, status=1)
+
+
+@pytest.mark.no_sanitize
+def test_two_sizes_climb_together(lockstep):
+    args = ["--arg", "a[m*n]", "--arg", "out b[n*m]", "--shrink-time", 0]
+    check(lockstep, "transpose", "transpose_in_tiles", *args, status=1)
+    found = lockstep.check(KERNELS, "--fn", "transpose", *args, status=0)
+    assert "with n large too" in remarks(found)
+
+
 def test_a_size_past_two_powers_is_tried(lockstep):
     assert check(lockstep, "total", "total_after_a_buffer", status=1)["input"]["n"] == 2305
 

@@ -5,10 +5,11 @@
 
 #include "generate/deep/sketch.h"
 
-enum { LS_TOP_RUNG = 22 };
+enum { LS_TOP_RUNG = 22, LS_MOST_PARTNERS = 2 };
 
 typedef struct ls_rung {
     const ls_axis *axis;
+    const ls_axis *partners[LS_MOST_PARTNERS + 1]; /* Sizes that climb with it, then NULL. */
     int exponent;  /* Its length is just past 2 to this power, or the most that it may be. */
     uint64_t turn; /* Later turns try other distances from that power. */
     uint64_t fill; /* 0 saturates, 1 has a late extreme, and in both floats add up exactly. */

@@ -10,6 +10,7 @@ enum {
     TILE = 8191,       /* A prime, so that an index which wraps around finds another number. */
     FLOAT_REACH = 16,  /* Sums of millions of these stay finite, and whole ones stay exact. */
     CROWDED_RUNG = 14, /* From here on, the other sizes are as small as they can be, */
+    SPARSE_RUNG = 16,  /* a rung has few lengths from here, so the first is a prime, */
     COSTLY_RUNG = 18,  /* and from here floats are whole, as measuring noise takes many calls. */
 };
 
@@ -124,11 +125,23 @@ static bool paint_buffer(const ls_canvas *canvas, ls_domain *domain, const void 
     return true;
 }
 
+/* So that no number of threads or blocks shares it evenly. Vector loops keep the same tail. */
+static int64_t prime_from(int64_t odd) {
+    enum { WIDEST_VECTOR = 64 };
+    for (int64_t divisor = 3; divisor * divisor <= odd; divisor += 2) {
+        if (odd % divisor) continue;
+        odd += WIDEST_VECTOR;
+        divisor = 1;
+    }
+    return odd;
+}
+
 static int64_t distance_from_power(ls_draw *draw, const ls_rung *rung) {
     enum { FIRST_TURNS = 4, ODD_TAIL = 37 };
     const int64_t power = (int64_t)1 << rung->exponent, turn = (int64_t)rung->turn - FIRST_TURNS;
     /* A sum of 255 * 255 wraps around only when it is a little longer than the power. */
-    if (turn < 0) return power / 64 + ODD_TAIL;
+    const int64_t first = power + power / 64 + ODD_TAIL;
+    if (turn < 0) return (rung->exponent < SPARSE_RUNG ? first : prime_from(first)) - power;
     if (turn < 2) return turn;
     /* As after a stream's buffer of some smaller power. */
     return turn <= rung->exponent ? (power >> (turn - 1)) + 1 : ls_draw_int(draw, 2, power - 1);
@@ -139,9 +152,14 @@ void ls_ladder_case(ls_sketch *sketch, const ls_rung *rung) {
     ls_sketch_start(sketch, rung->exponent < CROWDED_RUNG ? SMALL : 1);
     const int64_t length = ((int64_t)1 << rung->exponent) + distance_from_power(sketch->draw, rung);
     ls_sketch_resize(sketch, rung->axis, length, true);
+    /* They differ a little, so that taking one for another shows. */
+    for (int64_t i = 0; rung->partners[i]; i++)
+        ls_sketch_resize(sketch, rung->partners[i], length + 2 * (i + 1), true);
+    const bool is_joint = rung->partners[0] != NULL;
     size_t buffers = 0;
-    brush with = {.fill = (fill)(rung->fill % FILLS),
-                  .is_costly = rung->exponent >= COSTLY_RUNG,
+    brush with = {.fill =
+                      is_joint && rung->turn == 0 ? VARIED_BUT_LATE : (fill)(rung->fill % FILLS),
+                  .is_costly = is_joint || rung->exponent >= COSTLY_RUNG,
                   .buffers = &buffers,
                   .theme = ls_draw_bits(sketch->draw)};
     for (size_t i = 0; i < sketch->columns.count; i++) {

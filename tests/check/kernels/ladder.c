@@ -82,3 +82,15 @@ void copy(uint8_t *y, const uint8_t *x, size_t n) {
 }
 
 void copy_in_17_bits(uint8_t *y, const uint8_t *x, size_t n) { copy(y, x, n % (1 << 17)); }
+
+uint64_t total_in_thirds(const uint8_t *x, size_t n) { return total(x, n > 500000 ? n / 3 * 3 : n); }
+
+void transpose(const float *a, float *b, int m, int n) {
+    for (int i = 0; i < m; i++)
+        for (int j = 0; j < n; j++) b[j * m + i] = a[i * n + j];
+}
+
+void transpose_in_tiles(const float *a, float *b, int m, int n) {
+    for (int i = 0; i < m; i++)
+        for (int j = 0; j < n; j++) b[j * m + i] = a[(i >= 500 && j >= 500 ? i - 500 : i) * n + j];
+}
