@@ -36,6 +36,7 @@ static ls_status add_pair(const files_job *job, const char *name, const char *re
         LS_TRY(ls_result_conclude(result, job->error, LS_UNDECIDED, "%s was not compared\n%s", name,
                                   problem.message));
     LS_TRY(ls_advise_on_atol(result, job->rules, true, job->error));
+    LS_TRY(ls_advise_on_integers(result, job->rules, job->error));
     result->seconds = ls_now() - start;
     return ls_report_add(job->report, LS_TAKE(result), job->error);
 }

@@ -104,11 +104,6 @@ void ls_text_add_input(ls_text *text, const ls_result *result) {
     add_arguments(text, result->input, false, start);
 }
 
-/* No tolerance passes an integer that differs, while some atol passes any finite float. */
-static bool is_of_integers(const ls_distance *distance) {
-    return isinf(distance->least_atol) && isfinite(distance->max_abs);
-}
-
 static void add_largest_error(ls_text *text, const ls_distance *distance, bool relative) {
     enum { FEW_ULP = 1000 };
     if (distance->max_abs == 0 && !distance->max_ulp) {
@@ -148,7 +143,7 @@ static void add_mismatch(ls_text *text, const ls_mismatch *mismatch, bool has_in
         ls_text_printf(text, " [%s]", ls_mismatch_kind_name(mismatch->kind));
     const ls_distance *distance = mismatch->distance;
     if (!distance || !(distance->max_abs > 0) || isinf(distance->max_abs)) return;
-    if (is_of_integers(distance)) {
+    if (ls_distance_is_of_integers(distance)) {
         if (distance->compared > 1)
             ls_text_printf(text, "\nlargest difference %.*g", DBL_DIG, distance->max_abs);
         return;
@@ -300,7 +295,7 @@ size_t ls_describe_tensors(ls_words *cells, const ls_result *result, size_t limi
         add_formatted_cell(cells, "%" PRIu64 " of %" PRIu64, distance->differing,
                            distance->compared);
         add_formatted_cell(cells, "%.3g", distance->max_abs);
-        const bool integers = is_of_integers(distance);
+        const bool integers = ls_distance_is_of_integers(distance);
         add_formatted_cell(cells, integers ? "-" : "%.3g", distance->max_rel);
         add_formatted_cell(cells, integers || distance->max_ulp == NO_ULP ? "-" : "%" PRIu64,
                            distance->max_ulp);

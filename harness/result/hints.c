@@ -2,6 +2,7 @@
 #include "result/result.h"
 
 #include "base/error.h"
+#include <math.h>
 
 ls_status ls_advise_on_patterns(ls_result *result, const ls_rules *rules,
                                 const ls_rules *exact_rules, ls_error *error) {
@@ -40,6 +41,23 @@ ls_status ls_advise_on_atol(ls_result *result, const ls_rules *rules, bool for_f
     if (!text) return ls_fail_memory(error);
     return for_files ? ls_result_add_warning(result, error, LS_WARN_DEFAULT_ATOL, "%s", text)
                      : ls_result_add_note(result, error, "near zero", "%s", text);
+}
+
+ls_status ls_advise_on_integers(ls_result *result, const ls_rules *rules, ls_error *error) {
+    for (size_t i = 0; i < ls_diff_count(result->diff) && ls_rules_give_tolerance(rules); i++) {
+        const ls_distance *distance = ls_diff_at(result->diff, i)->distance;
+        if (distance && distance->compared > 1 && ls_distance_is_of_integers(distance))
+            return ls_result_add_note(
+                result, error, "integers",
+                "must be equal, whatever the tolerance; to allow quantised "
+                "values an error, save one side as floats and add --any-dtype");
+    }
+    return LS_OK;
+}
+
+/* No tolerance passes an integer that differs, while some atol passes any finite float. */
+bool ls_distance_is_of_integers(const ls_distance *distance) {
+    return isinf(distance->least_atol) && isfinite(distance->max_abs);
 }
 
 ls_status ls_warn_of_default_tolerance(ls_result *result, const ls_rules *rules, ls_error *error) {

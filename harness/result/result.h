@@ -126,6 +126,9 @@ ls_status ls_advise_on_patterns(ls_result *result, const ls_rules *rules,
  * what programs write, and in a note for a search, which draws tiny values on purpose. */
 ls_status ls_advise_on_atol(ls_result *result, const ls_rules *rules, bool for_files,
                             ls_error *error);
+/* Says why a tolerance did not help a tensor of integers. */
+ls_status ls_advise_on_integers(ls_result *result, const ls_rules *rules, ls_error *error);
+bool ls_distance_is_of_integers(const ls_distance *distance);
 /* Programs are mostly meant to print the same, so a pass that needed the default tolerance says so.
  */
 ls_status ls_warn_of_default_tolerance(ls_result *result, const ls_rules *rules, ls_error *error);

@@ -367,3 +367,9 @@ def test_checksums_that_read_as_close_numbers_differ(lockstep, sums):
     reference, candidate = (("log", f"crc {digits}\n") for digits in sums)
     assert findings(compare(lockstep, reference, candidate, status=1)) == [("value", "line 1.crc")]
     compare(lockstep, reference, reference, status=0)
+
+
+def test_a_tolerance_is_said_not_to_apply_to_integers(lockstep):
+    left, right = {"q": np.int8([1, 2])}, {"q": np.int8([1, 3])}
+    assert "save one side as floats" in notes(compare(lockstep, left, right, "--atol", 1, status=1))
+    compare(lockstep, {"q": np.float32([1, 2])}, right, "--atol", 1, "--any-dtype", status=0)
