@@ -38,8 +38,9 @@ Test(allowance, a_thread_is_not_charged_for_waiting_for_a_core) {
 }
 
 Test(allowance, a_thread_answers_for_the_processes_that_it_starts) {
+    atomic_bool never = false;
     const pid_t child = fork();
-    if (child == 0) spin(&(atomic_bool){false});
+    if (child == 0) spin(&never);
     clockid_t clock;
     cr_assert_eq(clock_getcpuclockid(child, &clock), 0);
     while (seconds_on(clock) < allowed) usleep(10000);

@@ -31,7 +31,9 @@ def test_a_fault_names_its_team(lockstep, candidate, words):
 def test_sound_openmp_code_passes(lockstep):
     with_openmp(lockstep, "--ref", "serial", "--cand", "sound", status=0)
     with_openmp(lockstep, "--fn", "with_team_size", status=0)
-    serial = "float total(const float *x, unsigned long n) { return n ? *x + total(x + 1, n - 1) : 0; }"
+    serial = (
+        "float total(const float *x, unsigned long n) { return n ? *x + total(x + 1, n - 1) : 0; }"
+    )
     lockstep.write("serial.c", serial)
     options = ("--ref", "serial.c:total", "--ref-cc", "cc", "--cand", "total")
     with_openmp(lockstep, *options, status=0)

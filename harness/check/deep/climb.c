@@ -291,9 +291,8 @@ ls_status ls_deep_climb(ls_deep *deep, ls_error *error) {
     for (size_t part = 0; part < deep->easel.count; part++) {
         ls_sketch *sketch = &deep->easel.sketches[part];
         for (size_t i = 0; i < sketch->axis_count && count < LS_LENGTH_OF(climbers); i++) {
-            climbers[count].sketch = sketch;
-            climbers[count].axis = &sketch->axes[i];
-            count += can_climb(deep, sketch, &sketch->axes[i]);
+            if (can_climb(deep, sketch, &sketch->axes[i]))
+                climbers[count++] = (climber){sketch, &sketch->axes[i]};
         }
     }
     LS_AUTO_WATCHED trapping = {0};
