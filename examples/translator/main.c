@@ -38,7 +38,7 @@ static int run(const node *record) {
 static void write_printing(FILE *out, const node *record, const char *place) {
     for (const node *field = record->fields; field; field = field->next) {
         char member[MAX_NODES * sizeof field->name];
-        snprintf(member, sizeof member, "%s.%s", place, field->name);
+        if (snprintf(member, sizeof member, "%s.%s", place, field->name) < 0) return;
         if (field->kind == RECORD)
             write_printing(out, field, member);
         else
