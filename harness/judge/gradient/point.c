@@ -6,7 +6,7 @@
 #include <math.h>
 #include <xxhash.h>
 
-enum { NORM_POINTS = 4 };
+enum { NORM_POINTS = 4, JITTER_POINTS = 16 };
 
 /* Points each of `arrays` at its own part of one allocation, which the first one owns. */
 static ls_status allocate(double **const *arrays, size_t array_count, size_t length,
@@ -201,6 +201,21 @@ ls_status ls_point_measure_rounding(ls_point *point) {
     return LS_OK;
 }
 
+/* How many epsilons of its largest output the forward pass was seen to lose; at least 1. */
+static double forward_loss(const ls_point *point) {
+    double loss = 1;
+    for (size_t i = 0; i < point->outputs.leaf_count; i++) {
+        const ls_float_leaf *leaf = &point->outputs.leaves[i];
+        double largest = 0, rounding = 0;
+        for (size_t k = leaf->first; k < leaf->first + leaf->count; k++) {
+            largest = fmax(largest, fabs(point->y[k]));
+            rounding = fmax(rounding, point->rounding[k]);
+        }
+        if (largest > 0) loss = fmax(loss, rounding / (ls_dtype_epsilon(leaf->dtype) * largest));
+    }
+    return loss;
+}
+
 ls_status ls_point_own_allowance(double *out, const ls_point *point, const ls_outcome *backward,
                                  size_t position, double slope) {
     ls_subject subject = {.pair = point->pair,
@@ -216,13 +231,18 @@ ls_status ls_point_own_allowance(double *out, const ls_point *point, const ls_ou
     LS_TRY(ls_gauge_probe(&gauge, LS_PROBE_NORM, NORM_POINTS));
     const ls_float_leaf *input = ls_floats_leaf_at(&point->inputs, position);
     const size_t leaf = (size_t)(input - point->inputs.leaves), at = position - input->first;
+    /* A large movement counts only once the gradient is seen to be rough. */
+    if (ls_gauge_doubts(&gauge, leaf, at))
+        LS_TRY(ls_gauge_probe(&gauge, LS_PROBE_JITTER, JITTER_POINTS));
     /* With no reference to measure, the backward pass shows its own conditioning. */
     ls_movement conditioning = {0};
     conditioning.by[LS_NORM_SENSITIVITY] =
         ls_gauge_movement(&gauge, leaf, at).by[LS_NORM_SENSITIVITY];
     ls_scale scale = gauge.scales[leaf];
     scale.largest = fmax(scale.largest, point->typical_weight);
-    const ls_bound room_alone = {.room = ls_bound_of(&scale, slope, &conditioning, 0).room};
+    /* It starts from the forward pass's intermediate values, and so from what those have lost. */
+    const ls_bound room_alone = {.room = ls_bound_of(&scale, slope, &conditioning, 0).room *
+                                         forward_loss(point)};
     *out = ls_allowance(&scale, slope, room_alone, ls_gauge_own_error(&gauge, leaf, at));
     return LS_OK;
 }
