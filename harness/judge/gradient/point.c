@@ -6,7 +6,7 @@
 #include <math.h>
 #include <xxhash.h>
 
-enum { NORM_POINTS = 4, JITTER_POINTS = 16 };
+enum { NORM_POINTS = 4, JITTER_POINTS = 16, NEIGHBOURS = 24 };
 
 /* Points each of `arrays` at its own part of one allocation, which the first one owns. */
 static ls_status allocate(double **const *arrays, size_t array_count, size_t length,
@@ -183,7 +183,8 @@ static ls_status measure(ls_gauge *gauge, ls_inputs *inputs, ls_subject subject,
     subject.inputs = inputs;
     LS_TRY(ls_gauge_open(gauge, &subject, error));
     LS_TRY(ls_gauge_probe(gauge, LS_PROBE_MODES, 1));
-    return ls_gauge_probe(gauge, LS_PROBE_NEIGHBOURS, 1);
+    /* At one point directed modes often cancel. Among many outputs, that evens out. */
+    return ls_gauge_probe(gauge, LS_PROBE_NEIGHBOURS, 1 + NEIGHBOURS / (gauge->leaves.reals + 1));
 }
 
 ls_status ls_point_measure_rounding(ls_point *point) {
