@@ -124,10 +124,14 @@ def test_a_recording_keeps_its_arguments_and_input(lockstep):
     program = "exec:sh -c 'cat; echo \"$@\"' sh"
     lockstep.write("in.txt", "text\n")
     lockstep.write("other.txt", "other\n")
-    lockstep.run("check", "--ref", program, "--record", "G", "--stdin", "in.txt", "--", "1", status=0)
+    lockstep.run(
+        "check", "--ref", program, "--record", "G", "--stdin", "in.txt", "--", "1", status=0
+    )
     recorded = ["check", "--ref", "golden:G", "--cand"]
     lockstep.run(*recorded, program, status=0)
     lockstep.run(*recorded, program, "--stdin", "in.txt", "--", "1", status=0)
     lockstep.run(*recorded, "exec:cat", status=1)
     assert "other arguments" in lockstep.text(*recorded, program, "--", "2", status=2)
-    assert "other standard input" in lockstep.text(*recorded, program, "--stdin", "other.txt", status=2)
+    assert "other standard input" in lockstep.text(
+        *recorded, program, "--stdin", "other.txt", status=2
+    )
