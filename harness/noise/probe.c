@@ -15,7 +15,7 @@ static const double near_overflow = 1 + 1.0 / 16, far_overflow = 16;
 
 #define MEASURE(measure) (1u << (measure))
 static const struct {
-    size_t runs; /* At each point. */
+    unsigned runs; /* At each point. */
     bool rounds, nudges;
     ls_lesson *learn;
     unsigned measures;
@@ -227,6 +227,7 @@ static ls_status step_integer(ls_gauge *gauge, size_t position) {
     LS_TRY(run_batch(&runs, gauge));
     AUTO_READINGS read = {0};
     LS_TRY(take_readings(&read, gauge, runs.outcomes, runs.count));
+    if (read.count == 0) return LS_OK;
     const double size = fabs(ls_as_float(ls_item(ls_call_args(subject->request.call), position)));
     for (size_t i = 0; i < gauge->leaves.count; i++)
         if (has_leaf(&read, gauge, i)) learn_integer(gauge, &read, i, size);

@@ -71,14 +71,14 @@ static bool add_stepped_floats(ls_patterns *out, const ls_domain *domain, ls_int
 }
 
 static bool add_intervals(ls_patterns *out, const ls_domain *domain, bool is_ordinary) {
-    const ls_number step = domain->step ? domain->step : 1;
+    const ls_number step = domain->step != 0 ? domain->step : 1;
     bool is_whole = true;
     for (size_t i = 0; i < domain->count && is_whole; i++) {
         const ls_interval part = domain->intervals[i];
-        is_whole = !domain->is_float ? add_stretch(out, ls_number_bits(part.low), (uint64_t)step,
-                                                   (part.high - part.low) / step + 1)
-                   : domain->step    ? add_stepped_floats(out, domain, part)
-                                     : add_floats(out, part, is_ordinary);
+        is_whole = !domain->is_float   ? add_stretch(out, ls_number_bits(part.low), (uint64_t)step,
+                                                     (part.high - part.low) / step + 1)
+                   : domain->step != 0 ? add_stepped_floats(out, domain, part)
+                                       : add_floats(out, part, is_ordinary);
     }
     return is_whole;
 }
@@ -89,7 +89,7 @@ static int by_low_end(const void *left, const void *right) {
 }
 
 static void join_overlaps(ls_domain *domain) {
-    if (domain->step || domain->count < 2) return;
+    if (domain->step != 0 || domain->count < 2) return;
     qsort(domain->intervals, domain->count, sizeof *domain->intervals, by_low_end);
     ls_interval *last = domain->intervals;
     for (size_t i = 1; i < domain->count; i++) {

@@ -102,6 +102,7 @@ static bool paint_oddity(const ls_canvas *canvas, ls_domain *domain, const void 
     const size_t count = canvas->elements.count;
     ls_number numbers[LONGEST];
     const size_t length = spell(numbers, canvas, odd);
+    if (length == 0) return false;
     size_t start = odd->block, end = 0;
     switch (odd->place) {
     case ENDS_THE_DATA:
@@ -140,7 +141,9 @@ static const ls_column *choose_buffer(const ls_sketch *sketch, bool for_sequence
 
 void ls_position_case(ls_sketch *sketch, uint64_t step) {
     enum { STRIDE = 331 }; /* A prime that divides no count. */
-    step = step * STRIDE % ls_position_count(sketch);
+    const uint64_t count = ls_position_count(sketch);
+    if (count == 0) return;
+    step = step * STRIDE % count;
     const oddity odd = {.block = (size_t)LEAST_BLOCK << step % BLOCKS,
                         .place = (place)(step / BLOCKS % PLACES),
                         .which = step / BLOCKS / PLACES,

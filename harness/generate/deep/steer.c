@@ -40,7 +40,8 @@ static spelling spell(const ls_operands *operands, int side, size_t width, bool 
 static size_t write_bytes(const ls_canvas *canvas, size_t position, const spelling *word) {
     const ls_elements *elements = &canvas->elements;
     const size_t length = MIN(word->length, (elements->count - position) * elements->size);
-    const size_t count = MAX(1, (length + elements->size - 1) / elements->size);
+    size_t count = 1;
+    while (count * elements->size < length) count++;
     memcpy(elements->data + position * elements->size, word->bytes, length);
     for (size_t i = position; i < position + count; i++)
         ls_canvas_set(canvas, i, ls_elements_get(elements, i));

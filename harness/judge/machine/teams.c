@@ -5,8 +5,8 @@
 static const char *const teams[LS_VARIANTS] = {
     [LS_ONE_THREAD] = "with one OpenMP thread, as under OMP_NUM_THREADS=1",
     [LS_ODD_THREADS] = "with three OpenMP threads, as under OMP_NUM_THREADS=3",
-    [LS_FEWER_THREADS] = "when OpenMP grants fewer threads than were asked for, as it does inside "
-                         "another parallel region",
+    [LS_FEWER_THREADS] = ("when OpenMP grants fewer threads than were asked for, as it does inside "
+                          "another parallel region"),
 };
 
 ls_status ls_judge_teams(ls_finding *finding, ls_pair *pair, ls_attempt *attempt, ls_error *error) {

@@ -262,9 +262,9 @@ ls_status ls_paths_open(ls_paths *out, const ls_job *job, const char *recording,
     if (ls_job_has(job, LS_OPT_SETUP) && out->reference->abilities & LS_IS_PROGRAM)
         return ls_fail(error, LS_E_ARGUMENT, "--setup is for functions, and these are programs");
     if (out->candidate) LS_TRY(ls_paths_join(&out->reference, &out->candidate, error));
-    if (ls_path_signature(out->reference) && ls_path_signature(out->candidate))
-        LS_TRY(
-            ls_signature_learn_types(out->reference->signature, out->candidate->signature, error));
+    ls_signature *reference = ls_path_signature(out->reference);
+    ls_signature *candidate = ls_path_signature(out->candidate);
+    if (reference && candidate) LS_TRY(ls_signature_learn_types(reference, candidate, error));
     LS_TRY(describe_arguments(ls_paths_signature(out), &sides, job, error));
     LS_TRY(ls_fix_parameters(&out->unused_fix, ls_paths_signature(out), fixed, error));
     LS_EACH_SETTING(split, job, LS_OPT_SPLIT) LS_TRY(split_candidate(out, split->value, error));

@@ -25,7 +25,7 @@ static const char *const own_flags[] = {
     "-Xclang",
     "-fallow-half-arguments-and-returns",
     /* And it crashes on __bf16, which the headers of newer compilers use. */
-    "-D__bf16=" LS_BF16_STAND_IN,
+    ("-D__bf16=" LS_BF16_STAND_IN),
 #endif
 };
 

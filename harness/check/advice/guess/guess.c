@@ -30,19 +30,27 @@ static ls_status observe(ls_inquiry *inquiry) {
 }
 
 /* One correction at most, since each changes what the others would see. */
-static ls_status correct(ls_inquiry *inquiry, ls_pair *pair, const ls_value *calls) {
-    inquiry->pair = pair;
-    inquiry->call = ls_item(calls, 0);
-    inquiry->has_progressed = false;
-    if (ls_length(calls) != 1) return LS_OK;
+static ls_status correct_call(ls_inquiry *inquiry) {
     LS_TRY(observe(inquiry));
     LS_TRY(ls_correct_alignment(inquiry));
-    if (!ls_side_has(pair, LS_REFERENCE, LS_CAN_PLACE)) return LS_OK;
+    if (!ls_side_has(inquiry->pair, LS_REFERENCE, LS_CAN_PLACE)) return LS_OK;
     if (!inquiry->has_progressed && inquiry->reference_fails) LS_TRY(ls_correct_multiple(inquiry));
     if (!inquiry->has_progressed) LS_TRY(ls_correct_lengths(inquiry));
     if (!inquiry->has_progressed && inquiry->reference_fails)
         LS_TRY(ls_correct_least_size(inquiry));
     return LS_OK;
+}
+
+static ls_status correct(ls_inquiry *inquiry, ls_pair *pair, const ls_value *calls) {
+    inquiry->has_progressed = false;
+    if (ls_length(calls) != 1) return LS_OK;
+    inquiry->pair = pair;
+    inquiry->call = ls_item(calls, 0);
+    const ls_status status = correct_call(inquiry);
+    /* Both last only for this round. */
+    inquiry->pair = NULL;
+    inquiry->call = NULL;
+    return status;
 }
 
 /* A failure that remains may be one that is disputed, with advice of its own. */

@@ -105,7 +105,7 @@ static ls_status find_least(int64_t *out, const ls_inquiry *inquiry, size_t posi
     int64_t returned = 0;
     *out = 0;
     for (int64_t size = failing + 1;
-         failing >= 0 && returned < IN_A_ROW && size <= IN_A_ROW * MOST_MULTIPLE; size++) {
+         failing >= 0 && returned < IN_A_ROW && size <= (int64_t)IN_A_ROW * MOST_MULTIPLE; size++) {
         answer got = NO_SUCH_CALL;
         LS_TRY(try_size(&got, inquiry, position, size));
         if (got == FAILS && (returned || size > MOST_LEAST_SIZE)) return *out = 0, LS_OK;
