@@ -292,7 +292,7 @@ def test_a_large_transposed_tensor_is_recognised(lockstep):
 
 
 def test_compressed_tensors_need_less_memory_than_their_size(lockstep):
-    if "LOCKSTEP_SANITIZE:BOOL=ON" in (lockstep.build / "CMakeCache.txt").read_text():
+    if lockstep.sanitized:
         pytest.skip("the sanitizer reserves far more memory than the limit")
 
     def limit_memory():

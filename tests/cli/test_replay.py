@@ -77,7 +77,7 @@ def build_emitted_test(lockstep):
         f"-I{lockstep.root}/include",
     ]
     flags += [f"-L{lockstep.build}", f"-Wl,-rpath,{lockstep.build}", "-llockstep", "-lcriterion"]
-    if "LOCKSTEP_SANITIZE:BOOL=ON" in (lockstep.build / "CMakeCache.txt").read_text():
+    if lockstep.sanitized:
         flags.append("-fsanitize=address,undefined")
     subprocess.check_call(["cc", "regression.c", "-o", "regression", *flags], cwd=lockstep.folder)
 

@@ -17,7 +17,7 @@ SHAPES = {
 
 @pytest.mark.parametrize("name", SHAPES)
 def test_the_last_value_of_a_large_text_is_reached_in_little_memory(lockstep, name):
-    if "LOCKSTEP_SANITIZE:BOOL=ON" in (lockstep.build / "CMakeCache.txt").read_text():
+    if lockstep.sanitized:
         pytest.skip("the sanitizer reserves far more memory than the limit")
 
     def limit_memory():

@@ -23,7 +23,7 @@ def convert(library_file, source, target):
 def rewrite(lockstep, monkeypatch):
     monkeypatch.chdir(lockstep.folder)
     library = lockstep.build / "liblockstep.so"
-    if "LOCKSTEP_SANITIZE:BOOL=ON" in (lockstep.build / "CMakeCache.txt").read_text():
+    if lockstep.sanitized:
         pytest.skip("Python cannot load a sanitized library")
 
     def run(source, target):
