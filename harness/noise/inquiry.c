@@ -66,11 +66,13 @@ ls_status ls_inquiry_open(ls_inquiry *inquiry, ls_places *places, bool doubts) {
     inquiry->all_places = places;
     inquiry->places = calloc(places->count + 1, sizeof(ls_place *));
     if (!inquiry->places) return ls_fail_memory(inquiry->error);
-    for (ls_place *place = places->items; place != places->items + places->count; place++)
+    for (size_t i = 0; i < places->count; i++) {
+        ls_place *place = &places->items[i];
         if (!place->exact && place->values[LS_REFERENCE] && place->values[LS_CANDIDATE] &&
             (place->differs ||
              (every && !ls_rules_ignore(inquiry->pair->criteria.rules, place->name))))
             inquiry->places[inquiry->place_count++] = place;
+    }
     LS_TRY(find_compared(inquiry));
     const ls_leaves *leaves = &inquiry->compared[LS_REFERENCE];
     if (!(inquiry->standings = calloc(leaves->reals + 1, 1))) return ls_fail_memory(inquiry->error);

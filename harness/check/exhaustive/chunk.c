@@ -41,7 +41,8 @@ static bool add_outputs(ls_chunk *chunk, size_t column, const char *place, const
     if (cells.failed ||
         !LS_GROW(chunk->outputs, chunk->output_capacity, chunk->output_count + cells.count + 1))
         return false;
-    for (const ls_cell *cell = cells.items; cell < cells.items + cells.count; cell++) {
+    for (size_t i = 0; i < cells.count; i++) {
+        const ls_cell *cell = &cells.items[i];
         const ls_dtype dtype = cell->type->dtype;
         const bool is_inexact = !is_exact && ls_dtype_is_float(dtype);
         const ls_tolerance tolerance =

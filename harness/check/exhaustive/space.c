@@ -88,10 +88,12 @@ ls_status ls_dial_open(ls_dial *dial, const ls_space *space, const ls_slice *sli
 }
 
 void ls_dial_write(char *out, const ls_dial *dial, size_t parameter, uint64_t first, size_t count) {
-    for (const ls_digit *digit = dial->digits; digit < dial->digits + dial->digit_count; digit++)
+    for (size_t i = 0; i < dial->digit_count; i++) {
+        const ls_digit *digit = &dial->digits[i];
         if (digit->parameter == parameter)
             ls_patterns_write(out + digit->offset, dial->sizes[parameter], &digit->patterns,
                               digit->repeats, first, count);
+    }
 }
 
 static ls_value *argument_at(const ls_dial *dial, size_t parameter, uint64_t position) {

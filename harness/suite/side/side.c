@@ -227,7 +227,8 @@ bool ls_side_is_program(const ls_side_spec *side) {
 }
 
 bool ls_job_checks_corpus(const ls_job *job) {
-    for (const ls_setting *each = job->settings; each != job->settings + job->count; each++) {
+    for (size_t i = 0; i < job->count; i++) {
+        const ls_setting *each = &job->settings[i];
         if (each->id == LS_OPT_REF_BUILD || each->id == LS_OPT_CAND_BUILD) return true;
         if ((each->id == LS_OPT_REF || each->id == LS_OPT_CAND) &&
             strstr(each->value, LS_SOURCE_MARK))
