@@ -49,7 +49,14 @@ def test_advice_holds_for_other_seeds_and_hides_no_fault(lockstep, name):
     assert "advice" not in check(lockstep, name, *advice, "-DFAULT", status=1)
 
 
-@pytest.mark.parametrize("name", DISPUTES)
+# The test above takes every dispute through the sanitizers, and this one each kind of advice.
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=() if name in {"relu", "sinc", "put"} else pytest.mark.no_sanitize)
+        for name in DISPUTES
+    ],
+)
 def test_an_ordinary_failure_is_shown_in_place_of_a_disputed_one(lockstep, name):
     advice = check(lockstep, name, status=1)["advice"]
     result = check(lockstep, name, "-DFAULT", status=1)
