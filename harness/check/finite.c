@@ -125,16 +125,19 @@ static ls_status falls_below(bool *out, double level, const ls_finding *finding,
 
 static ls_status is_near_pole(bool *out, const ls_extent *here, const ls_finding *finding,
                               const ls_attempt *attempt, const ls_pair *pair, ls_error *error) {
-    enum { GENTLE_FALL = 4, STEEP_FALL = 256, STEEP_SLOPE = 8 };
+    enum { GENTLE_FALL = 4, STEEP_FALL = 256, STEEP_SLOPE = 8, WILD_SHARE = 16 };
     static const nudge faint = {.step = 0x1p-15, .is_inward = true};
     ls_extent beside; /* At the pole itself, the reference may give anything. */
     LS_TRY(look_nearby(&beside, faint, 0, finding, attempt, pair, error));
     const double peak = fmax(here->largest, beside.largest);
-    /* A gentle pole counts only if the candidate's own rounding makes the difference. */
-    if (ls_is_own_rounding(finding))
+    /* A gentle pole counts only if the candidate's own rounding makes the difference, or if the
+     * reference is wild there: rounding errors in a divisor blunt the top of a pole. */
+    const double change = fabs(here->largest - beside.largest);
+    const bool is_wild = here->largest > 0 && beside.largest > 0 && WILD_SHARE * change > peak;
+    if (is_wild || ls_is_own_rounding(finding))
         return falls_below(out, peak / GENTLE_FALL, finding, attempt, pair, error);
     /* The top of a bell is flat. */
-    if (fabs(here->largest - beside.largest) <= STEEP_SLOPE * faint.step * peak) return LS_OK;
+    if (change <= STEEP_SLOPE * faint.step * peak) return LS_OK;
     return falls_below(out, peak / STEEP_FALL, finding, attempt, pair, error);
 }
 
