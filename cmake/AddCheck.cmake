@@ -24,9 +24,15 @@ function(lockstep_add_check name)
   _lockstep_flags(definitions -D COMPILE_DEFINITIONS "${check_TARGET}")
 
   set(out "${CMAKE_CURRENT_BINARY_DIR}/lockstep-checks/${name}")
+  # CMake 3.31 and later pass an empty list on as an empty argument, so none of these may be one.
+  set(flags_and_out "$<FILTER:${includes};${definitions};--out,INCLUDE,.>")
+  set(junit_and_args "${out}/junit.xml")
+  if(NOT "${check_ARGS}" STREQUAL "")
+    string(APPEND junit_and_args ";${check_ARGS}")
+  endif()
   add_test(NAME "${name}"
-           COMMAND lockstep::command check "${check_SOURCE}" "${includes}" "${definitions}"
-                   "${libraries}" --out "${out}" --junit "${out}/junit.xml" "${check_ARGS}"
+           COMMAND lockstep::command check ${check_SOURCE} ${libraries} "${flags_and_out}" "${out}"
+                   --junit "${junit_and_args}"
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
            COMMAND_EXPAND_LISTS)
   set_tests_properties("${name}" PROPERTIES LABELS lockstep
