@@ -22,6 +22,8 @@ UNFIT = {
     "overflows where gcc folds": START
     + 'int m=2147483647;int main(void){char c=-1;printf("%d",m+1>m?c:0);}\n',
     "lacks a prototype": 'int main(void){char c=-1;printf("%d",c);}\n',
+    "leaves out an argument": START
+    + 'int f();int main(void){char c=-1;f();printf("%d",c);}int f(int a){return a;}\n',
     "does not compile": "int main(\n",
 }
 CVISE = """#!/bin/sh

@@ -71,13 +71,24 @@ static const char *sign_in(const char *line, size_t length) {
     return NULL;
 }
 
+static bool add_to(ls_value *counts, const char *sign, int64_t amount) {
+    return ls_put_field(counts, sign, ls_int(ls_as_int(ls_field(counts, sign)) + amount)) == LS_OK;
+}
+
+/* A declaration without a prototype lets a call leave out arguments unseen. A definition without
+ * one does not, and gets both of these warnings. */
+static int64_t unchecked_declarations(const char *line, size_t length) {
+    static const char declared[] = "[-Wstrict-prototypes]", defined[] = "[-Wold-style-definition]";
+    return (memmem(line, length, declared, strlen(declared)) != NULL) -
+           (memmem(line, length, defined, strlen(defined)) != NULL);
+}
+
 static bool count_signs(ls_value *counts, const char *log) {
     for (const char *line = log; (line = strstr(line, ": warning: "));) {
         const size_t length = strcspn(line, "\n");
         const char *sign = sign_in(line, length);
-        if (sign &&
-            ls_put_field(counts, sign, ls_int(ls_as_int(ls_field(counts, sign)) + 1)) != LS_OK)
-            return false;
+        if (sign && !add_to(counts, sign, 1)) return false;
+        if (!add_to(counts, "unprototyped", unchecked_declarations(line, length))) return false;
         line += length;
     }
     return true;
@@ -85,8 +96,13 @@ static bool count_signs(ls_value *counts, const char *log) {
 
 ls_status ls_count_warnings(ls_value **out, const char *command, const char *folder,
                             const char *file, bool thorough, ls_error *error) {
-    static const char *const always[] = {"-Wall", "-Wextra", "-Wno-error",
-                                         "-fdiagnostics-color=never", NULL};
+    static const char *const always[] = {"-Wall",
+                                         "-Wextra",
+                                         "-Wstrict-prototypes",
+                                         "-Wold-style-definition",
+                                         "-Wno-error",
+                                         "-fdiagnostics-color=never",
+                                         NULL};
     /* gcc sees uninitialised reads and broken aliasing only when it optimises. */
     static const char *const optimised[] = {"-O1", "-fstrict-aliasing", "-S", NULL};
     *out = NULL;
