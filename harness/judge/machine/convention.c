@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "signature/type.h"
 
-/* Enough that a candidate which merely varies, as a parallel sum does, is not blamed by chance. */
-enum { CONFIRMATIONS = 16 };
+/* Enough that a candidate which merely varies, as a parallel sum does, is not blamed by chance.
+ * The bits say which runs get junk. They have no period, since threads often take turns. */
+enum { CONFIRMATIONS = 64 };
+static const uint64_t junked_runs = 0x9e3779b97f4a7c14;
 
 static ls_status run_with_junk(ls_outcome **out, const ls_pair *pair, ls_attempt *attempt,
                                uint64_t junked, ls_error *error) {
@@ -18,8 +20,8 @@ static ls_status is_due_to_junk(bool *out, const ls_pair *pair, ls_attempt *atte
                                 ls_error *error) {
     const ls_outcome *plain = attempt->outcomes[LS_CANDIDATE][LS_PLAIN];
     *out = true;
-    for (int i = 0; i < 2 * CONFIRMATIONS && *out; i++) {
-        const bool has_junk = i % 2;
+    for (int i = 0; i < CONFIRMATIONS && *out; i++) {
+        const bool has_junk = (junked_runs >> i) & 1;
         LS_AUTO(ls_outcome) *again = NULL;
         LS_TRY(run_with_junk(&again, pair, attempt, has_junk ? LS_ALL_JUNKED : 0, error));
         *out = ls_outcomes_identical(plain, again) != has_junk;
