@@ -120,7 +120,10 @@ static void add_setting(ls_words *environment, const char *name, const char *our
 
 static void add_environment(ls_words *environment, const char *runtime) {
     /* Blocks from the thread cache would escape M_PERTURB. */
-    add_setting(environment, "GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
+    /* Since glibc 2.41, dlopen() no longer makes the stack executable for a library that asks for
+     * that, as all of tcc's do. A program that was linked with it would still run. */
+    add_setting(environment, "GLIBC_TUNABLES",
+                "glibc.malloc.tcache_count=0:glibc.rtld.execstack=2");
     add_setting(environment, "UBSAN_OPTIONS",
                 "halt_on_error=1:abort_on_error=1:handle_segv=0:handle_sigfpe=0");
     /* OpenMP's threads would spin for milliseconds, on cores that the check needs. */
