@@ -40,9 +40,10 @@ static char *restore(char *spelling, const char *stand_in, const char *real) {
     return ls_checked(restored);
 }
 
+/* libclang 19 has a kind for __bf16, but does not give it. */
 static bool stands_for_bf16(CXType type) {
-    char *spelling = ls_take_string(clang_getTypeSpelling(type));
-    const bool found = strcmp(after(after(spelling, "const "), "volatile "), LS_BF16_STAND_IN) == 0;
+    char *spelling = ls_type_spelling(type);
+    const bool found = strcmp(after(after(spelling, "const "), "volatile "), "__bf16") == 0;
     free(spelling);
     return found;
 }
