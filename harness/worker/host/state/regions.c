@@ -5,6 +5,7 @@
 #include <gnu/lib-names.h>
 #include <link.h>
 #include <malloc.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -135,7 +136,12 @@ void ls_regions_begin(ls_regions *regions) {
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_TRIM_THRESHOLD, -1);
+    void *sample = malloc(1);
     regions->heap_start = (char *)sbrk(0) - mallinfo2().arena;
+    /* Where the break cannot move, as under qemu 10, malloc() takes its memory from elsewhere. */
+    if (!ls_region_holds(ls_regions_heap(regions), (uintptr_t)sample))
+        regions->heap_start = sbrk(0);
+    free(sample);
     regions->heap_is_hidden = dlsym(RTLD_DEFAULT, "__asan_init") != NULL;
     walk counting = {0};
     dl_iterate_phdr(visit, &counting);

@@ -2,6 +2,7 @@
 
 #include "worker/host/host.h"
 #include "worker/host/state/pagemap.h"
+#include <dlfcn.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -114,6 +115,12 @@ static bool points_outside_module(uintptr_t word) {
     return !ls_region_list_holds(&regions->images, word) && mincore(page, 1, &resident) == 0;
 }
 
+static bool points_to_allocation(uintptr_t word) {
+    Dl_info object;
+    return points_outside_module(word) && !ls_is_loaders_record(word) &&
+           !dladdr((void *)word, &object); // NOLINT(performance-no-int-to-ptr)
+}
+
 void ls_state_snapshot(void) {
     const ls_region heap = ls_regions_heap(regions);
     const ls_region_list *libc = &regions->libc;
@@ -127,9 +134,11 @@ void ls_state_snapshot(void) {
     bool owns_heap = false;
     for (size_t i = 0; i < own_count; i++) {
         if (is_zero(&pieces[i])) continue;
-        owns_heap = owns_heap || has_new_word(i, points_into_heap);
+        owns_heap =
+            owns_heap || has_new_word(i, misses_heap ? points_to_allocation : points_into_heap);
         ls_raw_copy(copy_of(snapshot, i), pieces[i].start, pieces[i].size);
     }
+    misses_heap = misses_heap && (owns_heap || has_commits || regions->uses_libc_state);
     if (owns_heap || regions->uses_libc_state) add_pieces(libc->items, libc->count);
     if (owns_heap) add_pieces(&heap, 1);
     if (piece_count > FEW_PIECES) ls_pagemap_open(&pagemap);
