@@ -57,6 +57,17 @@ static void add_sources(ls_words *command, const char *folder, const char *const
             ls_words_add_file(command, folder, *words);
 }
 
+/* qemu 10 leaves an AArch64 PIE no room for the heap, in which the worker tracks state. So it gets
+ * the fixed address that earlier versions chose. Only GNU ld has this option. */
+static void add_address(ls_words *command, const ls_toolchain *toolchain) {
+    static const char *const other_linker[] = {"-fuse-ld=", "--ld-path=", NULL};
+    const char *target = ls_toolchain_target(toolchain);
+    if (!target || !ls_after(target, "aarch64")) return;
+    for (size_t i = 0; i < command->count; i++)
+        if (ls_starts_with_any(command->items[i], other_linker)) return;
+    ls_words_add_all(command, (const char *[]){"-no-pie", "-Wl,-Ttext-segment=0x5500000000", NULL});
+}
+
 static ls_status make(ls_build_site *site, const void *user, ls_error *error) {
     const helper *job = user;
     LS_AUTO_WORDS command = {0};
@@ -94,6 +105,7 @@ static ls_status build(char **out, const ls_toolchain *toolchain, const char *na
     ls_words_add_all(&key, (const char *[]){ls_toolchain_target(toolchain), NULL});
     ls_words_add_all(&key, ls_words_list(&job.command));
     add_sources(&job.command, folder, ls_words_list(&words) + 1);
+    add_address(&job.command, toolchain);
     if (job.command.failed) return ls_fail_memory(error);
     const ls_recipe recipe = {.key = &key,
                               .folder = toolchain->folder,
