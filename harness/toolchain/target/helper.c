@@ -137,6 +137,8 @@ ls_status ls_target_add_helper(ls_words *argv, ls_words *environment, const ls_t
     LS_AUTO(char) *program = NULL;
     LS_TRY(is_foreign ? build(&program, side, name, error) : ls_helper_file(&program, name, error));
     if (is_foreign) LS_TRY(add_library_root(environment, side, error));
+    /* qemu may fork while another thread holds a lock of GLib's slice allocator, and then hang. */
+    if (side->runner) ls_words_add(environment, "G_SLICE=always-malloc");
     if (side->runner) LS_TRY(ls_words_split(argv, side->runner, error));
     ls_words_add(argv, program);
     return LS_OK;
